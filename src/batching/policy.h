@@ -1,0 +1,35 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "base/time.h"
+
+namespace sumbucket {
+
+// An arrival after this much silence is sent at once.
+inline constexpr Millis kQuietMs = 900 * kSecondMs;
+
+// The settings that decide when a bucket is sent.
+struct Policy {
+  // How much waiting one email is worth.
+  Millis email_cost_ms = 5 * kMinuteMs;
+  Millis max_wait_ms = 30 * kMinuteMs;
+  Millis min_wait_ms = 0;
+  // Scales the odds that another event is coming. Above 1, buckets stay open longer.
+  double patience = 1.0;
+};
+
+// A setting that `tune` fits, with the range it may take.
+struct Tunable {
+  std::string_view name;
+  double Policy::* member;
+  double min;
+  double max;
+};
+
+inline constexpr std::array<Tunable, 1> kTunables{{
+    {.name = "patience", .member = &Policy::patience, .min = 0.25, .max = 4.0},
+}};
+
+}  // namespace sumbucket
