@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.25)
+project(sumbucket LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+option(SUMBUCKET_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+# Fused multiply-adds round differently, and every build must decide identically.
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -Werror -ffp-contract=off)
+if(SUMBUCKET_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+# Only the one header is copied: the rest of its folder is for the host, not for WebAssembly.
+find_file(XXHASH_HEADER xxhash.h HINTS ${PROJECT_SOURCE_DIR}/.toolchain/include
+          NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+configure_file(${XXHASH_HEADER} ${PROJECT_BINARY_DIR}/third_party/xxhash.h COPYONLY)
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.cpp)
+add_library(sumbucket_core STATIC ${core_sources})
+target_include_directories(sumbucket_core PUBLIC src)
+target_include_directories(sumbucket_core SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/third_party)
+target_compile_options(sumbucket_core PRIVATE -fno-exceptions)
+
+if(EMSCRIPTEN)
+  add_subdirectory(bindings/embind)
+elseif(CMAKE_SYSTEM_NAME STREQUAL "WASI")
+  add_subdirectory(bindings/wasi)
+else()
+  find_package(Catch2 3 REQUIRED HINTS ${PROJECT_SOURCE_DIR}/.toolchain)
+  file(GLOB test_sources CONFIGURE_DEPENDS tests/core/*.cpp)
+  add_executable(core_tests ${test_sources})
+  target_link_libraries(core_tests PRIVATE sumbucket_core Catch2::Catch2WithMain)
+  target_precompile_headers(core_tests PRIVATE <catch2/catch_test_macros.hpp>)
+  enable_testing()
+  add_test(NAME core COMMAND core_tests)
+endif()

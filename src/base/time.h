@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+
+namespace sumbucket {
+
+// An instant on the host's clock, or a duration. The core never reads a clock itself.
+using Millis = std::int64_t;
+
+inline constexpr Millis kSecondMs = 1000;
+inline constexpr Millis kMinuteMs = 60 * kSecondMs;
+inline constexpr Millis kHourMs = 60 * kMinuteMs;
+inline constexpr Millis kDayMs = 24 * kHourMs;
+
+// Later than every deadline, so `std::min` finds the earliest without a special case.
+inline constexpr Millis kNever = std::numeric_limits<Millis>::max();
+
+// Rounds toward the past, also on a trace whose clock starts below zero.
+constexpr Millis start_of_minute(Millis at_ms) {
+  return at_ms - ((at_ms % kMinuteMs) + kMinuteMs) % kMinuteMs;
+}
+
+}  // namespace sumbucket

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace sumbucket {
+
+// Why an email goes when it does. The numbers are stored: add new ones at the end.
+enum class Reason : std::uint8_t {
+  kFirst,     // The stream's first event.
+  kQuiet,     // The first event after kQuietMs of silence.
+  kSparse,    // The next event is not expected soon enough to wait for.
+  kRateFell,  // The bucket was held for more events, and they stopped coming.
+  kMaxWait,   // The oldest event has waited as long as it may.
+  kMinWait,   // It would have gone sooner, but for the `minWait` setting.
+  kFlush,     // Asked for through the API.
+  kResend,    // Refused mail, sent again through the API.
+};
+
+constexpr std::string_view name_of(Reason reason) {
+  switch (reason) {
+    case Reason::kFirst:
+      return "first";
+    case Reason::kQuiet:
+      return "quiet";
+    case Reason::kSparse:
+      return "sparse";
+    case Reason::kRateFell:
+      return "rate-fell";
+    case Reason::kMaxWait:
+      return "max-wait";
+    case Reason::kMinWait:
+      return "min-wait";
+    case Reason::kFlush:
+      return "flush";
+    case Reason::kResend:
+      return "resend";
+  }
+  return "unknown";
+}
+
+}  // namespace sumbucket

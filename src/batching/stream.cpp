@@ -1,0 +1,95 @@
+#include "batching/stream.h"
+
+#include <algorithm>
+
+namespace sumbucket {
+namespace {
+
+void set_deadline(Bucket& bucket, Millis wanted_ms, Reason reason, const Policy& policy) {
+  bucket.due_ms = wanted_ms;
+  bucket.reason = reason;
+  if (bucket.due_ms < bucket.opened_ms + policy.min_wait_ms) {
+    bucket.due_ms = bucket.opened_ms + policy.min_wait_ms;
+    bucket.reason = Reason::kMinWait;
+  }
+  if (bucket.due_ms > bucket.opened_ms + policy.max_wait_ms) {
+    bucket.due_ms = bucket.opened_ms + policy.max_wait_ms;
+    bucket.reason = Reason::kMaxWait;
+  }
+}
+
+void bet_on_next_event(Stream& stream, const Policy& policy) {
+  Bucket& bucket = stream.bucket;
+  const Millis hold = hold_ms(stream.pace, policy, bucket.opened_ms);
+  const Millis wanted_ms = stream.pace.last_arrival_ms + hold;
+  Reason reason = wanted_ms == bucket.opened_ms ? Reason::kSparse : Reason::kRateFell;
+  if (wanted_ms == bucket.opened_ms + policy.max_wait_ms) reason = Reason::kMaxWait;
+  set_deadline(bucket, wanted_ms, reason, policy);
+}
+
+}  // namespace
+
+void arrive(Stream& stream, Arrival arrival, const Policy& policy) {
+  Pace& pace = stream.pace;
+  Bucket& bucket = stream.bucket;
+  // A clock that steps back counts as no time passing.
+  if (pace.seen) arrival.at_ms = std::max(arrival.at_ms, pace.last_arrival_ms);
+  if (pace.seen && arrival.at_ms - pace.last_arrival_ms >= kForgetMs) pace = Pace{};
+  const bool first = !pace.seen;
+  const bool after_quiet = !first && arrival.at_ms - pace.last_arrival_ms >= kQuietMs;
+
+  stream.series.advance(arrival.at_ms, bucket.count > 0);
+  stream.series.add(arrival.at_ms, arrival.count);
+  observe(pace, arrival, policy);
+  if (bucket.count == 0) bucket.opened_ms = arrival.at_ms;
+  bucket.count += arrival.count;
+
+  if (bucket.promised) return;
+  if (first || after_quiet) {
+    set_deadline(bucket, arrival.at_ms, first ? Reason::kFirst : Reason::kQuiet, policy);
+    bucket.promised = true;
+  } else {
+    bet_on_next_event(stream, policy);
+  }
+}
+
+void reconsider(Stream& stream, const Policy& policy) {
+  Bucket& bucket = stream.bucket;
+  if (bucket.count == 0) return;
+  if (!bucket.promised) {
+    bet_on_next_event(stream, policy);
+  } else if (bucket.reason == Reason::kMinWait) {
+    set_deadline(bucket, bucket.opened_ms, Reason::kMinWait, policy);
+  }
+}
+
+void flush(Stream& stream, Millis now_ms) {
+  Bucket& bucket = stream.bucket;
+  if (bucket.count == 0) return;
+  bucket.promised = true;
+  if (is_due(stream, now_ms)) return;
+  bucket.due_ms = now_ms;
+  bucket.reason = Reason::kFlush;
+}
+
+Bucket close(Stream& stream, Millis now_ms) {
+  // Until now something was pending, which keeps the series alive.
+  stream.series.advance(now_ms, true);
+  const Bucket closed = stream.bucket;
+  stream.bucket = {};
+  return closed;
+}
+
+std::uint64_t expected_bucket_size(const Stream& stream, const Policy& policy, Millis now_ms) {
+  const Bucket& bucket = stream.bucket;
+  if (bucket.count == 0) return 1;
+  if (is_due(stream, now_ms)) return bucket.count;
+  // While the rate rises every event renews the hold, so the bucket stays open to its limit.
+  const bool renewing = !bucket.promised && is_rising(stream.pace);
+  const Millis closes_ms = renewing ? bucket.opened_ms + policy.max_wait_ms : bucket.due_ms;
+  const double minutes_left = static_cast<double>(closes_ms - now_ms) / kMinuteMs;
+  const double more = events_per_minute(stream.pace, now_ms) * std::max(minutes_left, 0.0);
+  return bucket.count + static_cast<std::uint64_t>(more);
+}
+
+}  // namespace sumbucket

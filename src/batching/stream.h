@@ -1,0 +1,65 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "base/time.h"
+#include "batching/pace.h"
+#include "batching/policy.h"
+#include "batching/reason.h"
+#include "series/series.h"
+
+namespace sumbucket {
+
+// The events that will share the next email.
+struct Bucket {
+  std::uint32_t count = 0;
+  Millis opened_ms = 0;
+  Millis due_ms = kNever;
+  Reason reason = Reason::kFirst;
+  bool promised = false;  // The deadline keeps a promise, so later events do not move it.
+};
+
+// When one stream's events go out. The service and replay both drive it this way:
+// `close` a bucket that is due, `arrive`, and `close` again if that made it due at once.
+struct Stream {
+  Series series;
+  Pace pace;
+  Bucket bucket;
+};
+
+// What a stream has learned is stale after this long without an event.
+inline constexpr Millis kForgetMs = 7 * kDayMs;
+
+// Adds one event to an arrival. Of several types the greatest hash stands for all, so that the
+// order of simultaneous events never changes a decision.
+inline void join(Arrival& arrival, std::uint32_t type_hash) {
+  ++arrival.count;
+  arrival.type_hash = std::max(arrival.type_hash, type_hash);
+}
+
+// Takes in events that came together, and decides once when the bucket is due.
+void arrive(Stream& stream, Arrival arrival, const Policy& policy);
+
+// Decides again after the policy changed.
+void reconsider(Stream& stream, const Policy& policy);
+
+// Makes an open bucket due now.
+void flush(Stream& stream, Millis now_ms);
+
+inline bool is_due(const Stream& stream, Millis now_ms) { return stream.bucket.due_ms <= now_ms; }
+
+// Empties the bucket and returns what it was.
+Bucket close(Stream& stream, Millis now_ms);
+
+// How many events the open bucket is expected to hold when it goes; 1 when none is open.
+std::uint64_t expected_bucket_size(const Stream& stream, const Policy& policy, Millis now_ms);
+
+template <class Archive>
+void fields(Archive& archive, Stream& stream) {
+  Bucket& bucket = stream.bucket;
+  archive(stream.series, stream.pace, bucket.count, bucket.opened_ms, bucket.due_ms, bucket.reason,
+          bucket.promised);
+}
+
+}  // namespace sumbucket
