@@ -1,0 +1,71 @@
+#pragma once
+
+#include <emscripten/val.h>
+
+#include <cstdint>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+#include "base/fault.h"
+#include "base/time.h"
+#include "batching/policy_settings.h"
+
+namespace sumbucket::js {
+
+using emscripten::val;
+
+// Anything that can be a property of a plain JavaScript object. Every number crosses as a double.
+struct Value {
+  Value(val value) : js(std::move(value)) {}
+  Value(bool value) : js(value) {}
+  Value(std::string_view text) : js(std::string(text)) {}
+  Value(const std::string& text) : js(text) {}
+  template <class Number, class = std::enable_if_t<std::is_arithmetic_v<Number>>>
+  Value(Number number) : js(static_cast<double>(number)) {}
+
+  val js;
+};
+
+struct Property {
+  const char* name;
+  Value value;
+};
+
+val object(std::initializer_list<Property> properties);
+
+template <class Range, class Convert>
+val array(const Range& items, Convert convert) {
+  val result = val::array();
+  unsigned index = 0;
+  for (const auto& item : items) result.set(index++, Value(convert(item)).js);
+  return result;
+}
+
+// A copy that stays valid when WebAssembly memory grows.
+val bytes(std::string_view data);
+
+// null for kNever.
+val instant(Millis at_ms);
+
+// null for empty text.
+val optional_text(std::string_view text);
+
+val to_js(const Fault& fault);
+
+template <class Integer>
+Integer integer(const val& number) {
+  return static_cast<Integer>(number.as<double>());
+}
+
+// Reads `{emailCost: 300000, ...}`; a null value is an override to remove.
+PolicyChanges policy_changes_from(const val& settings);
+
+// The defaults, with `settings` applied. Check them with `checkPolicy` first.
+Policy policy_from(const val& settings);
+
+// Every setting of `policy` by name, durations in milliseconds.
+val to_js(const Policy& policy);
+
+}  // namespace sumbucket::js

@@ -1,0 +1,26 @@
+const UNIT_MS = { d: 86_400_000, h: 3_600_000, m: 60_000, s: 1000, ms: 1 } as const;
+const PART = /(\d+(?:\.\d+)?) ?(ms|[smhd]) ?/gy;
+
+export const DURATION_HINT = "must be a duration such as 90s, 30m or 7d";
+
+/** Milliseconds in `90s`, `1.5h` or `1h30m`; undefined for anything else. */
+export function parseDuration(text: string): number | undefined {
+  const trimmed = text.trim().toLowerCase();
+  let totalMs = 0;
+  let length = 0;
+  for (const [part, amount, unit] of trimmed.matchAll(PART)) {
+    totalMs += Number(amount) * UNIT_MS[unit as keyof typeof UNIT_MS];
+    length += part.length;
+  }
+  return length > 0 && length === trimmed.length ? Math.round(totalMs) : undefined;
+}
+
+/** The shortest exact spelling that `parseDuration` reads back. */
+export function formatDuration(durationMs: number): string {
+  if (durationMs === 0) return "0s";
+  const [unit, unitMs] = Object.entries(UNIT_MS).find(([, ms]) => durationMs % ms === 0) ?? [
+    "ms",
+    1,
+  ];
+  return `${durationMs / unitMs}${unit}`;
+}

@@ -1,0 +1,70 @@
+import { DURATION_HINT, formatDuration, parseDuration } from "./duration.ts";
+import { type Fault, invalid } from "./errors.ts";
+import type { Core } from "./module.ts";
+
+/** A policy as users write it. `sumbucket tune` prints further, numeric settings. */
+export interface PolicySettings {
+  /** How much waiting one email is worth. Default `5m`. */
+  emailCost?: string;
+  /** No event waits longer. Default `30m`. */
+  maxWait?: string;
+  /** No email goes sooner after its first event. Default `0s`. */
+  minWait?: string;
+  [tunable: string]: string | number | undefined;
+}
+
+/** A policy as the core takes it: durations in milliseconds; null removes an override. */
+export type PolicyValues = Record<string, number | null>;
+
+interface PolicySetting {
+  name: string;
+  isDuration: boolean;
+  default: number;
+}
+
+/** The core owns the list of settings and their ranges. */
+export function policySettings(core: Core): PolicySetting[] {
+  return core.policySettings();
+}
+
+/** Checks names and spelling only. `path` prefixes the field in errors, such as `policy.`. */
+export function readPolicy(core: Core, input: Record<string, unknown>, path: string): PolicyValues {
+  const known = policySettings(core);
+  const values: PolicyValues = {};
+  for (const [name, value] of Object.entries(input)) {
+    const setting = known.find((candidate) => candidate.name === name);
+    if (!setting) {
+      const names = known.map((candidate) => candidate.name).join(", ");
+      throw invalid(path + name, `is not a setting; the settings are ${names}`);
+    }
+    if (value !== undefined) values[name] = value === null ? null : readValue(setting, value, path);
+  }
+  return values;
+}
+
+/** Reads a whole policy, to be laid over the defaults, and checks its ranges too. */
+export function parsePolicy(core: Core, input: Record<string, unknown>, path = ""): PolicyValues {
+  const values = readPolicy(core, input, path);
+  const fault: Fault | null = core.checkPolicy(values);
+  if (fault) throw invalid(path + fault.field, fault.message);
+  return values;
+}
+
+export function formatPolicy(core: Core, values: PolicyValues): PolicySettings {
+  const settings: PolicySettings = {};
+  for (const { name, isDuration } of policySettings(core)) {
+    const value = values[name];
+    if (typeof value === "number") settings[name] = isDuration ? formatDuration(value) : value;
+  }
+  return settings;
+}
+
+function readValue({ name, isDuration }: PolicySetting, value: unknown, path: string): number {
+  if (!isDuration) {
+    if (typeof value !== "number") throw invalid(path + name, "must be a number");
+    return value;
+  }
+  const durationMs = typeof value === "string" ? parseDuration(value) : undefined;
+  if (durationMs === undefined) throw invalid(path + name, DURATION_HINT);
+  return durationMs;
+}
