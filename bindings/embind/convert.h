@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <vector>
 
 #include "base/fault.h"
 #include "base/time.h"
@@ -40,6 +41,15 @@ val array(const Range& items, Convert convert) {
   val result = val::array();
   unsigned index = 0;
   for (const auto& item : items) result.set(index++, Value(convert(item)).js);
+  return result;
+}
+
+template <class Convert>
+auto vector_from(const val& items, Convert convert) {
+  std::vector<decltype(convert(items))> result;
+  const auto length = items["length"].as<unsigned>();
+  result.reserve(length);
+  for (unsigned index = 0; index < length; ++index) result.push_back(convert(items[index]));
   return result;
 }
 

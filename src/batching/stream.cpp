@@ -29,11 +29,20 @@ void bet_on_next_event(Stream& stream, const Policy& policy) {
 
 }  // namespace
 
-void arrive(Stream& stream, Arrival arrival, const Policy& policy) {
+void follow_clock(Stream& stream, Millis now_ms) {
+  const Millis step_back_ms = stream.pace.last_arrival_ms - now_ms;
+  if (!stream.pace.seen || step_back_ms <= 0) return;
+  stream.pace.last_arrival_ms = now_ms;
+  stream.series.rewind(now_ms);
+  if (stream.bucket.count == 0) return;
+  stream.bucket.opened_ms -= step_back_ms;
+  stream.bucket.due_ms -= step_back_ms;
+}
+
+void arrive(Stream& stream, const Arrival& arrival, const Policy& policy) {
   Pace& pace = stream.pace;
   Bucket& bucket = stream.bucket;
-  // A clock that steps back counts as no time passing.
-  if (pace.seen) arrival.at_ms = std::max(arrival.at_ms, pace.last_arrival_ms);
+  follow_clock(stream, arrival.at_ms);
   if (pace.seen && arrival.at_ms - pace.last_arrival_ms >= kForgetMs) pace = Pace{};
   const bool first = !pace.seen;
   const bool after_quiet = !first && arrival.at_ms - pace.last_arrival_ms >= kQuietMs;

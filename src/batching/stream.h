@@ -38,8 +38,12 @@ inline void join(Arrival& arrival, std::uint32_t type_hash) {
   arrival.type_hash = std::max(arrival.type_hash, type_hash);
 }
 
+// If the clock stepped back, moves the stream's times with it: no time passes, and no deadline is
+// left in a future that was wrong.
+void follow_clock(Stream& stream, Millis now_ms);
+
 // Takes in events that came together, and decides once when the bucket is due.
-void arrive(Stream& stream, Arrival arrival, const Policy& policy);
+void arrive(Stream& stream, const Arrival& arrival, const Policy& policy);
 
 // Decides again after the policy changed.
 void reconsider(Stream& stream, const Policy& policy);

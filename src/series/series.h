@@ -38,6 +38,9 @@ class Series {
   // Counts events in the open minute. Call `advance` first.
   void add(Millis now_ms, std::uint32_t count);
 
+  // After the clock stepped back: the open minute becomes the current one.
+  void rewind(Millis now_ms) { minute_ms_ = std::min(minute_ms_, start_of_minute(now_ms)); }
+
   bool live() const { return live_; }
   std::uint32_t open_count() const { return open_count_; }
   std::size_t size() const { return size_; }

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "account/history.h"
+#include "account/sending.h"
+#include "account/status.h"
+#include "convert.h"
+
+// An account's values as plain objects. Their types are in js/core/account-types.ts.
+namespace sumbucket::js {
+
+val to_js(const Turn& turn, const AccountStatus& status);
+val to_js(const Turn& turn, const Draft& draft);
+val to_js(const Turn& turn, std::uint64_t number, const EventPage& page);
+val to_js(const EmailPage& page);
+val to_js(const TracePage& page);
+
+}  // namespace sumbucket::js

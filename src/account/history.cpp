@@ -1,0 +1,84 @@
+#include "account/history.h"
+
+#include <algorithm>
+
+#include "account/retention.h"
+
+namespace sumbucket {
+namespace {
+
+constexpr std::uint32_t kEmailsSearchedPerPage = 1000;
+constexpr std::uint32_t kTraceRowsPerRead = 5000;
+
+}  // namespace
+
+EmailPage list_emails(Turn& turn, std::uint64_t before, std::optional<Email::State> state,
+                      std::uint32_t limit) {
+  EmailPage page;
+  if (!turn.require_account()) return page;
+  const std::uint64_t end = std::min(before, turn.head.next_email);
+  const std::uint32_t span = state ? kEmailsSearchedPerPage : limit;
+  const std::uint64_t begin = end - std::min<std::uint64_t>(end, span);
+
+  turn.store.scan<Email>({email_key(begin), email_key(end)}, span, [&](Key key, Email& email) {
+    if (is_past_retention(turn, email) || (state && email.state != *state)) return true;
+    if (const OutboxEntry* entry = find_entry(turn.head.outbox, number_of(key))) {
+      email.attempts = entry->attempts;
+      email.error = entry->error;
+    }
+    page.emails.push_back({number_of(key), std::move(email)});
+    return true;
+  });
+  if (begin > 1) {
+    turn.store.scan<Email>({email_key(0), email_key(begin)}, 1, [&](Key, Email&) {
+      page.before = begin;
+      return false;
+    });
+  }
+  std::ranges::reverse(page.emails);
+  if (page.emails.size() > limit) {
+    page.emails.resize(limit);
+    page.before = page.emails.back().number;
+  }
+  return page;
+}
+
+EventPage list_events(Turn& turn, std::uint64_t email, std::uint64_t skip, std::uint32_t limit) {
+  std::optional<Email> found = turn.require_email(email);
+  if (!found) return {};
+  EventPage page{.email = std::move(*found)};
+  page.events = read_events(turn.store, page.email.events, skip, limit);
+  if (!page.events.empty() && page.events.back().index + 1 < page.email.events.size()) {
+    page.next = page.events.back().index + 1;
+  }
+  return page;
+}
+
+TracePage export_trace(Turn& turn, std::optional<std::uint64_t> email, Key from) {
+  TracePage page;
+  if (!turn.require_account()) return page;
+  const std::vector<Lane>& lanes = turn.head.lanes;
+  KeyRange keys{key_of(log_space(0), 0), key_of(log_space(lanes.size()), 0)};
+  if (email) {
+    const std::optional<Email> found = turn.require_email(*email);
+    if (!found) return page;
+    keys = found->events.keys();
+  }
+  keys.from = std::max(keys.from, from);
+
+  std::uint32_t rows = 0;
+  std::size_t bytes = 0;
+  turn.store.scan<LogRow>(keys, kTraceRowsPerRead, [&](Key key, const LogRow& row) {
+    const std::string& stream = lanes[space_of(key) - kFirstLogSpace].name;
+    for (const LoggedEvent& event : row.events) {
+      page.rows.push_back({row.at_ms, stream, event.type});
+      bytes += event.json.size();
+    }
+    if (++rows < kTraceRowsPerRead && bytes < kPageBytes / 2) return true;
+    page.next = key + 1;
+    return false;
+  });
+  return page;
+}
+
+}  // namespace sumbucket

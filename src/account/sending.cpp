@@ -1,0 +1,206 @@
+#include "account/sending.h"
+
+#include <algorithm>
+
+namespace sumbucket {
+namespace {
+
+// Bounds the memory of one turn. What is left is due at once, in the next.
+constexpr std::size_t kMaxClaimsPerTurn = 8;
+
+void close_bucket(Turn& turn, std::uint32_t lane_index) {
+  Lane& lane = turn.head.lanes[lane_index];
+  const Bucket bucket = close(lane.stream, turn.now_ms);
+  Email email{.stream = lane.name,
+              .events = {lane_index, lane.first_open_event, lane.next_event},
+              .totals = std::exchange(lane.open_totals, {}),
+              .oldest_ms = bucket.opened_ms,
+              .newest_ms = lane.stream.pace.last_arrival_ms,
+              .closed_ms = turn.now_ms,
+              .reason = bucket.reason};
+  lane.first_open_event = lane.next_event;
+  ++lane.stored_emails;
+
+  const std::uint64_t number = turn.head.next_email++;
+  turn.store.put(email_key(number), email);
+  turn.head.outbox.push_back({.email = number,
+                              .lane = lane_index,
+                              .event_count = bucket.count,
+                              .queued_ms = turn.now_ms,
+                              .due_ms = turn.now_ms});
+}
+
+void retry_later(Turn& turn, OutboxEntry& entry, const std::string& error) {
+  turn.note_error(error);
+  back_off(entry, turn.now_ms, static_cast<std::uint64_t>(turn.head.incarnation), error);
+}
+
+Draft draft_of(Store& store, std::uint64_t number, Email email) {
+  const std::uint64_t count = email.events.size();
+  const std::uint64_t newest_from =
+      std::max<std::uint64_t>(kFirstListed, count - std::min<std::uint64_t>(count, kNewestListed));
+  Draft draft{.number = number,
+              .first = read_events(store, email.events, 0, kFirstListed),
+              .newest = read_events(store, email.events, newest_from, kNewestListed)};
+  draft.email = std::move(email);
+  return draft;
+}
+
+// Returns an error that keeps this one email from going now, or nothing.
+std::string claim(Turn& turn, OutboxEntry& entry, std::span<const Rendering> renderings,
+                  ClaimResult& result) {
+  std::optional<Email> email = turn.store.expect<Email>(email_key(entry.email));
+  if (!email) return {};
+  if (email->frozen.empty() || email->address != turn.head.address) {
+    ++email->edition;
+    email->address = turn.head.address;
+    const auto rendering = std::ranges::find(renderings, entry.email, &Rendering::number);
+    if (rendering == renderings.end()) {
+      Draft draft = draft_of(turn.store, entry.email, std::move(*email));
+      if (turn.store.ok()) result.drafts.push_back(std::move(draft));
+      return {};
+    }
+    if (!rendering->error.empty()) return rendering->error;
+    email->frozen = rendering->frozen;
+    turn.store.put(email_key(entry.email), *email);
+  }
+  lease(entry, turn.now_ms);
+  result.claims.push_back({entry.email, entry.attempts, std::move(email->frozen)});
+  return {};
+}
+
+}  // namespace
+
+void close_due_buckets(Turn& turn) {
+  const Head& head = turn.head;
+  if (head.address.empty()) return;
+  for (std::uint32_t lane = 0; lane < head.lanes.size(); ++lane) {
+    if (is_due(head.lanes[lane].stream, turn.now_ms) && slot_holder(head.outbox, lane) == nullptr) {
+      close_bucket(turn, lane);
+    }
+  }
+}
+
+ClaimResult claim_due_emails(Turn& turn, std::span<const Rendering> renderings) {
+  ClaimResult result;
+  if (turn.head.address.empty()) return result;
+  close_due_buckets(turn);
+  std::size_t taken = 0;
+  for (OutboxEntry& entry : turn.head.outbox) {
+    if (entry.due_ms > turn.now_ms) continue;
+    if (++taken > kMaxClaimsPerTurn) break;
+    std::string error = claim(turn, entry, renderings, result);
+    // One damaged email stays visible and pending, and holds up no other stream.
+    if (std::optional<Fault> fault = turn.store.take_fault()) error = std::move(fault->message);
+    if (!error.empty()) {
+      ++entry.attempts;
+      retry_later(turn, entry, error);
+    }
+  }
+  return result;
+}
+
+void renew_lease(Turn& turn, std::uint64_t number, std::uint32_t attempt) {
+  OutboxEntry* entry = find_entry(turn.head.outbox, number);
+  if (entry != nullptr && entry->leased && entry->attempts == attempt) {
+    entry->due_ms = turn.now_ms + kLeaseMs;
+  }
+}
+
+void settle(Turn& turn, const Outcome& outcome) {
+  OutboxEntry* entry = find_entry(turn.head.outbox, outcome.number);
+  if (entry == nullptr) return;
+  // A success counts whenever it is heard of; a failure only if no later attempt has begun.
+  const bool is_current = entry->leased && entry->attempts == outcome.attempt;
+  if (outcome.kind != Outcome::Kind::kSent && !is_current) return;
+  if (outcome.kind == Outcome::Kind::kRetry) {
+    retry_later(turn, *entry, outcome.error);
+    return;
+  }
+  std::optional<Email> email = turn.store.expect<Email>(email_key(outcome.number));
+  if (!email) return;
+  const bool sent = outcome.kind == Outcome::Kind::kSent;
+  if (!sent) turn.note_error(outcome.error);
+  email->error = outcome.error;
+  finish_email(turn, outcome.number, std::move(*email),
+               sent ? Email::State::kSent : Email::State::kFailed, turn.now_ms);
+}
+
+void finish_email(Turn& turn, std::uint64_t number, Email email, Email::State state, Millis at_ms) {
+  Head& head = turn.head;
+  const OutboxEntry& entry = *find_entry(head.outbox, number);
+  if (state == Email::State::kSent) {
+    head.counters.emailed += entry.event_count;
+    ++head.counters.emails;
+  } else {
+    (state == Email::State::kFailed ? head.counters.failed : head.counters.expired) +=
+        entry.event_count;
+  }
+  email.state = state;
+  email.settled_ms = at_ms;
+  email.attempts = entry.attempts;
+  email.frozen.clear();
+  turn.store.put(email_key(number), email);
+  head.oldest_settled_ms = std::min(head.oldest_settled_ms, at_ms);
+  std::erase_if(head.outbox, [&](const OutboxEntry& other) { return other.email == number; });
+}
+
+std::uint64_t flush(Turn& turn) {
+  if (!turn.require_account()) return 0;
+  const std::uint64_t pending = pending_events(turn.head);
+  if (pending > 0 && turn.head.address.empty()) {
+    turn.store.fail({Fault::Code::kConflict, "The account has no address: set its email first"});
+  }
+  for (Lane& lane : turn.head.lanes) flush(lane.stream, turn.now_ms);
+  for (OutboxEntry& entry : turn.head.outbox) {
+    if (!entry.leased) entry.due_ms = std::min(entry.due_ms, turn.now_ms);
+  }
+  return pending;
+}
+
+void resend(Turn& turn, std::uint64_t number) {
+  Head& head = turn.head;
+  std::optional<Email> email = turn.require_email(number);
+  if (!email) return;
+  std::string conflict;
+  if (email->state != Email::State::kFailed) {
+    conflict =
+        "Only a failed email can be resent; this one is " + std::string(name_of(email->state));
+  } else if (head.address.empty()) {
+    conflict = "The account has no address: set its email first";
+  } else if (std::ranges::count(head.outbox, true, &OutboxEntry::is_resend) >=
+             std::ptrdiff_t{kMaxResends}) {
+    conflict = std::to_string(kMaxResends) + " resends are already waiting";
+  }
+  if (!conflict.empty()) {
+    turn.store.fail({Fault::Code::kConflict, std::move(conflict)});
+    return;
+  }
+  email->state = Email::State::kPending;
+  email->settled_ms = kNever;
+  email->reason = Reason::kResend;
+  turn.store.put(email_key(number), *email);
+  head.counters.failed -= email->events.size();
+  // Attempts count on, so that a late outcome of an earlier one is known as such.
+  head.outbox.push_back({.email = number,
+                         .lane = email->events.lane,
+                         .event_count = email->events.size(),
+                         .is_resend = true,
+                         .queued_ms = turn.now_ms,
+                         .due_ms = turn.now_ms,
+                         .attempts = email->attempts});
+}
+
+Millis next_send_ms(const Turn& turn) {
+  const Head& head = turn.head;
+  Millis next_ms = kNever;
+  if (head.address.empty()) return next_ms;
+  for (const OutboxEntry& entry : head.outbox) next_ms = std::min(next_ms, entry.due_ms);
+  for (std::uint32_t lane = 0; lane < head.lanes.size(); ++lane) {
+    if (slot_holder(head.outbox, lane) != nullptr) continue;
+    next_ms = std::min(next_ms, head.lanes[lane].stream.bucket.due_ms);
+  }
+  return next_ms;
+}
+
+}  // namespace sumbucket

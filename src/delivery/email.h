@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "base/time.h"
+#include "batching/reason.h"
+#include "ledger/event_log.h"
+#include "ledger/totals.h"
+
+namespace sumbucket {
+
+// A closed bucket, from then until `retention` after it is settled.
+struct Email {
+  // The numbers are stored.
+  enum class State : std::uint8_t { kPending, kSent, kFailed, kExpired };
+
+  std::string stream;
+  EventRange events;
+  Totals totals;
+  Millis oldest_ms = 0;
+  Millis newest_ms = 0;
+  Millis closed_ms = 0;
+  Reason reason = Reason::kFirst;
+
+  State state = State::kPending;
+  Millis settled_ms = kNever;
+  std::uint32_t attempts = 0;
+  std::string error;
+
+  // Counts renderings. A resend or a new address renders afresh, under a new idempotency key.
+  std::uint32_t edition = 0;
+  std::string address;
+  std::string frozen;  // The rendered message, opaque to the core; kept only while pending.
+};
+
+template <class Archive>
+void fields(Archive& archive, Email& email) {
+  archive(email.stream, email.events, email.totals, email.oldest_ms, email.newest_ms,
+          email.closed_ms, email.reason, email.state, email.settled_ms, email.attempts, email.error,
+          email.edition, email.address, email.frozen);
+}
+
+constexpr std::string_view name_of(Email::State state) {
+  switch (state) {
+    case Email::State::kPending:
+      return "pending";
+    case Email::State::kSent:
+      return "sent";
+    case Email::State::kFailed:
+      return "failed";
+    case Email::State::kExpired:
+      return "expired";
+  }
+  return "unknown";
+}
+
+}  // namespace sumbucket

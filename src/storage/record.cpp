@@ -1,0 +1,35 @@
+#include "storage/record.h"
+
+#include "base/hash.h"
+
+namespace sumbucket {
+
+Fault damaged(Key key, std::string_view what) {
+  const std::string record = key == kHeadKey ? "the head record"
+                                             : "record " + std::to_string(space_of(key)) + ":" +
+                                                   std::to_string(number_of(key));
+  return {Fault::Code::kDamaged,
+          "Stored state cannot be read: " + record + " " + std::string(what)};
+}
+
+void append_checksum(Key key, std::string& bytes) {
+  const std::uint64_t checksum = hash_of(bytes, key);
+  bytes.append(reinterpret_cast<const char*>(&checksum), sizeof checksum);
+}
+
+std::optional<Fault> unwrap(Key key, std::string_view& bytes) {
+  std::uint64_t checksum = 0;
+  if (bytes.size() <= sizeof checksum) return damaged(key, "is cut short");
+  std::memcpy(&checksum, &bytes[bytes.size() - sizeof checksum], sizeof checksum);
+  bytes.remove_suffix(sizeof checksum);
+  if (checksum != hash_of(bytes, key)) return damaged(key, "fails its checksum");
+
+  const auto version = static_cast<std::uint8_t>(bytes.front());
+  if (version != kFormatVersion) {
+    return damaged(key, "has format " + std::to_string(version) + ", from a newer release");
+  }
+  bytes.remove_prefix(1);
+  return std::nullopt;
+}
+
+}  // namespace sumbucket
