@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "batching/pace.h"
+#include "batching/policy.h"
+#include "replay/replay.h"
+
+namespace sumbucket {
+
+// Events for which a promise was broken. All are 0 unless the core has a bug.
+struct Breaches {
+  // In no email, or counted by an email that went before they arrived.
+  std::uint64_t unaccounted = 0;
+  // First, or after kQuietMs of silence, yet held for longer than `min_wait_ms`.
+  std::uint64_t held_after_quiet = 0;
+  std::uint64_t over_max_wait = 0;
+};
+
+// Adds one account's breaches. It goes by the emails' times and counts alone, as a recipient would,
+// and trusts nothing else that the Stream said.
+void audit(std::span<const Arrival> arrivals, std::span<const Send> sends, const Policy& policy,
+           Breaches& breaches);
+
+}  // namespace sumbucket

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <queue>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "base/time.h"
+#include "batching/stream.h"
+#include "replay/trace.h"
+
+namespace sumbucket {
+
+struct SeriesRow {
+  Millis minute_ms = 0;
+  std::uint32_t account = 0;
+  Sample sample;
+};
+
+// Every minute of every live series, in time order; ties are in account order. A lone event makes
+// 16 rows, so they are handed out one by one and memory grows only with the accounts.
+class SeriesReplay {
+ public:
+  // `trace` must outlive this.
+  SeriesReplay(const Trace& trace, const Policy& policy);
+
+  // None after the last row.
+  std::optional<SeriesRow> next();
+
+ private:
+  struct Account {
+    std::span<const Arrival> to_come;
+    std::unique_ptr<Stream> stream;  // Only from its first row to its last.
+  };
+  using MinuteAndAccount = std::pair<Millis, std::uint32_t>;
+
+  Sample run_minute(Account& account, Millis minute_ms) const;
+
+  Policy policy_;
+  std::vector<Account> accounts_;
+  std::priority_queue<MinuteAndAccount, std::vector<MinuteAndAccount>, std::greater<>> next_rows_;
+};
+
+}  // namespace sumbucket
