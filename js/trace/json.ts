@@ -1,0 +1,111 @@
+import { messageOf, SumbucketError } from "../core/errors.ts";
+import type { EventCollector } from "./collector.ts";
+import { findColumn } from "./columns.ts";
+import type { Position } from "./complaint.ts";
+import type { ReadOptions } from "./options.ts";
+import { isObject, type JsonObject, RecordReader } from "./records.ts";
+import { type BlockReader, countLineFeeds, MAX_ROW_LENGTH } from "./text.ts";
+
+/** A document is parsed whole, in several times its own size. */
+const MAX_DOCUMENT_MB = 256;
+
+/** The reader for a trace that starts with `head`; undefined when it is not JSON. */
+export function jsonReaderFor(
+  head: string,
+  options: ReadOptions,
+  events: EventCollector,
+  position: Position,
+): BlockReader | undefined {
+  const records = new RecordReader(options, events, position);
+  // "[Draft] events" is a title.
+  if (/^\s*\[\s*(?:[{[\]"]|-?[\d.]+\s*[,\]])/.test(head)) return documentReader(records, position);
+  if (!/^\s*\{/.test(head)) return undefined;
+  const isOneObject = /^\s*\{\s*\n/.test(head) || startsWithWrapper(head, options);
+  return isOneObject ? documentReader(records, position) : linesReader(records, position);
+}
+
+/** Such as `{"events": [{...}, ...]}`: a list of objects comes before any time does. */
+function startsWithWrapper(head: string, options: ReadOptions): boolean {
+  const text = head.trim();
+  const listAt = text.search(/:\s*\[\s*\{/);
+  if (listAt < 0 || /\}\s*\n\s*\{/.test(text)) return false;
+  const keys = [...text.slice(0, listAt + 1).matchAll(/"([^"]*)"\s*:/g)].map(([, key = ""]) => key);
+  return findColumn(keys, "time", options) < 0;
+}
+
+function linesReader(records: RecordReader, position: Position): BlockReader {
+  let unread = "";
+  const readLine = (line: string) => {
+    if (line.trim() !== "") records.read(parseLine(line, position));
+    position.number++;
+  };
+  return {
+    push(block) {
+      const lines = (unread + block).split("\n");
+      unread = lines.pop() ?? "";
+      lines.forEach(readLine);
+      if (unread.length > MAX_ROW_LENGTH) throw position.complain("the line is longer than 1 MB");
+    },
+    finish() {
+      readLine(unread);
+      records.finish();
+    },
+  };
+}
+
+function parseLine(line: string, position: Position): unknown {
+  try {
+    return JSON.parse(line);
+  } catch (error) {
+    throw position.complain(`broken JSON: ${syntaxProblem(error)}`);
+  }
+}
+
+function documentReader(records: RecordReader, position: Position): BlockReader {
+  let text = "";
+  return {
+    push(block) {
+      text += block;
+      if (text.length <= MAX_DOCUMENT_MB * 2 ** 20) return;
+      throw new SumbucketError(
+        "too-large",
+        `a JSON array holds at most ${MAX_DOCUMENT_MB} MB; write one event a line (NDJSON)`,
+      );
+    },
+    finish() {
+      const items = itemsOf(parseDocument(text, position));
+      text = "";
+      position.unit = "item";
+      for (const item of items) {
+        records.read(item);
+        position.number++;
+      }
+      records.finish();
+    },
+  };
+}
+
+function parseDocument(text: string, position: Position): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const cause = `broken JSON: ${syntaxProblem(error)}; expected one array, or one event a line`;
+    const offset = /at position (\d+)/.exec(messageOf(error))?.[1];
+    if (offset === undefined) throw new SumbucketError("invalid", cause);
+    throw position.complain(cause, 1 + countLineFeeds(text.slice(0, Number(offset))));
+  }
+}
+
+function syntaxProblem(error: unknown): string {
+  return messageOf(error)
+    .replace(/ (?:in JSON )?at position .*/, "")
+    .replace(/\s+/g, " ");
+}
+
+function itemsOf(document: unknown): unknown[] {
+  if (Array.isArray(document)) return document;
+  const lists = Object.values(document as JsonObject).filter(
+    (value) => Array.isArray(value) && isObject(value[0]),
+  );
+  return lists.length === 1 ? (lists[0] as unknown[]) : [document];
+}

@@ -1,0 +1,28 @@
+/** What a number means under each decimal mark; a bare number where the mark makes no difference. */
+export type NumberReadings = number | { point: number | undefined; comma: number | undefined };
+
+const WHOLE = /^[+-]?\d+$/;
+const WITH_POINT = /^[+-]?(?:\d*|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d*)?(?:e[+-]?\d+)?$/i;
+const WITH_COMMA = /^[+-]?(?:\d*|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d*)?(?:e[+-]?\d+)?$/i;
+const NEUTRAL_GROUPING = /(?<=\d)[\s'’_](?=\d{3}(?!\d))/g;
+
+/** Undefined when `text` is no number. */
+export function parseNumber(text: string): NumberReadings | undefined {
+  if (WHOLE.test(text)) return Number(text);
+  const bare = text.replace(NEUTRAL_GROUPING, "").replace("−", "-");
+  const point = WITH_POINT.test(bare) ? finite(bare.replaceAll(",", "")) : undefined;
+  const comma = WITH_COMMA.test(bare)
+    ? finite(bare.replaceAll(".", "").replace(",", "."))
+    : undefined;
+  return point === comma ? point : { point, comma };
+}
+
+/** A spreadsheet shows and saves a long number as 1.37399E+09, which is off by hours. */
+export function wasRoundedBySpreadsheet(text: string): boolean {
+  return /^\d(?:[.,]\d{1,5})?E\+(?:09|1\d)$/.test(text);
+}
+
+function finite(text: string): number | undefined {
+  const value = Number.parseFloat(text);
+  return Number.isFinite(value) ? value : undefined;
+}

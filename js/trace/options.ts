@@ -1,0 +1,21 @@
+export const TIME_UNITS = ["s", "ms", "us", "ns"] as const;
+export const DATE_ORDERS = ["dmy", "mdy"] as const;
+export const DECIMAL_MARKS = ["point", "comma"] as const;
+
+export type TimeUnit = (typeof TIME_UNITS)[number];
+
+export interface ReadOptions {
+  /** A column's name or its position from 1. In JSON, a key or a path such as `user.id`. */
+  timeColumn?: string | undefined;
+  accountColumn?: string | undefined;
+  typeColumn?: string | undefined;
+  /** Of times that are numbers. By default their size decides. */
+  timeUnit?: TimeUnit | undefined;
+  /** Settles 01/02/2024, where no other date in the trace does. */
+  dateOrder?: (typeof DATE_ORDERS)[number] | undefined;
+  /** Settles 1,234, where no other number in the trace does. */
+  decimalMark?: (typeof DECIMAL_MARKS)[number] | undefined;
+  /** Told of each assumption that the user might want to overrule. */
+  onNote?: ((note: string) => void) | undefined;
+  onProgress?: ((eventsRead: number) => void) | undefined;
+}

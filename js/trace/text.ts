@@ -1,0 +1,50 @@
+import { SumbucketError } from "../core/errors.ts";
+
+/** Text or UTF-8 bytes: whole, or in pieces such as those of a Node or web stream. */
+export type TraceSource = string | Uint8Array | AsyncIterable<string | Uint8Array>;
+
+export const NOT_UTF8 = "is not UTF-8 text; save or export the file as CSV UTF-8";
+
+/** Bounds what is held back while the end of a line or of a quoted cell is awaited. */
+export const MAX_ROW_LENGTH = 1 << 20;
+
+const BLOCK_LENGTH = 1 << 16;
+
+/** The text in blocks of about 64 KB (the last may be less), with `\n` for every line ending. */
+export async function* textBlocks(source: TraceSource): AsyncGenerator<string, void> {
+  const decoder = new TextDecoder();
+  const pieces = typeof source === "string" || source instanceof Uint8Array ? [source] : source;
+  let block = "";
+  for await (const piece of pieces) {
+    for (let start = 0; start < piece.length; start += BLOCK_LENGTH) {
+      const part = piece.slice(start, start + BLOCK_LENGTH);
+      block += typeof part === "string" ? part : decoder.decode(part, { stream: true });
+      if (block.length < BLOCK_LENGTH) continue;
+      // The next block may start with this one's line feed.
+      const end = block.endsWith("\r") ? block.length - 1 : block.length;
+      yield withLineFeeds(block.slice(0, end));
+      block = block.slice(end);
+    }
+  }
+  yield withLineFeeds(block + decoder.decode());
+}
+
+/** Reads one format, from blocks that may end anywhere. */
+export interface BlockReader {
+  push(block: string): void;
+  finish(): void;
+}
+
+export function countLineFeeds(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) count++;
+  return count;
+}
+
+function withLineFeeds(text: string): string {
+  if (text.includes("\0")) {
+    const what = "the trace (UTF-16, a workbook or an archive?)";
+    throw new SumbucketError("invalid", `${what} ${NOT_UTF8}`);
+  }
+  return text.replace(/\r\n?/g, "\n");
+}
