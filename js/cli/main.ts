@@ -1,10 +1,14 @@
 #!/usr/bin/env node
 import { Command } from "commander";
 import { messageOf } from "../core/errors.ts";
+import { replayCommand } from "./replay.ts";
+import { tuneCommand } from "./tune.ts";
 
 const program = new Command("sumbucket").description(
   "Adaptive notification batching: an email at once when it is quiet, one recap when events spike",
 );
+program.addCommand(replayCommand());
+program.addCommand(tuneCommand());
 
 try {
   await program.parseAsync();
