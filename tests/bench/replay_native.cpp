@@ -1,0 +1,27 @@
+// The native side of replay.ts. Standard input holds events as three doubles each: milliseconds,
+// account number and type number. Prints the emails sent and the seconds that replay took.
+#include <array>
+#include <chrono>
+#include <cstdio>
+#include <vector>
+
+#include "base/hash.h"
+#include "replay/replay.h"
+
+int main(int argc, char** argv) {
+  using namespace sumbucket;
+  // The arguments are the types' names, by number.
+  std::vector<std::uint32_t> type_hashes;
+  for (int i = 1; i < argc; ++i) type_hashes.push_back(type_hash_of(argv[i]));
+
+  std::vector<Trace::Event> events;
+  for (std::array<double, 3> row{}; std::fread(row.data(), sizeof row, 1, stdin) == 1;) {
+    events.push_back({static_cast<Millis>(row[0]), static_cast<std::uint32_t>(row[1]),
+                      type_hashes.at(static_cast<std::size_t>(row[2]))});
+  }
+
+  const auto start = std::chrono::steady_clock::now();
+  const std::size_t emails = replay_sends(Trace(events), Policy{}).size();
+  const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
+  std::printf("{\"emails\": %zu, \"seconds\": %f}\n", emails, took.count());
+}
