@@ -18,6 +18,8 @@ struct Policy {
   Millis min_wait_ms = 0;
   // Scales the odds that another event is coming. Above 1, buckets stay open longer.
   double patience = 1.0;
+  // Scales the weight of the stream's own past gaps. Above 1, it trusts them more.
+  double learning = 1.0;
 };
 
 // A setting that `tune` fits, with the range it may take.
@@ -28,8 +30,9 @@ struct Tunable {
   double max;
 };
 
-inline constexpr std::array<Tunable, 1> kTunables{{
-    {.name = "patience", .member = &Policy::patience, .min = 0.25, .max = 4.0},
+inline constexpr std::array<Tunable, 2> kTunables{{
+    {.name = "patience", .member = &Policy::patience, .min = 0.5, .max = 2.0},
+    {.name = "learning", .member = &Policy::learning, .min = 0.5, .max = 1.5},
 }};
 
 }  // namespace sumbucket
