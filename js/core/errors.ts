@@ -2,6 +2,7 @@ export type ErrorCode =
   | "invalid"
   | "unauthorized"
   | "not-found"
+  | "wrong-method"
   | "conflict"
   | "too-large"
   | "overloaded"

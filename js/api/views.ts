@@ -1,0 +1,58 @@
+// From the core's values to the public shapes.
+import type { CoreEmail, CoreEventPage, CoreStatus } from "../core/account-types.ts";
+import type { Core } from "../core/module.ts";
+import { formatPolicy } from "../core/policy.ts";
+import type { AccountStatus, EmailSummary, EventPage } from "./schemas.ts";
+
+const iso = (atMs: number): string => new Date(atMs).toISOString();
+const isoOrNull = (atMs: number | null): string | null => (atMs === null ? null : iso(atMs));
+
+export function accountStatus(core: Core, account: string, status: CoreStatus): AccountStatus {
+  const { lastError, lastErrorAtMs } = status;
+  return {
+    account,
+    email: status.address,
+    policy: formatPolicy(core, status.policy) as AccountStatus["policy"],
+    pending: status.pending,
+    nextSendAt: isoOrNull(status.nextSendAtMs),
+    counters: status.counters,
+    lastError:
+      lastError && lastErrorAtMs !== null ? { at: iso(lastErrorAtMs), message: lastError } : null,
+    streams: Object.fromEntries(
+      status.streams.map(({ name, nextSendAtMs, ...stream }) => [
+        name,
+        { ...stream, nextSendAt: isoOrNull(nextSendAtMs) },
+      ]),
+    ),
+  };
+}
+
+export function emailSummary(email: CoreEmail): EmailSummary {
+  return {
+    number: email.number,
+    stream: email.stream,
+    state: email.state,
+    reason: email.reason,
+    to: email.address,
+    count: email.count,
+    types: email.types,
+    other: email.otherCount,
+    oldestAt: iso(email.oldestAtMs),
+    newestAt: iso(email.newestAtMs),
+    settledAt: isoOrNull(email.settledAtMs),
+    attempts: email.attempts,
+    error: email.error,
+  };
+}
+
+export function eventPage({ email, events, next }: CoreEventPage): EventPage {
+  return {
+    email: emailSummary(email),
+    events: events.map(({ index, atMs, json }) => ({
+      index,
+      receivedAt: iso(atMs),
+      event: JSON.parse(json),
+    })),
+    next,
+  };
+}

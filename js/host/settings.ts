@@ -1,0 +1,138 @@
+import addressparser from "nodemailer/lib/addressparser";
+import { z } from "zod";
+import { isMailbox } from "../api/address.ts";
+import { validate } from "../api/validate.ts";
+import { DURATION_HINT, parseDuration } from "../core/duration.ts";
+import { invalid, messageOf, SumbucketError } from "../core/errors.ts";
+import type { Core } from "../core/module.ts";
+import { type PolicySettings, type PolicyValues, parsePolicy } from "../core/policy.ts";
+
+/** What `SUMBUCKET_CONFIG` holds. */
+export interface Config {
+  policy?: PolicySettings;
+  /** How long an email's events stay after it is settled. Default `7d`. */
+  retention?: string;
+}
+
+/** The settings as given. Each stands for the variable of its name, `SUMBUCKET_TOKEN` and so on. */
+export interface SettingsInput {
+  /** The API token. Without one, the routes under `/v1` refuse every call. */
+  token?: string | undefined;
+  /** Keys that sign links, newest first: a list, or one string with commas. */
+  secret?: string | string[] | undefined;
+  /** A URL such as `smtp://127.0.0.1:1025`. */
+  mailer?: string | undefined;
+  /** The sender, such as `Acme <notify@acme.example>`. */
+  from?: string | undefined;
+  /** The public address that links point to, with any path prefix. */
+  url?: string | undefined;
+  /** An object, or its JSON. */
+  config?: Config | string | undefined;
+}
+
+export interface Settings {
+  token: string | undefined;
+  secrets: [string, ...string[]];
+  /** Undefined when mail goes to the user's own function, or to the built-in inbox. */
+  mailer: URL | undefined;
+  hasInbox: boolean;
+  from: string;
+  /** With no trailing slash. */
+  url: string;
+  policy: PolicyValues;
+  retentionMs: number;
+}
+
+export interface Mode {
+  /** Only `npm start`, and `serve` on loopback, set this. */
+  local: boolean;
+  hasOwnSend: boolean;
+}
+
+const NAMES = ["token", "secret", "mailer", "from", "url", "config"] as const;
+const LOCAL_SENDER = "sumbucket <sumbucket@localhost>";
+const RETENTION_MS = { min: 1000, max: 3650 * 86_400_000 };
+
+const configSchema = z.strictObject({
+  policy: z.record(z.string(), z.unknown()).default({}),
+  retention: z.string().default("7d"),
+});
+
+const variableOf = (name: keyof SettingsInput): string => `SUMBUCKET_${name.toUpperCase()}`;
+
+/** Takes the settings from Worker variables or Node's environment. An empty one is not set. */
+export function settingsFromEnv(env: object): SettingsInput {
+  const given = NAMES.map((name) => [name, Reflect.get(env, variableOf(name))]);
+  return Object.fromEntries(given.filter(([, value]) => value !== undefined && value !== ""));
+}
+
+/** Throws a `misconfigured` error that names the setting. */
+export function resolveSettings(core: Core, input: SettingsInput, mode: Mode): Settings {
+  const hasInbox = mode.local && !mode.hasOwnSend && !input.mailer;
+  const needed: (keyof SettingsInput)[] = ["secret", "url"];
+  if (!mode.local && !mode.hasOwnSend) needed.push("mailer", "from");
+  const missing = needed.filter((name) => !input[name]).map(variableOf);
+  if (missing.length > 0) {
+    throw new SumbucketError("misconfigured", `Not set: ${missing.join(", ")}`);
+  }
+
+  const read = <Value>(name: keyof SettingsInput, parse: () => Value): Value => {
+    try {
+      return parse();
+    } catch (error) {
+      const field = variableOf(name);
+      throw new SumbucketError("misconfigured", `${field}: ${messageOf(error)}`, { field });
+    }
+  };
+  return {
+    token: read("token", () => input.token?.trim() || undefined),
+    secrets: read("secret", () => parseSecrets(input.secret ?? "")),
+    mailer: read("mailer", () => (mode.hasOwnSend ? undefined : parseMailer(input.mailer))),
+    hasInbox,
+    from: read("from", () => parseSender(input.from ?? LOCAL_SENDER)),
+    url: read("url", () => parsePublicUrl(input.url ?? "")),
+    ...read("config", () => parseConfig(core, input.config ?? {})),
+  };
+}
+
+function parseSecrets(secret: string | string[]): Settings["secrets"] {
+  const keys = typeof secret === "string" ? secret.split(",") : secret;
+  const [newest, ...older] = keys.map((key) => key.trim()).filter(Boolean);
+  if (!newest) throw new Error("holds no key");
+  return [newest, ...older];
+}
+
+function parseMailer(mailer: string | undefined): URL | undefined {
+  if (!mailer) return undefined;
+  // The message leaves the value out, as it may hold a password.
+  if (!URL.canParse(mailer)) throw new Error("must be a URL such as smtp://127.0.0.1:1025");
+  return new URL(mailer);
+}
+
+function parseSender(from: string): string {
+  const [sender, ...more] = addressparser(from);
+  if (!sender?.address || more.length > 0 || !isMailbox(sender.address) || /\p{Cc}/u.test(from)) {
+    throw new Error("must be one address, such as Acme <notify@acme.example>");
+  }
+  return from;
+}
+
+function parsePublicUrl(text: string): string {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol) || url.search || url.hash || url.username) {
+    throw new Error(
+      "must be an http or https address with no query, such as https://acme.example/notify",
+    );
+  }
+  return url.origin + url.pathname.replace(/\/+$/, "");
+}
+
+function parseConfig(core: Core, given: Config | string): Pick<Settings, "policy" | "retentionMs"> {
+  const config = validate(configSchema, typeof given === "string" ? JSON.parse(given) : given);
+  const retentionMs = parseDuration(config.retention);
+  if (retentionMs === undefined) throw invalid("retention", DURATION_HINT);
+  if (retentionMs < RETENTION_MS.min || retentionMs > RETENTION_MS.max) {
+    throw invalid("retention", "must be from 1s to 3650d");
+  }
+  return { policy: parsePolicy(core, config.policy, "policy."), retentionMs };
+}

@@ -1,0 +1,18 @@
+import { messageOf } from "../core/errors.ts";
+import type { WakeUp } from "./ports.ts";
+
+const RETRY_AFTER_MS = 30_000;
+
+/** A wake-up that fails is logged and asked for again, for as long as it takes. */
+export async function wakeOrRetry(
+  wakeUp: Pick<WakeUp, "retryAt">,
+  actorLabel: string,
+  work: () => Promise<void>,
+): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    console.error(`sumbucket: ${actorLabel} could not wake: ${messageOf(error)}`);
+    await wakeUp.retryAt(Date.now() + RETRY_AFTER_MS);
+  }
+}

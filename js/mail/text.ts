@@ -1,0 +1,44 @@
+// Wording and clean-up shared by emails and pages.
+
+const numbers = new Intl.NumberFormat("en-US");
+const times = new Intl.DateTimeFormat("en-GB", {
+  dateStyle: "medium",
+  timeStyle: "medium",
+  timeZone: "UTC",
+});
+
+// Direction overrides could make text read as something else.
+const INVISIBLE = /[^\P{Cc}\n\t]|[\p{Cs}\u202a-\u202e\u2066-\u2069]/gu;
+
+export const formatCount = (count: number): string => numbers.format(count);
+
+export const plural = (count: number, noun: string): string =>
+  `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+export const formatTime = (atMs: number): string => `${times.format(atMs)} UTC`;
+
+export function formatSpan(spanMs: number): string {
+  const seconds = Math.round(spanMs / 1000);
+  if (seconds < 1) return "under a second";
+  if (seconds < 120) return plural(seconds, "second");
+  if (seconds < 7200) return plural(Math.round(seconds / 60), "minute");
+  if (seconds < 172_800) return plural(Math.round(seconds / 3600), "hour");
+  return plural(Math.round(seconds / 86_400), "day");
+}
+
+/** Keeps line breaks, and marks a cut with an ellipsis. */
+export function paragraphs(text: string, maxCharacters: number): string {
+  const clean = text.replace(/\r\n?/g, "\n").replace(INVISIBLE, "").trim();
+  if (clean.length <= maxCharacters) return clean;
+  return maxCharacters === 0 ? "" : `${clean.slice(0, maxCharacters - 1).replace(/\p{Cs}$/u, "")}…`;
+}
+
+/** Safe in a header. */
+export function oneLine(text: string, maxCharacters: number): string {
+  return paragraphs(text.replace(/[\s\u0085]+/g, " "), maxCharacters);
+}
+
+/** The normal form of an `http` or `https` address; undefined for anything else. */
+export function webUrl(text: string): string | undefined {
+  return /^\s*https?:\/\//i.test(text) && URL.canParse(text) ? new URL(text).href : undefined;
+}
