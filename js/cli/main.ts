@@ -2,11 +2,13 @@
 import { Command } from "commander";
 import { messageOf } from "../core/errors.ts";
 import { replayCommand } from "./replay.ts";
+import { serveCommand } from "./serve.ts";
 import { tuneCommand } from "./tune.ts";
 
 const program = new Command("sumbucket").description(
   "Adaptive notification batching: an email at once when it is quiet, one recap when events spike",
 );
+program.addCommand(serveCommand());
 program.addCommand(replayCommand());
 program.addCommand(tuneCommand());
 

@@ -1,0 +1,109 @@
+import { OpenAPIHono } from "@hono/zod-openapi";
+import type { MiddlewareHandler } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { html } from "hono/html";
+import { getPath } from "hono/utils/url";
+import type { SumbucketApi } from "../api/api.ts";
+import { tooManyBytes } from "../api/batch.ts";
+import { LIMITS } from "../api/limits.ts";
+import { SumbucketError } from "../core/errors.ts";
+import type { Accounts } from "../host/accounts.ts";
+import type { Inbox } from "../host/inbox-actor.ts";
+import { RECAP_PATH, sameSecret } from "../host/links.ts";
+import type { Settings } from "../host/settings.ts";
+import { inboxPages } from "./inbox-pages.ts";
+import { page } from "./page.ts";
+import { problemResponse } from "./problem.ts";
+import { recapPage } from "./recap-page.ts";
+import { ROUTES } from "./routes.ts";
+
+export interface AppParts {
+  api: SumbucketApi;
+  accounts: Accounts;
+  settings: Settings;
+  inbox: Inbox | undefined;
+}
+
+export type FetchHandler = (request: Request) => Promise<Response>;
+
+/** Whether a path, after any prefix, is one that sumbucket answers. */
+export function isOwnPath(path: string): boolean {
+  return /^(\/?$|\/v1\/|\/r\/|\/inbox(\/|$)|\/openapi\.json$)/.test(path);
+}
+
+export function createFetchHandler({ api, accounts, settings, inbox }: AppParts): FetchHandler {
+  const prefix = new URL(settings.url).pathname.replace(/\/$/, "");
+  const app = new OpenAPIHono({
+    // A proxy or Express may have taken the prefix off already, or not.
+    getPath(request) {
+      const path = getPath(request);
+      const rest = path.slice(prefix.length);
+      return path.startsWith(prefix) && isOwnPath(rest) ? rest || "/" : path;
+    },
+  });
+  app.onError((error) => problemResponse(error));
+  app.notFound(() =>
+    problemResponse(new SumbucketError("not-found", "No such route; /openapi.json lists them")),
+  );
+
+  app.use("/v1/*", requireToken(settings.token));
+  app.use(
+    "/v1/*",
+    bodyLimit({ maxSize: LIMITS.requestBytes, onError: () => problemResponse(tooManyBytes()) }),
+  );
+  addRoutes(app, api);
+  app.doc31("/openapi.json", {
+    openapi: "3.1.0",
+    info: { title: "sumbucket", version: "1" },
+    servers: [{ url: settings.url }],
+    security: [{ token: [] }],
+  });
+
+  app.get(`${RECAP_PATH}:token`, (c) =>
+    recapPage(accounts, settings, c.req.param("token"), c.req.query("from")),
+  );
+  if (inbox) app.route("/inbox", inboxPages(inbox));
+  app.get("/", () =>
+    page(
+      "sumbucket",
+      html`<p>The service is running. Post events to <code>/v1/events</code>.</p>
+<nav>${inbox && html`<a href="${prefix}/inbox">Inbox</a>`} <a href="${prefix}/openapi.json">OpenAPI description</a></nav>`,
+    ),
+  );
+  return async (request) => app.fetch(request);
+}
+
+function requireToken(token: string | undefined): MiddlewareHandler {
+  return (c, next) => {
+    if (!token) throw new SumbucketError("misconfigured", "Not set: SUMBUCKET_TOKEN");
+    const given = /^Bearer +(.+)$/i.exec(c.req.header("authorization") ?? "")?.[1];
+    if (given !== undefined && sameSecret(given, token)) return next();
+    const complaint =
+      given === undefined ? "must be given, as Bearer and the API token" : "holds the wrong token";
+    throw new SumbucketError("unauthorized", `Authorization ${complaint}`, {
+      field: "Authorization",
+    });
+  };
+}
+
+function addRoutes(app: OpenAPIHono, api: SumbucketApi): void {
+  app.openAPIRegistry.registerComponent("securitySchemes", "token", {
+    type: "http",
+    scheme: "bearer",
+  });
+  const methodsByPath = new Map<string, string[]>();
+  for (const { handle, ...route } of ROUTES) {
+    const path = route.path.replace(/{(\w+)}/g, ":$1");
+    app.openAPIRegistry.registerPath(route);
+    app.on(route.method, path, (c) => handle(api, c));
+    methodsByPath.set(path, [...(methodsByPath.get(path) ?? []), route.method.toUpperCase()]);
+  }
+  for (const [path, methods] of methodsByPath) {
+    const allowed = methods.join(", ");
+    app.all(path, () =>
+      problemResponse(new SumbucketError("wrong-method", `This route takes ${allowed}`), {
+        Allow: allowed,
+      }),
+    );
+  }
+}

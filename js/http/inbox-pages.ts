@@ -1,0 +1,39 @@
+import { Hono } from "hono";
+import { html } from "hono/html";
+import type { Inbox } from "../host/inbox-actor.ts";
+import { MUTED } from "../mail/listing.ts";
+import { formatTime } from "../mail/text.ts";
+import { isLoopback } from "./loopback.ts";
+import { page } from "./page.ts";
+
+/** The built-in inbox, mounted at /inbox in local mode. */
+export function inboxPages(inbox: Inbox): Hono {
+  const app = new Hono();
+  // It takes no token, so another site must not reach it by pointing its own name at loopback.
+  app.use(async (c, next) => {
+    const host = `http://${c.req.header("host") ?? new URL(c.req.url).host}`;
+    return URL.canParse(host) && isLoopback(new URL(host).hostname) ? next() : c.notFound();
+  });
+
+  app.get("/", async () => {
+    const entries = (await inbox.list()).map(
+      ({ number, subject, to, date }) =>
+        html`<p><a href="inbox/${number}"><b>${subject}</b></a><br><span style="${MUTED}">To ${to} · ${formatTime(Date.parse(date))}</span></p>`,
+    );
+    const empty = html`<p>No mail yet. Post an event, and it appears here.</p>`;
+    return page("Inbox", entries.length > 0 ? html`${entries}` : empty, { refreshSeconds: 3 });
+  });
+
+  app.get("/:number{[0-9]{1,12}}", async (c) => {
+    const email = await inbox.open(Number(c.req.param("number")));
+    const framed = email.html.replace("<head>", '<head><base target="_top">');
+    return page(
+      email.subject,
+      html`<p style="${MUTED}">From ${email.from} to ${email.to} · reason: ${email.reason}</p>
+<nav><a href="../inbox">Inbox</a> <a href="${email.link}">All its events</a></nav>
+<iframe title="The email" sandbox="allow-top-navigation-by-user-activation" srcdoc="${framed}"></iframe>
+<details><summary>Plain text</summary><pre>${email.text}</pre></details>`,
+    );
+  });
+  return app;
+}

@@ -1,0 +1,64 @@
+import { html } from "hono/html";
+import type { CoreEventPage } from "../core/account-types.ts";
+import { SumbucketError } from "../core/errors.ts";
+import type { Accounts } from "../host/accounts.ts";
+import { audienceOf, verifyRecapToken } from "../host/links.ts";
+import type { Settings } from "../host/settings.ts";
+import {
+  type Detail,
+  eventMarkup,
+  headline,
+  listedEvent,
+  type Markup,
+  totals,
+  totalsMarkup,
+} from "../mail/listing.ts";
+import { formatCount } from "../mail/text.ts";
+import { page } from "./page.ts";
+
+const EVENTS_PER_PAGE = 200;
+const IN_FULL: Detail = { title: Infinity, body: Infinity, label: Infinity, url: Infinity };
+
+/** What an email's link opens: all its events, in pages. */
+export async function recapPage(
+  accounts: Accounts,
+  settings: Settings,
+  token: string,
+  fromParameter = "0",
+): Promise<Response> {
+  const claims = verifyRecapToken(settings, token);
+  if (!claims || !/^\d{1,9}$/.test(fromParameter)) {
+    return page("This link is not valid", html`<p>Check that the whole address was copied.</p>`, {
+      status: 404,
+    });
+  }
+  const from = Number(fromParameter);
+  const listing = await accounts
+    .ask(claims.account, "events", { number: claims.email, from, limit: EVENTS_PER_PAGE })
+    .catch((error: unknown) => {
+      if (error instanceof SumbucketError && error.code === "not-found") return undefined;
+      throw error;
+    });
+  if (!listing || audienceOf(listing.recipient) !== claims.audience) {
+    const why = html`<p>These events are no longer kept, or the account's address has changed.</p>`;
+    return page("This link has expired", why, { status: 410 });
+  }
+
+  const events = listing.events.map((event) => eventMarkup(listedEvent(event, IN_FULL)));
+  const pager = navigation(listing, from);
+  return page(
+    headline(listing.email),
+    html`${totalsMarkup(totals(listing.email, IN_FULL))}${pager}${events}${pager}`,
+  );
+}
+
+function navigation({ email, events, next }: CoreEventPage, from: number): Markup | "" {
+  if (from === 0 && next === null) return "";
+  const lastPage = Math.floor((email.count - 1) / EVENTS_PER_PAGE) * EVENTS_PER_PAGE;
+  const previous = Math.max(0, Math.min(from - EVENTS_PER_PAGE, lastPage));
+  const shown =
+    events.length > 0 ? `${formatCount(from + 1)} to ${formatCount(from + events.length)}` : "None";
+  return html`<nav aria-label="Pages"><span>${shown} of ${formatCount(email.count)}</span>
+${from > 0 && html`<a href="?from=0">First</a> <a rel="prev" href="?from=${previous}">Previous</a>`}
+${next !== null && html`<a rel="next" href="?from=${next}">Next</a> <a href="?from=${Math.max(lastPage, next)}">Last</a>`}</nav>`;
+}

@@ -1,0 +1,62 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import Sqlite from "libsql";
+import { messageOf, SumbucketError } from "../core/errors.ts";
+
+const SCHEMA_VERSION = 1;
+const SCHEMA = `
+  CREATE TABLE actors (
+    name TEXT PRIMARY KEY, version INTEGER NOT NULL, wake_at_ms INTEGER, head BLOB NOT NULL);
+  CREATE INDEX actors_by_wake ON actors (wake_at_ms) WHERE wake_at_ms IS NOT NULL;
+  CREATE TABLE records (
+    actor TEXT NOT NULL, key INTEGER NOT NULL, bytes BLOB NOT NULL, UNIQUE (actor, key));
+  PRAGMA user_version = ${SCHEMA_VERSION};`;
+
+export interface OpenDatabase {
+  db: Sqlite.Database;
+  close(): void;
+}
+
+/** Opens the SQLite file in `directory`, for this process alone, creating both if need be. */
+export function openDatabase(directory: string): OpenDatabase {
+  mkdirSync(directory, { recursive: true, mode: 0o700 });
+  const lock = lockDirectory(directory);
+  const file = join(directory, "sumbucket.db");
+  try {
+    const db = new Sqlite(file);
+    // FULL syncs the log at each commit: an acknowledged event survives a power cut too.
+    db.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL");
+    const { user_version: version } = db.prepare("PRAGMA user_version").get() as {
+      user_version: number;
+    };
+    if (version > SCHEMA_VERSION) throw new Error(`it has format ${version}, from a newer release`);
+    if (version === 0) db.exec(`BEGIN; ${SCHEMA} COMMIT`);
+    return {
+      db,
+      close() {
+        // libsql keeps the file open while statements live, so closing alone would leave the log.
+        db.exec("PRAGMA wal_checkpoint(TRUNCATE)");
+        db.close();
+        lock.close();
+      },
+    };
+  } catch (error) {
+    lock.close();
+    throw new SumbucketError("damaged", `Cannot open ${file}: ${messageOf(error)}`, {
+      cause: error,
+    });
+  }
+}
+
+/** The system frees this lock when the process ends, however it ends. */
+function lockDirectory(directory: string): Sqlite.Database {
+  const lock = new Sqlite(join(directory, "lock"), { timeout: 0 });
+  try {
+    lock.exec("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE");
+    return lock;
+  } catch (error) {
+    lock.close();
+    if ((error as { code?: string }).code !== "SQLITE_BUSY") throw error;
+    throw new SumbucketError("misconfigured", `${directory} is in use by another sumbucket`);
+  }
+}

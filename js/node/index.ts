@@ -1,0 +1,58 @@
+import type { SumbucketApi } from "../api/api.ts";
+import { SumbucketError } from "../core/errors.ts";
+import { type SettingsInput, settingsFromEnv } from "../host/settings.ts";
+import type { Send } from "../mail/email.ts";
+import { DEFAULT_DATA_DIRECTORY } from "./local.ts";
+import { createMiddleware, type Middleware } from "./middleware.ts";
+import { startRuntime } from "./runtime.ts";
+
+export * from "../api/index.ts";
+export type { Middleware };
+
+/** A setting left out is read from its `SUMBUCKET_` variable. */
+export interface SumbucketOptions extends SettingsInput {
+  /** The folder for the database, used by one process at a time. Default `.sumbucket`. */
+  data?: string | undefined;
+  /** Your own way to send, instead of `mailer`. */
+  send?: Send | undefined;
+}
+
+export interface Sumbucket extends SumbucketApi {
+  /** The HTTP API and the pages that links open. */
+  fetch(request: Request): Promise<Response>;
+  /** The same for Express: `app.use("/notify", sumbucket.middleware)`. */
+  middleware: Middleware;
+  /** Sends what is due, for up to 5 s, and closes the database. The rest resumes on the next start. */
+  close(): Promise<void>;
+}
+
+const OPTIONS: (keyof SumbucketOptions)[] = [
+  "data",
+  "send",
+  "token",
+  "secret",
+  "mailer",
+  "from",
+  "url",
+  "config",
+];
+
+/** Opens the database and resumes whatever was pending. */
+export async function createSumbucket(options: SumbucketOptions = {}): Promise<Sumbucket> {
+  const unknown = Object.keys(options).find(
+    (name) => !OPTIONS.includes(name as keyof SumbucketOptions),
+  );
+  if (unknown) {
+    const message = `${unknown} is not an option; the options are ${OPTIONS.join(", ")}`;
+    throw new SumbucketError("misconfigured", message, { field: unknown });
+  }
+  const { data = DEFAULT_DATA_DIRECTORY, send, ...settings } = options;
+  const given = Object.entries(settings).filter(([, value]) => value !== undefined);
+  const { api, fetch, close } = await startRuntime({
+    directory: data,
+    settings: { ...settingsFromEnv(process.env), ...Object.fromEntries(given) },
+    local: false,
+    send,
+  });
+  return { ...api, fetch, middleware: createMiddleware(fetch), close };
+}

@@ -1,0 +1,31 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { getRequestListener } from "@hono/node-server";
+import { type FetchHandler, isOwnPath } from "../http/app.ts";
+
+/** For `app.use(prefix, ...)` in Express or Connect, or for `http.createServer` as it is. */
+export type Middleware = (
+  request: IncomingMessage,
+  response: ServerResponse,
+  next?: (error?: unknown) => void,
+) => void;
+
+export function createMiddleware(fetch: FetchHandler): Middleware {
+  // The global Request and Response belong to the application.
+  const listener = getRequestListener((request) => fetch(request), {
+    overrideGlobalObjects: false,
+  });
+  return (request, response, next) => {
+    if (next && !isOwnPath(request.url?.split("?")[0] ?? "")) return next();
+    restoreParsedBody(request);
+    void listener(request, response);
+  };
+}
+
+/** A body parser mounted earlier has drained the stream; the listener then reads `rawBody`. */
+function restoreParsedBody(request: IncomingMessage & { body?: unknown; rawBody?: unknown }): void {
+  const { body } = request;
+  if (!request.readableEnded || body === undefined || Buffer.isBuffer(request.rawBody)) return;
+  request.rawBody = Buffer.isBuffer(body)
+    ? body
+    : Buffer.from(typeof body === "string" ? body : JSON.stringify(body));
+}

@@ -1,0 +1,105 @@
+import { setMaxListeners } from "node:events";
+import { SumbucketError } from "../core/errors.ts";
+import { actorKey, createActor } from "../host/actors.ts";
+import { untilAborted } from "../host/attempt-send.ts";
+import type { Messenger } from "../host/ports.ts";
+import { configuredMailer, createService, type Service } from "../host/service.ts";
+import { resolveSettings, type Settings, type SettingsInput } from "../host/settings.ts";
+import type { Send } from "../mail/email.ts";
+import { ActorPool } from "./actor-pool.ts";
+import { AlarmClock } from "./alarm-clock.ts";
+import { loadCore } from "./core.ts";
+import { openDatabase } from "./database.ts";
+import { SqliteStore } from "./sqlite-store.ts";
+
+/** Under the 10 s that Docker allows between SIGTERM and SIGKILL. */
+const SHUTDOWN_GRACE_MS = 5000;
+const ID_CACHE_BYTES = 256 * 1024 * 1024;
+
+export interface RuntimeOptions {
+  directory: string;
+  settings: SettingsInput;
+  local: boolean;
+  send?: Send | undefined;
+}
+
+export interface Runtime extends Service {
+  settings: Settings;
+  close(): Promise<void>;
+}
+
+/** The host on Node: SQLite for storage, one timer for wake-ups, plain calls for messages. */
+export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
+  const core = await loadCore();
+  core.setIdCacheBytes(ID_CACHE_BYTES);
+  const settings = resolveSettings(core, options.settings, {
+    local: options.local,
+    hasOwnSend: !!options.send,
+  });
+
+  let closing: Promise<void> | undefined;
+  const betweenActors: Messenger = {
+    call: (to, operation, payload) =>
+      pool.use(actorKey(to), (actor) => actor.receive(operation, payload)),
+  };
+  const fromOutside: Messenger = {
+    async call(...message) {
+      if (closing) throw new SumbucketError("overloaded", "sumbucket is shutting down");
+      return betweenActors.call(...message);
+    },
+  };
+  const shutdown = new AbortController();
+  setMaxListeners(0, shutdown.signal);
+  const send = endingAt(shutdown.signal, options.send ?? configuredMailer(settings, betweenActors));
+
+  const database = openDatabase(options.directory);
+  const store = new SqliteStore(database.db);
+  const pool: ActorPool = new ActorPool((key) =>
+    createActor(key, core, settings, {
+      storage: store.storageOf(key),
+      wakeUp: {
+        retryAt: async (atMs) => store.postpone(key, atMs),
+        stayAwakeFor: (work) => alarmClock.track(pool.use(key, () => work)),
+      },
+      messenger: betweenActors,
+      send,
+    }),
+  );
+  const alarmClock = new AlarmClock(store, (key) => pool.use(key, (actor) => actor.wake()));
+
+  async function close(): Promise<void> {
+    const grace = setTimeout(
+      () => shutdown.abort(new Error("sumbucket shut down")),
+      SHUTDOWN_GRACE_MS,
+    );
+    await alarmClock.stop(shutdown.signal);
+    clearTimeout(grace);
+    await pool.close();
+    database.close();
+  }
+
+  return {
+    ...createService(core, settings, fromOutside),
+    settings,
+    close() {
+      closing ??= close();
+      return closing;
+    },
+  };
+}
+
+/** Gives a send up when `end` aborts, so that it is stored as one to retry. */
+function endingAt(end: AbortSignal, send: Send): Send {
+  return async (email, { attempt, signal }) => {
+    // Not AbortSignal.any, whose signals Node 20 keeps for as long as `end` lives.
+    const either = new AbortController();
+    try {
+      await untilAborted(end, () =>
+        untilAborted(signal, () => send(email, { attempt, signal: either.signal })),
+      );
+    } catch (error) {
+      if (end.aborted || signal.aborted) either.abort(error);
+      throw error;
+    }
+  };
+}

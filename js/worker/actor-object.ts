@@ -1,0 +1,55 @@
+import { DurableObject } from "cloudflare:workers";
+import { createActor } from "../host/actors.ts";
+import type { Actor, WakeUp } from "../host/ports.ts";
+import { wakeOrRetry } from "../host/wake.ts";
+import {
+  core,
+  deploymentOf,
+  type SumbucketEnv,
+  type SumbucketWorkerOptions,
+} from "./deployment.ts";
+import { DurableObjectStore } from "./storage.ts";
+
+/** One class holds every kind of actor, so that new kinds need no new binding or migration. */
+export class ActorObject<Env extends SumbucketEnv> extends DurableObject<Env> {
+  readonly #options: SumbucketWorkerOptions<Env>;
+  readonly #store: DurableObjectStore;
+  readonly #wakeUp: WakeUp;
+  #created: Actor | undefined;
+
+  constructor(ctx: DurableObjectState, env: Env, options: SumbucketWorkerOptions<Env>) {
+    super(ctx, env);
+    this.#options = options;
+    this.#store = new DurableObjectStore(ctx.storage);
+    this.#wakeUp = {
+      retryAt: (atMs) => this.#store.wakeBy(atMs),
+      stayAwakeFor: (work) => ctx.waitUntil(work),
+    };
+  }
+
+  receive(operation: string, payload: string): Promise<string> {
+    return this.#actor().receive(operation, payload);
+  }
+
+  /** The runtime retries an alarm that throws for two minutes only, so a failure sets a new one. */
+  override alarm(): Promise<void> {
+    this.#store.alarmRang();
+    return wakeOrRetry(this.#wakeUp, JSON.stringify(this.ctx.id.name), () => this.#actor().wake());
+  }
+
+  #actor(): Actor {
+    if (this.#created) return this.#created;
+    const { settings, messenger, send } = deploymentOf(this.env, this.#options);
+    this.#created = createActor(this.ctx.id.name ?? "", core, settings, {
+      storage: this.#store,
+      wakeUp: this.#wakeUp,
+      messenger,
+      send: async (email, context) => {
+        // Whatever the mailer uses to get out, the frozen email and its lease are on disk first.
+        await this.ctx.storage.sync();
+        return send(email, context);
+      },
+    });
+    return this.#created;
+  }
+}

@@ -1,0 +1,67 @@
+/// <reference path="./wasm.d.ts" />
+import { SumbucketError } from "../core/errors.ts";
+import wasm from "../core/generated/core.wasm";
+import { instantiateCore } from "../core/module.ts";
+import { actorKey } from "../host/actors.ts";
+import type { Messenger } from "../host/ports.ts";
+import { configuredMailer } from "../host/service.ts";
+import { type Config, resolveSettings, type Settings, settingsFromEnv } from "../host/settings.ts";
+import type { Email, Send, SendContext } from "../mail/email.ts";
+
+/** One instance for the isolate, shared by its Durable Objects. */
+export const core = await instantiateCore(wasm);
+
+export interface SumbucketEnv {
+  /** The Durable Object binding of the class `SumbucketActor`. */
+  SUMBUCKET_ACTORS: { getByName(name: string): unknown };
+  SUMBUCKET_TOKEN?: string;
+  SUMBUCKET_SECRET?: string;
+  SUMBUCKET_MAILER?: string;
+  SUMBUCKET_FROM?: string;
+  SUMBUCKET_URL?: string;
+  SUMBUCKET_CONFIG?: Config | string;
+}
+
+export interface SumbucketWorkerOptions<Env> {
+  /** Your own way to send, instead of `SUMBUCKET_MAILER`. It runs in the Durable Object. */
+  send?(email: Email, context: SendContext & { env: Env }): unknown;
+}
+
+export interface Deployment {
+  settings: Settings;
+  messenger: Messenger;
+  send: Send;
+}
+
+interface ActorStub {
+  receive(operation: string, payload: string): Promise<string>;
+}
+
+/** Reads a Worker's variables and bindings. Throws a `misconfigured` error that says why. */
+export function deploymentOf<Env extends SumbucketEnv>(
+  env: Env,
+  options: SumbucketWorkerOptions<Env>,
+): Deployment {
+  if (!env.SUMBUCKET_ACTORS) {
+    throw new SumbucketError(
+      "misconfigured",
+      "Not set: the Durable Object binding SUMBUCKET_ACTORS",
+    );
+  }
+  const { send } = options;
+  // Only `npm start` sets this variable.
+  const local = Reflect.get(env, "SUMBUCKET_LOCAL") === "npm start";
+  const settings = resolveSettings(core, settingsFromEnv(env), { local, hasOwnSend: !!send });
+  const messenger: Messenger = {
+    // A new stub for each call: one that has thrown stays broken.
+    call: (to, operation, payload) =>
+      (env.SUMBUCKET_ACTORS.getByName(actorKey(to)) as ActorStub).receive(operation, payload),
+  };
+  return {
+    settings,
+    messenger,
+    send: send
+      ? (email, context) => send(email, { ...context, env })
+      : configuredMailer(settings, messenger, env),
+  };
+}

@@ -1,0 +1,61 @@
+import type { SumbucketApi } from "../api/api.ts";
+import { createService, type Service } from "../host/service.ts";
+import { problemResponse } from "../http/problem.ts";
+import { ActorObject } from "./actor-object.ts";
+import {
+  core,
+  deploymentOf,
+  type SumbucketEnv,
+  type SumbucketWorkerOptions,
+} from "./deployment.ts";
+
+export * from "../api/index.ts";
+export type { SumbucketEnv, SumbucketWorkerOptions };
+
+export interface SumbucketWorker<Env extends SumbucketEnv> {
+  /** Export it as the default, or call its `fetch` from your own. */
+  handler: { fetch(request: Request, env: Env): Promise<Response> };
+  /** Export it, and bind it as `SUMBUCKET_ACTORS`. */
+  SumbucketActor: new (
+    ctx: DurableObjectState,
+    env: Env,
+  ) => ActorObject<Env>;
+  /** The typed methods, for calls from your own Worker's code. They need no token. */
+  api(env: Env): SumbucketApi;
+}
+
+export function createSumbucketWorker<Env extends SumbucketEnv = SumbucketEnv>(
+  options: SumbucketWorkerOptions<Env> = {},
+): SumbucketWorker<Env> {
+  const services = new WeakMap<Env, Service>();
+  function serviceOf(env: Env): Service {
+    let service = services.get(env);
+    if (!service) {
+      const { settings, messenger } = deploymentOf(env, options);
+      service = createService(core, settings, messenger);
+      services.set(env, service);
+    }
+    return service;
+  }
+
+  return {
+    handler: {
+      async fetch(request, env) {
+        try {
+          return await serviceOf(env).fetch(request);
+        } catch (error) {
+          return problemResponse(error);
+        }
+      },
+    },
+    SumbucketActor: class SumbucketActor extends ActorObject<Env> {
+      constructor(ctx: DurableObjectState, env: Env) {
+        super(ctx, env, options);
+      }
+    },
+    api: (env) => serviceOf(env).api,
+  };
+}
+
+export const { handler, SumbucketActor } = createSumbucketWorker();
+export default handler;
