@@ -1,0 +1,51 @@
+// TypeScript bindings for emscripten-generated code.  Automatically generated at compile time.
+interface WasmModule {
+}
+
+export interface ClassHandle {
+  isAliasOf(other: ClassHandle): boolean;
+  delete(): void;
+  deleteLater(): this;
+  isDeleted(): boolean;
+  // @ts-ignore - If targeting lower than ESNext, this symbol might not exist.
+  [Symbol.dispose](): void;
+  clone(): this;
+}
+export interface SendRows extends ClassHandle {
+  nextPage(): any;
+}
+
+export interface SeriesRows extends ClassHandle {
+  nextPage(): any;
+}
+
+interface EmbindModule {
+  SendRows: {
+    new(_0: any, _1: any): SendRows;
+  };
+  SeriesRows: {
+    new(_0: any, _1: any): SeriesRows;
+  };
+  forgetIds(cacheToken: number): void;
+  setIdCacheBytes(bytes: number): void;
+  accountIngest(input: any, args: any): any;
+  accountWake(input: any, args: any): any;
+  accountRenew(input: any, args: any): any;
+  accountSettle(input: any, args: any): any;
+  accountFlush(input: any, args: any): any;
+  accountResend(input: any, args: any): any;
+  accountConfigure(input: any, args: any): any;
+  accountStatus(input: any, args: any): any;
+  accountEmails(input: any, args: any): any;
+  accountEvents(input: any, args: any): any;
+  accountTrace(input: any, args: any): any;
+  policySettings(): any;
+  checkPolicy(settings: any): any;
+  summarizeTrace(trace: any, policy: any): any;
+  compareTrace(trace: any, policy: any): any;
+  tuneTrace(trace: any, policy: any, onProgress: any): any;
+  reasonName(number: number): any;
+}
+
+export type MainModule = WasmModule & EmbindModule;
+export default function MainModuleFactory (options?: unknown): Promise<MainModule>;
