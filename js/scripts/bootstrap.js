@@ -85,3 +85,7 @@ for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM", "SIGHUP"])) {
   process.on(signal, () => child.kill(signal));
 }
 child.on("exit", (code, signal) => process.exit(signal ? 128 + constants.signals[signal] : code));
+
+// npm passes a signal to its shell alone, which dies without passing it on.
+const parent = process.ppid;
+setInterval(() => process.ppid !== parent && child.kill(), 250).unref();
