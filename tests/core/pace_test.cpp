@@ -58,7 +58,7 @@ TEST_CASE("a storm of short gaps erases nothing that is known about long ones") 
 }
 
 TEST_CASE("the rough logarithm is close, and the rough exponential undoes it") {
-  for (const double x : {0.01, 0.7, 1.0, 1.44, 3.0, 1000.0}) {
+  for (const float x : {0.01F, 0.7F, 1.0F, 1.44F, 3.0F, 1000.0F}) {
     CHECK(rough_log2(x) == Approx(std::log2(x)).margin(0.09));
     CHECK(rough_exp2(rough_log2(x)) == Approx(x));
   }
