@@ -1,6 +1,8 @@
 // Fits the forecast's weights to trace files and to generated traffic, writes them as a header,
 // and reports how they do on each trace with and without that trace in the fit.
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdio>
 #include <exception>
@@ -8,6 +10,7 @@
 #include <fstream>
 #include <iomanip>
 #include <span>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -140,9 +143,9 @@ double cost_with(const ForecastWeights& weights, const Trace& trace) {
   return cost_of(cuts, policy.email_cost_ms);
 }
 
-void write_row(std::ostream& out, std::span<const double> row) {
+void write_row(std::ostream& out, std::span<const float> row) {
   out << '{';
-  for (std::size_t i = 0; i < row.size(); ++i) out << (i == 0 ? "" : ", ") << row[i];
+  for (std::size_t i = 0; i < row.size(); ++i) out << (i == 0 ? "" : ", ") << row[i] << 'F';
   out << "},\n";
 }
 

@@ -72,7 +72,7 @@ class Regression {
       const auto terms = terms_of(seen);
       double log_odds = 0;
       for (const Term& term : terms) log_odds += weights[term.index] * term.value;
-      const double chance = 1 / (1 + 1 / rough_exp2(log_odds));
+      const double chance = 1 / (1 + 1.0 / rough_exp2(static_cast<float>(log_odds)));
       const double error = seen.weight * ((seen.ended ? 1 : 0) - chance);
       const double spread = seen.weight * chance * (1 - chance) * std::numbers::ln2;
       for (const Term& row : terms) {
@@ -103,9 +103,9 @@ class Regression {
   static ForecastWeights unpack(const Vector& weights) {
     ForecastWeights result{};
     for (std::size_t i = 0; i < kSize; ++i) {
-      double& slot = i < kHabitStart ? result.tempo[i / kTempoSize][i % kTempoSize]
-                                     : result.habit[i - kHabitStart];
-      slot = std::round(weights[i] * 1000) / 1000;
+      float& slot = i < kHabitStart ? result.tempo[i / kTempoSize][i % kTempoSize]
+                                    : result.habit[i - kHabitStart];
+      slot = static_cast<float>(std::round(weights[i] * 1000) / 1000);
     }
     return result;
   }

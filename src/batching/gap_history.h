@@ -16,11 +16,17 @@ inline constexpr std::size_t kBandCount = 8;
 constexpr double band_end(std::size_t band) { return static_cast<double>(1U << band) / 64; }
 constexpr double band_start(std::size_t band) { return band == 0 ? 0 : band_end(band - 1); }
 
+constexpr Millis band_end_ms(std::size_t band, Millis email_cost_ms) {
+  return (email_cost_ms << band) >> 6;
+}
+
 // kBandCount for a gap that outlasts every band.
 constexpr std::size_t band_of(Millis gap_ms, Millis email_cost_ms) {
-  std::size_t band = 0;
-  while (band < kBandCount && gap_ms >= (email_cost_ms << band) / 64) ++band;
-  return band;
+  std::size_t outlasted = 0;
+  for (std::size_t band = 0; band < kBandCount; ++band) {
+    outlasted += gap_ms >= band_end_ms(band, email_cost_ms) ? 1 : 0;
+  }
+  return outlasted;
 }
 
 // For each band, how many recent gaps ended in it and how many outlasted it. A band forgets only

@@ -14,16 +14,16 @@ constexpr double kStormEvents = 20;
 // either way the oldest event waits. This finds the hold with the greatest expected saving.
 Millis best_bet_ms(const Pace& pace, const Policy& policy, Millis limit_ms,
                    const ForecastWeights& weights) {
-  const Clues clues(pace, policy);
+  const auto chances = Clues(pace, policy).chances_of_ending(weights);
   const auto email_cost_ms = static_cast<double>(policy.email_cost_ms);
   const double limit = static_cast<double>(limit_ms) / email_cost_ms;
   double still_waiting = 1;
   double saving = 0;
   double best_saving = 0;
-  Millis best_ms = 0;
+  std::size_t best_bands = 0;
   for (std::size_t band = 0; band < kBandCount && band_start(band) < limit; ++band) {
     double width = band_end(band) - band_start(band);
-    double chance = clues.chance_of_ending(band, weights);
+    double chance = chances[band];
     if (band_end(band) > limit) {
       chance *= (limit - band_start(band)) / width;
       width = limit - band_start(band);
@@ -31,14 +31,11 @@ Millis best_bet_ms(const Pace& pace, const Policy& policy, Millis limit_ms,
     // A gap that ends in the band takes half of it on average; any other takes all of it.
     saving += still_waiting * (chance - width * (1 - chance / 2));
     still_waiting *= 1 - chance;
-    if (saving > best_saving) {
-      best_saving = saving;
-      best_ms = std::min((policy.email_cost_ms << band) / 64, limit_ms);
-    }
-    // Holding on can save at most the one email, so it can no longer do better.
-    if (saving + still_waiting <= best_saving) break;
+    best_bands = saving > best_saving ? band + 1 : best_bands;
+    best_saving = std::max(best_saving, saving);
   }
-  return best_ms;
+  if (best_bands == 0) return 0;
+  return std::min(band_end_ms(best_bands - 1, policy.email_cost_ms), limit_ms);
 }
 
 // A sender in a storm may stall for seconds, or pause between batches, without having finished.
