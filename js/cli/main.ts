@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command } from "commander";
 import { messageOf } from "../core/errors.ts";
+import { printable } from "./output.ts";
 import { replayCommand } from "./replay.ts";
 import { serveCommand } from "./serve.ts";
 import { tuneCommand } from "./tune.ts";
@@ -15,6 +16,6 @@ program.addCommand(tuneCommand());
 try {
   await program.parseAsync();
 } catch (error) {
-  console.error(`sumbucket: ${messageOf(error)}`);
+  console.error(printable(`sumbucket: ${messageOf(error)}`));
   process.exitCode = 1;
 }

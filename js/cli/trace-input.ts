@@ -42,6 +42,6 @@ export async function readTraceInput(
       error instanceof SumbucketError
         ? error.message
         : getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1];
-    throw cause === undefined ? error : new Error(printable(`${name}: ${cause}`), { cause: error });
+    throw cause === undefined ? error : new Error(`${name}: ${cause}`, { cause: error });
   }
 }

@@ -40,6 +40,8 @@ function parseOtherSpelling(spelling: string): DateReadings | undefined {
     .replace(/\s+/g, " ")
     // In a web server's log a colon also joins the year to the hour.
     .replace(/(\/\d{4}):/, "$1 ")
+    // git puts the year between the time and its zone.
+    .replace(/(:\d\d) (\d{4}) ([+-]\d{4})$/, "$1 $3 $2")
     .toLowerCase();
   const clock = CLOCK.exec(text);
   const timeMs = clock ? timeOfDayMs(clock) : 0;

@@ -8,14 +8,17 @@ import { type BlockReader, countLineFeeds, MAX_ROW_LENGTH } from "./text.ts";
 
 /** A document is parsed whole, in several times its own size. */
 const MAX_DOCUMENT_MB = 256;
+/** Comments and code fences. No line of valid JSON starts this way. */
+const REMARKS = /(?<![^\n])[ \t]*(?:#|\/\/|```)[^\n]*/g;
 
-/** The reader for a trace that starts with `head`; undefined when it is not JSON. */
+/** The reader for a trace that starts with `firstBlock`; undefined when it is not JSON. */
 export function jsonReaderFor(
-  head: string,
+  firstBlock: string,
   options: ReadOptions,
   events: EventCollector,
   position: Position,
 ): BlockReader | undefined {
+  const head = firstBlock.replace(REMARKS, "");
   const records = new RecordReader(options, events, position);
   // "[Draft] events" is a title.
   if (/^\s*\[\s*(?:[{[\]"]|-?[\d.]+\s*[,\]])/.test(head)) return documentReader(records, position);
@@ -36,7 +39,8 @@ function startsWithWrapper(head: string, options: ReadOptions): boolean {
 function linesReader(records: RecordReader, position: Position): BlockReader {
   let unread = "";
   const readLine = (line: string) => {
-    if (line.trim() !== "") records.read(parseLine(line, position));
+    const isRecord = line.startsWith("{") || line.replace(REMARKS, "").trim() !== "";
+    if (isRecord) records.read(parseLine(line, position));
     position.number++;
   };
   return {
@@ -73,7 +77,7 @@ function documentReader(records: RecordReader, position: Position): BlockReader 
       );
     },
     finish() {
-      const items = itemsOf(parseDocument(text, position));
+      const items = itemsOf(parseDocument(text.replace(REMARKS, ""), position));
       text = "";
       position.unit = "item";
       for (const item of items) {

@@ -9,6 +9,13 @@ import type { ReadOptions } from "./options.ts";
 const DELIMITERS = [",", "\t", ";", "|"];
 /** How far down a header is looked for. */
 const TITLE_LINES = 50;
+const DECORATIONS = [
+  /^[\s,;|+=:"-]*$/, // A blank line, an empty row or a rule.
+  /^#+(?: (?!time\b)|$)/i, // A comment; but not "# time,account", nor a spreadsheet's #REF!.
+  /^```/,
+  /^"?sep=/i,
+  /^\(\d+ rows?\b|^\d+ rows? in set/, // From psql and mysql.
+];
 
 /** Where a table's values are. An index of -1 means that there is no such column. */
 export interface Layout extends Record<Role, number> {
@@ -44,7 +51,9 @@ export function findLayout(head: string, options: ReadOptions, position: Positio
   const data = candidates.filter(({ cells }) => cells.some(looksLikeTime));
   const dataStart = data[0]?.lineIndex ?? lines.length;
   const above = headers.filter(({ lineIndex }) => lineIndex < dataStart);
-  const unknown = best(above.reverse(), ({ cells }) => cells.filter(Boolean).length);
+  // Of equally wide lines, the header is the one nearest the data.
+  if (data.length > 0) above.reverse();
+  const unknown = best(above, ({ cells }) => cells.filter(Boolean).length);
   if (unknown) return withHeader(unknown, options, position);
 
   const firstRow = data.filter(({ lineIndex }) => lineIndex === dataStart);
@@ -54,9 +63,9 @@ export function findLayout(head: string, options: ReadOptions, position: Positio
   return withoutHeader(row, options, position);
 }
 
-/** Blank lines, empty rows, comments, rules, Excel's `sep=;`, and the row counts of SQL shells. */
+/** A line that is neither the header nor an event. */
 export function isDecoration(line: string): boolean {
-  return /^(?:[\s,;|+=:"-]*$|#(?! ?time\b)|"?sep=|\(\d+ rows?\b|\d+ rows? in set)/i.test(line);
+  return DECORATIONS.some((pattern) => pattern.test(line));
 }
 
 /** Also undoes what keeps a cell from being a formula: `'=x`, and Excel's `="x"`. */

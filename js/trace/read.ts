@@ -26,7 +26,21 @@ export async function readTrace(source: TraceSource, options: ReadOptions = {}):
     options.onProgress?.(events.size);
   }
   reader?.finish();
-  return events.finish();
+  const trace = events.finish();
+  if (options.timeUnit === undefined && looksLikeSpreadsheetDays(trace)) {
+    options.onNote?.(
+      "the times are taken as seconds; if they are a spreadsheet's day numbers, format them as dates and export again",
+    );
+  }
+  return trace;
+}
+
+/** A spreadsheet holds a date between 2000 and 2050 as 36526 to 54789, the time as a fraction. */
+function looksLikeSpreadsheetDays({ timesMs }: Trace): boolean {
+  return (
+    timesMs.every((timeMs) => timeMs >= 36_526_000 && timeMs < 54_789_000) &&
+    timesMs.some((timeMs) => timeMs % 1000 !== 0)
+  );
 }
 
 function startReading(
