@@ -1,0 +1,72 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
+import Sqlite from "libsql";
+import { vi } from "vitest";
+import { createSumbucket } from "../../js/node/index.ts";
+import { createMailbox, SETTINGS } from "../behaviour/world.ts";
+
+/** The npm package on a real SQLite file, with its clock and timers in the test's hands. */
+export async function startNodeRuntime() {
+  vi.useFakeTimers({
+    now: Date.UTC(2040, 0, 1),
+    toFake: ["Date", "setTimeout", "clearTimeout", "setInterval", "clearInterval"],
+  });
+  const data = mkdtempSync(join(tmpdir(), "sumbucket-"));
+  const mailbox = createMailbox();
+  const start = (settings) =>
+    createSumbucket({ ...SETTINGS, ...settings, data, send: mailbox.send });
+  let sumbucket = await start();
+  const db = new Sqlite(join(data, "sumbucket.db"));
+  const progress = db.prepare(
+    "SELECT min(wake_at_ms) AS wakeAtMs, total(version) AS commits FROM actors",
+  );
+
+  /** Commits are made in `setImmediate`, which stays real. */
+  async function settle() {
+    for (let calmRounds = 0, before = -1; calmRounds < 4; ) {
+      await vi.advanceTimersByTimeAsync(0);
+      await setImmediate();
+      const { commits } = progress.get();
+      calmRounds = commits === before ? calmRounds + 1 : 0;
+      before = commits;
+    }
+  }
+
+  async function restart(settings, whileStopped = () => {}) {
+    await sumbucket.close();
+    whileStopped();
+    sumbucket = await start(settings);
+  }
+
+  return {
+    mailbox,
+    fetch: (request) => sumbucket.fetch(request),
+    restart,
+    async advance(spanMs) {
+      const endMs = Date.now() + spanMs;
+      await settle();
+      while (Date.now() < endMs) {
+        const nextMs = Math.max(progress.get().wakeAtMs ?? endMs, Date.now() + 1);
+        vi.advanceTimersByTime(Math.min(nextMs, endMs) - Date.now());
+        await settle();
+      }
+    },
+    storedRecords: async () =>
+      db
+        .prepare("SELECT (SELECT count(*) FROM actors) + (SELECT count(*) FROM records) AS count")
+        .get().count,
+    corruptHead: (actor) =>
+      restart({}, () =>
+        db.prepare("UPDATE actors SET head = zeroblob(40) WHERE name = ?").run([actor]),
+      ),
+    async stop() {
+      mailbox.respond = () => {};
+      await sumbucket.close();
+      db.close();
+      vi.useRealTimers();
+      rmSync(data, { recursive: true });
+    },
+  };
+}

@@ -1,0 +1,4 @@
+import { behaviouralSuite } from "../behaviour/suite.ts";
+import { startWorkerRuntime } from "./virtual-runtime.ts";
+
+behaviouralSuite(startWorkerRuntime);

@@ -1,0 +1,72 @@
+import { abortAllDurableObjects, runDurableObjectAlarm, runInDurableObject } from "cloudflare:test";
+import { env } from "cloudflare:workers";
+import { vi } from "vitest";
+import { createMailbox, SETTINGS } from "../behaviour/world.ts";
+import handler, { fixture } from "./worker.ts";
+
+/** Real Durable Objects in workerd. The clock is set years ahead, so only the test rings alarms. */
+export async function startWorkerRuntime() {
+  vi.useFakeTimers({ now: Date.UTC(2040, 0, 1), toFake: ["Date"] });
+  const names = new Set();
+  const actors = {
+    getByName(name) {
+      names.add(name);
+      return env.SUMBUCKET_ACTORS.getByName(name);
+    },
+  };
+  const inside = (name, work) =>
+    runInDurableObject(actors.getByName(name), (_, { storage }) => work(storage));
+
+  async function restart(settings = {}) {
+    const given = Object.entries({ ...SETTINGS, ...settings });
+    const variables = given.map(([name, value]) => [`SUMBUCKET_${name.toUpperCase()}`, value]);
+    fixture.variables = { ...Object.fromEntries(variables), SUMBUCKET_ACTORS: actors };
+    await abortAllDurableObjects();
+  }
+
+  async function earliestAlarm() {
+    let earliest = { atMs: Infinity };
+    for (const name of names) {
+      const atMs = (await inside(name, (storage) => storage.getAlarm())) ?? Infinity;
+      if (atMs < earliest.atMs) earliest = { name, atMs };
+    }
+    return earliest;
+  }
+
+  fixture.mailbox = createMailbox();
+  await restart();
+  return {
+    mailbox: fixture.mailbox,
+    fetch: (request) => handler.fetch(request, fixture.variables),
+    restart,
+    async advance(spanMs) {
+      const endMs = Date.now() + spanMs;
+      for (let alarm = await earliestAlarm(); alarm.atMs <= endMs; alarm = await earliestAlarm()) {
+        vi.setSystemTime(Math.max(alarm.atMs, Date.now()));
+        await runDurableObjectAlarm(actors.getByName(alarm.name));
+        while (fixture.background.size > 0) await scheduler.wait(1);
+      }
+      vi.setSystemTime(endMs);
+    },
+    async storedRecords() {
+      const countRows = ({ sql }) => {
+        const hasTables = sql
+          .exec("SELECT 1 FROM sqlite_master WHERE name = 'head'")
+          .toArray().length;
+        return hasTables && 1 + sql.exec("SELECT count(*) AS count FROM records").one().count;
+      };
+      let count = 0;
+      for (const name of names) count += await inside(name, countRows);
+      return count;
+    },
+    async corruptHead(actor) {
+      await inside(actor, ({ sql }) => void sql.exec("UPDATE head SET bytes = zeroblob(40)"));
+      await restart();
+    },
+    async stop() {
+      // Not `reset()`, which passes over objects that are not in memory.
+      for (const name of names) await inside(name, (storage) => storage.deleteAll());
+      vi.useRealTimers();
+    },
+  };
+}
