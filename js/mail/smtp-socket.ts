@@ -1,0 +1,49 @@
+// Nodemailer's own way to connect asks public DNS in a Worker, where not even `localhost` is found.
+import { connect, isIP, type Socket } from "node:net";
+import { connect as connectSecurely } from "node:tls";
+import { messageOf } from "../core/errors.ts";
+
+const CONNECT_TIMEOUT_MS = 15_000;
+
+/**
+ * workerd checks the certificate against the name that a socket was opened with, and calls it
+ * unsupported to be told that name again.
+ */
+const IS_WORKERD = typeof navigator === "object" && navigator.userAgent === "Cloudflare-Workers";
+
+/** Options that hand Nodemailer an open connection. */
+export interface SmtpSocket {
+  connection: Socket;
+  secured: boolean;
+  host: string;
+}
+
+export function openSmtpSocket(url: URL, signal: AbortSignal): Promise<SmtpSocket> {
+  const secured = url.protocol === "smtps:";
+  const host = url.hostname.replace(/^\[|\]$/g, "");
+  const port = Number(url.port) || (secured ? 465 : 587);
+  return new Promise((resolve, reject) => {
+    const connection = secured
+      ? connectSecurely({ host, port, ...(!IS_WORKERD && !isIP(host) && { servername: host }) })
+      : connect({ host, port });
+    const stopWaiting = (): void => {
+      clearTimeout(timer);
+      signal.removeEventListener("abort", abort);
+    };
+    const fail = (cause: unknown): void => {
+      stopWaiting();
+      connection.destroy();
+      // When every address of a name fails, Node gives a code and no message.
+      const why = messageOf(cause) || (cause as NodeJS.ErrnoException).code;
+      reject(new Error(`Cannot connect to ${url.hostname}:${port}: ${why}`, { cause }));
+    };
+    const abort = (): void => fail(signal.reason);
+    const timer = setTimeout(() => fail(new Error("timed out")), CONNECT_TIMEOUT_MS);
+    signal.addEventListener("abort", abort);
+    connection.on("error", fail).once(secured ? "secureConnect" : "connect", () => {
+      stopWaiting();
+      // Nodemailer names `host` in STARTTLS unless it is an address. It never connects to it.
+      resolve({ connection, secured, host: IS_WORKERD ? "127.0.0.1" : host });
+    });
+  });
+}
