@@ -1,27 +1,35 @@
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
-import { type AddressInfo, isIPv6 } from "node:net";
+import { isIPv6 } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { Command } from "commander";
-import { SumbucketError } from "../core/errors.ts";
 import { settingsFromEnv } from "../host/settings.ts";
 import { isLoopback } from "../http/loopback.ts";
+import { listen } from "../node/listen.ts";
 import {
   DEFAULT_DATA_DIRECTORY,
   DEFAULT_PORT,
-  localKeys,
   parsePort,
   type Welcome,
   welcomeText,
 } from "../node/local.ts";
+import type { LocalKeys } from "../node/local-keys.ts";
+import type { Runtime } from "../node/runtime.ts";
 
 const FINISH_REQUESTS_MS = 3000;
+const PUBLIC_SETTINGS = ["token", "secret", "url", "mailer", "from"] as const;
 
 interface ServeOptions {
   port: number;
   host: string;
   data: string;
   json?: true;
+}
+
+interface Started {
+  url: string;
+  made?: LocalKeys | undefined;
+  runtime: Runtime;
 }
 
 export function serveCommand(): Command {
@@ -37,32 +45,44 @@ export function serveCommand(): Command {
 async function serve({ port, host, data, json }: ServeOptions): Promise<void> {
   // Loaded here, so that the other commands start without the service's libraries.
   const { startRuntime } = await import("../node/runtime.ts");
-  const local = isLoopback(host);
+  const { localKeys } = await import("../node/local-keys.ts");
   const given = settingsFromEnv(process.env);
-  if (!local && !given.token) {
-    throw new SumbucketError(
-      "misconfigured",
-      "Not set: SUMBUCKET_TOKEN; only a server on loopback makes its own",
-    );
-  }
-  const stopRequested = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
+  const stopping = stopRequested();
+  const server = createServer();
+  const listenAsAsked = async (): Promise<string> =>
+    `http://${isIPv6(host) ? `[${host}]` : host}:${await listen(server, port, host)}`;
 
-  // The port comes first, as links point to it unless SUMBUCKET_URL is set.
-  const server = createServer().listen(port, host);
-  await once(server, "listening");
-  const url = `http://${isIPv6(host) ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
-  const starting = (async () => {
-    const made = local && !(given.token && given.secret) ? localKeys(data) : undefined;
-    const settings = { ...(local && { url, ...made }), ...given };
-    return { made, runtime: await startRuntime({ directory: data, settings, local }) };
-  })();
+  // Links point to the port unless SUMBUCKET_URL is set, so here the port comes first.
+  async function startLocally(): Promise<Started> {
+    const url = await listenAsAsked();
+    const made = given.token && given.secret ? undefined : localKeys(data);
+    const settings = { url, ...made, ...given };
+    return { url, made, runtime: await startRuntime({ directory: data, settings, local: true }) };
+  }
+
+  // Open to the network, it listens only once its settings have passed.
+  async function startInPublic(): Promise<Started> {
+    const missing = PUBLIC_SETTINGS.filter((name) => !given[name]);
+    if (missing.length > 0) {
+      const names = missing.map((name) => `SUMBUCKET_${name.toUpperCase()}`).join(", ");
+      throw new Error(`Not set: ${names}; only a server on loopback runs without them`);
+    }
+    const runtime = await startRuntime({ directory: data, settings: given, local: false });
+    try {
+      return { url: await listenAsAsked(), runtime };
+    } catch (error) {
+      await runtime.close();
+      throw error;
+    }
+  }
+
+  const starting = isLoopback(host) ? startLocally() : startInPublic();
   server.on(
     "request",
     getRequestListener(async (request) => (await starting).runtime.fetch(request)),
   );
-
   try {
-    const { made, runtime } = await starting;
+    const { url, made, runtime } = await starting;
     const welcome: Welcome = {
       url,
       token: (!given.token && made?.token) || null,
@@ -70,12 +90,17 @@ async function serve({ port, host, data, json }: ServeOptions): Promise<void> {
       inbox: runtime.settings.hasInbox ? `${url}/inbox` : null,
     };
     console.log(json ? JSON.stringify(welcome) : welcomeText(welcome));
-    await stopRequested;
+    await stopping;
     await stopListening(server);
     await runtime.close();
   } finally {
     server.close().closeAllConnections();
   }
+}
+
+/** A repeated signal, as from a terminal and then from npm, must not cut the shutdown short. */
+function stopRequested(): Promise<unknown> {
+  return new Promise((resolve) => process.on("SIGINT", resolve).on("SIGTERM", resolve));
 }
 
 async function stopListening(server: Server): Promise<void> {

@@ -1,7 +1,7 @@
-import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "libsql";
 import { messageOf, SumbucketError } from "../core/errors.ts";
+import { lockFolder } from "./data-folder.ts";
 
 const SCHEMA_VERSION = 1;
 const SCHEMA = `
@@ -19,8 +19,7 @@ export interface OpenDatabase {
 
 /** Opens the SQLite file in `directory`, for this process alone, creating both if need be. */
 export function openDatabase(directory: string): OpenDatabase {
-  mkdirSync(directory, { recursive: true, mode: 0o700 });
-  const lock = lockDirectory(directory);
+  const lock = lockFolder(directory);
   const file = join(directory, "sumbucket.db");
   try {
     const db = new Sqlite(file);
@@ -45,18 +44,5 @@ export function openDatabase(directory: string): OpenDatabase {
     throw new SumbucketError("damaged", `Cannot open ${file}: ${messageOf(error)}`, {
       cause: error,
     });
-  }
-}
-
-/** The system frees this lock when the process ends, however it ends. */
-function lockDirectory(directory: string): Sqlite.Database {
-  const lock = new Sqlite(join(directory, "lock"), { timeout: 0 });
-  try {
-    lock.exec("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE");
-    return lock;
-  } catch (error) {
-    lock.close();
-    if ((error as { code?: string }).code !== "SQLITE_BUSY") throw error;
-    throw new SumbucketError("misconfigured", `${directory} is in use by another sumbucket`);
   }
 }

@@ -1,17 +1,19 @@
 // `npm start`: the Worker of wrangler.toml in workerd, on loopback, in local mode.
 import { once } from "node:events";
-import { type AddressInfo, createServer } from "node:net";
+import { createServer } from "node:net";
 import { join, resolve } from "node:path";
 import { Command } from "commander";
 import { messageOf } from "../core/errors.ts";
+import { lockFolder } from "../node/data-folder.ts";
+import { listen } from "../node/listen.ts";
 import {
   DEFAULT_DATA_DIRECTORY,
   DEFAULT_PORT,
-  localKeys,
   parsePort,
   type Welcome,
   welcomeText,
 } from "../node/local.ts";
+import { localKeys } from "../node/local-keys.ts";
 import { WRANGLER_OFFLINE_ENV } from "./offline-env.ts";
 import { ROOT } from "./run.ts";
 
@@ -25,16 +27,26 @@ interface StartOptions {
 
 /** Fails plainly if the port is taken, and turns 0 into a free one. */
 async function checkPort(port: number): Promise<number> {
-  const probe = createServer().listen(port, HOST);
-  await once(probe, "listening");
-  const { port: free } = probe.address() as AddressInfo;
+  const probe = createServer();
+  const free = await listen(probe, port, HOST);
   await once(probe.close(), "close");
   return free;
+}
+
+/** Takes the signals from Miniflare, whose handlers exit at once with a failure code. */
+function stopRequested(): Promise<unknown> {
+  return new Promise((resolve) => {
+    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+      process.removeAllListeners(signal).on(signal, resolve);
+    }
+  });
 }
 
 async function start(options: StartOptions): Promise<void> {
   const port = await checkPort(options.port);
   const url = `http://${HOST}:${port}`;
+  // Two copies of workerd would open the same objects, and each would send their mail.
+  const lock = lockFolder(options.data);
   const keys = localKeys(options.data);
   const given = Object.entries(process.env).filter(
     ([name, value]) => name.startsWith("SUMBUCKET_") && value,
@@ -71,14 +83,16 @@ async function start(options: StartOptions): Promise<void> {
     if (!check.ok) throw new Error((await check.json()).detail);
     const welcome: Welcome = {
       url,
-      token: variables.SUMBUCKET_TOKEN ?? null,
+      token: variables.SUMBUCKET_TOKEN === keys.token ? keys.token : null,
       secret: variables.SUMBUCKET_SECRET === keys.secret ? keys.secret : null,
       inbox: variables.SUMBUCKET_MAILER ? null : `${url}/inbox`,
     };
+    const stopping = stopRequested();
     console.log(options.json ? JSON.stringify(welcome) : welcomeText(welcome));
-    await Promise.race(["SIGINT", "SIGTERM", "SIGHUP"].map((signal) => once(process, signal)));
+    await stopping;
   } finally {
     await worker.dispose();
+    lock.close();
   }
 }
 
