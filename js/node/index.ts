@@ -47,6 +47,10 @@ export async function createSumbucket(options: SumbucketOptions = {}): Promise<S
     throw new SumbucketError("misconfigured", message, { field: unknown });
   }
   const { data = DEFAULT_DATA_DIRECTORY, send, ...settings } = options;
+  if (send !== undefined && typeof send !== "function") {
+    const message = "send must be a function; a mail server's URL goes in mailer";
+    throw new SumbucketError("misconfigured", message, { field: "send" });
+  }
   const given = Object.entries(settings).filter(([, value]) => value !== undefined);
   const { api, fetch, close } = await startRuntime({
     directory: data,

@@ -42,10 +42,13 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
     call: (to, operation, payload) =>
       pool.use(actorKey(to), (actor) => actor.receive(operation, payload)),
   };
+  const callsUnderWay = new Set<Promise<string>>();
   const fromOutside: Messenger = {
     async call(...message) {
       if (closing) throw new SumbucketError("overloaded", "sumbucket is shutting down");
-      return betweenActors.call(...message);
+      const reply = betweenActors.call(...message);
+      callsUnderWay.add(reply);
+      return reply.finally(() => callsUnderWay.delete(reply));
     },
   };
   const shutdown = new AbortController();
@@ -72,6 +75,8 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
       () => shutdown.abort(new Error("sumbucket shut down")),
       SHUTDOWN_GRACE_MS,
     );
+    // What they store may be due at once.
+    await Promise.allSettled(callsUnderWay);
     await alarmClock.stop(shutdown.signal);
     clearTimeout(grace);
     await pool.close();
