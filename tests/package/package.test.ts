@@ -1,0 +1,69 @@
+// Packs dist/ as `npm test` built it, and uses the tarball from a project of its own.
+import { cpSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { ROOT } from "../../js/scripts/run.ts";
+import { eventually, Sandbox } from "../e2e/processes.ts";
+import { startService } from "../e2e/service.ts";
+import { startWrangler } from "../e2e/wrangler.ts";
+
+const sandbox = new Sandbox();
+const project = sandbox.folder();
+const installed = join(project, "node_modules", "sumbucket");
+const manifest = () => JSON.parse(readFileSync(join(installed, "package.json"), "utf8"));
+
+async function succeed(command, args, cwd = project) {
+  const { code, stdout, stderr } = await sandbox.run(command, args, { cwd });
+  expect(code, stdout + stderr).toBe(0);
+  return stdout;
+}
+
+beforeAll(async () => {
+  cpSync(join(import.meta.dirname, "project"), project, { recursive: true });
+  const pack = ["pack", "--ignore-scripts", "--json", "--pack-destination", project];
+  const [{ filename }] = JSON.parse(await succeed("npm", pack, ROOT));
+  mkdirSync(installed, { recursive: true });
+  await succeed("tar", ["-xzf", filename, "--strip-components=1", "-C", installed]);
+  // In place of a download. Only what it declares, so that an undeclared import fails.
+  const ofProject = ["@types/node", "@cloudflare/workers-types"];
+  for (const name of [...Object.keys(manifest().dependencies), ...ofProject]) {
+    const link = join(project, "node_modules", name);
+    mkdirSync(dirname(link), { recursive: true });
+    symlinkSync(join(ROOT, "node_modules", name), link);
+  }
+});
+afterAll(() => sandbox.dispose());
+
+test.concurrent("the library sends an email, and the preview loads its core", async () => {
+  const printed = await succeed(process.execPath, ["library.ts", sandbox.folder()]);
+  expect(JSON.parse(printed)).toEqual({ subjects: ["Hello"], replayed: 2 });
+});
+
+test.concurrent("the command serves", async () => {
+  const command = [join(installed, manifest().bin.sumbucket), "serve"];
+  expect(await succeed(command[0], ["--help"])).toContain("serve");
+  const service = await startService(sandbox, { command });
+  await service.push({ account: "ann@example.com", title: "Packed" });
+  await eventually(async () =>
+    expect(await (await fetch(service.inbox)).text()).toContain("Packed"),
+  );
+});
+
+test.concurrent.each([
+  ["library.ts", "node"],
+  ["worker.ts", "@cloudflare/workers-types"],
+])("the types hold for %s", async (file, types) => {
+  await succeed(process.execPath, [
+    join(ROOT, "node_modules/typescript/bin/tsc"),
+    ...["--noEmit", "--strict", "--skipLibCheck", "--module", "nodenext", "--lib", "es2023"],
+    ...["--types", types, file],
+  ]);
+});
+
+test.concurrent("sumbucket/worker bundles into your own Worker, with your own send", async () => {
+  const worker = await startWrangler(sandbox, project, { SUMBUCKET_SECRET: "secret" });
+  expect(await (await fetch(`${worker.url}/like`)).json()).toMatchObject({ accepted: 1 });
+  const [, link] = await worker.process.printed(/Acme sends Bo liked your post: (\S+)/);
+  const page = await fetch(worker.url + new URL(link).pathname);
+  expect(await page.text()).toContain("Bo liked your post");
+});
