@@ -20,6 +20,8 @@ int main(int argc, char** argv) {
                       type_hashes.at(static_cast<std::size_t>(row[2]))});
   }
 
+  // The first run warms the caches, as earlier runs do for the WebAssembly side.
+  replay_sends(Trace(events), Policy{});
   const auto start = std::chrono::steady_clock::now();
   const std::size_t emails = replay_sends(Trace(events), Policy{}).size();
   const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
