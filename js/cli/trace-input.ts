@@ -28,15 +28,17 @@ export async function readTraceInput(
   progress: Progress,
 ): Promise<Trace> {
   const name = path === "-" ? "standard input" : path;
+  // Held back, so that a trace that cannot be read gets its one line alone.
+  const notes: string[] = [];
   try {
-    return await readTrace(path === "-" ? process.stdin : createReadStream(path), {
+    const trace = await readTrace(path === "-" ? process.stdin : createReadStream(path), {
       ...flags,
-      onNote(note) {
-        progress.clear();
-        console.error(printable(`sumbucket: note: ${note}`));
-      },
+      onNote: (note) => notes.push(note),
       onProgress: (events) => progress.update(() => `Reading: ${formatCount(events)} events`),
     });
+    progress.clear();
+    for (const note of notes) console.error(printable(`sumbucket: note: ${note}`));
+    return trace;
   } catch (error) {
     const cause =
       error instanceof SumbucketError

@@ -24,6 +24,6 @@ export function quote(text: string): string {
 }
 
 export function quoteList(texts: readonly string[]): string {
-  const shown = texts.slice(0, LONGEST_LIST).map(quote).join(", ");
+  const shown = texts.slice(0, LONGEST_LIST).map(quote).join(", ") || "none";
   return texts.length > LONGEST_LIST ? `${shown}, ...` : shown;
 }

@@ -13,6 +13,7 @@ const UNCLOSED_QUOTE = 'a quoted cell is not closed properly; write a quote insi
 /** Reads delimited rows, starting at the first row of data. */
 export class TableReader implements BlockReader {
   readonly #layout: Layout;
+  readonly #options: ReadOptions;
   readonly #events: EventCollector;
   readonly #position: Position;
   readonly #parser: Papa.Parser;
@@ -22,17 +23,15 @@ export class TableReader implements BlockReader {
 
   constructor(layout: Layout, options: ReadOptions, events: EventCollector, position: Position) {
     this.#layout = layout;
+    this.#options = options;
     this.#events = events;
     this.#position = position;
     this.#parser = new Papa.Parser({ delimiter: layout.delimiter, newline: "\n" });
     position.number = layout.skippedLines + 1;
     if (layout.delimiter === ";") events.suspectDecimalComma();
 
-    const { header = [], time, account, type } = layout;
+    const { header = [] } = layout;
     this.#dateColumn = header.findIndex((name) => /^(?:event)?(?:date|day)$/.test(simplify(name)));
-    const used = [time, account, type, this.#dateColumn];
-    const otherNames = header.filter((_, index) => !used.includes(index));
-    noteAccountColumn(header[account], otherNames, options);
   }
 
   push(block: string): void {
@@ -44,6 +43,10 @@ export class TableReader implements BlockReader {
 
   finish(): void {
     this.#read(this.#unread, { isLast: true });
+    const { header = [], time, account, type } = this.#layout;
+    const used = [time, account, type, this.#dateColumn];
+    const otherNames = header.filter((_, index) => !used.includes(index));
+    noteAccountColumn(header[account], otherNames, this.#options);
   }
 
   #read(text: string, { isLast }: { isLast: boolean }): void {

@@ -59,6 +59,12 @@ test("--compare says that the peers are models", () => {
   expect(json).toMatchObject({ optimum: { emails: 3 }, note: expect.stringContaining("models") });
 });
 
+test("says on standard error when it found no account column", () => {
+  const { stdout, stderr } = sumbucket(["replay", "-", "--json"], "time,device\n1,a\n2,b\n");
+  expect(stderr).toContain("--account-column");
+  expect(JSON.parse(stdout).accounts).toBe(1);
+});
+
 test("flags override --policy", () => {
   const policy = '{"policy":{"maxWait":"9m","minWait":"1s"}}';
   const args = ["replay", "-", "--json", "--policy", policy, "--min-wait", "2s"];
@@ -90,7 +96,7 @@ test("text from the trace cannot drive the terminal", () => {
 });
 
 test.for([
-  [["-"], "time\n1\nsoon\n", 'standard input: line 3: cannot read the time "soon"'],
+  [["-"], "time,device\n1,a\nsoon,a\n", 'standard input: line 3: cannot read the time "soon"'],
   [["missing.csv"], "", "missing.csv: no such file or directory"],
   [["-", "--max-wait", "10"], "", "--max-wait must be a duration"],
   [["-", "--policy", "{"], "", "--policy must be a JSON object"],
