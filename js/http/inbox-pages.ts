@@ -1,5 +1,6 @@
 import { Hono } from "hono";
 import { html } from "hono/html";
+import { SumbucketError } from "../core/errors.ts";
 import type { Inbox } from "../host/inbox-actor.ts";
 import { MUTED } from "../mail/listing.ts";
 import { formatTime } from "../mail/text.ts";
@@ -25,7 +26,14 @@ export function inboxPages(inbox: Inbox): Hono {
   });
 
   app.get("/:number{[0-9]{1,12}}", async (c) => {
-    const email = await inbox.open(Number(c.req.param("number")));
+    const email = await inbox.open(Number(c.req.param("number"))).catch((error: unknown) => {
+      if (error instanceof SumbucketError && error.code === "not-found") return undefined;
+      throw error;
+    });
+    if (!email) {
+      const why = html`<p>The <a href="../inbox">inbox</a> keeps only the newest mail.</p>`;
+      return page("No such email", why, { status: 404 });
+    }
     const framed = email.html.replace("<head>", '<head><base target="_top">');
     return page(
       email.subject,
