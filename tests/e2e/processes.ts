@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { vi } from "vitest";
 import { WRANGLER_OFFLINE_ENV } from "../../js/scripts/offline-env.ts";
 import { ROOT } from "../../js/scripts/run.ts";
@@ -55,9 +56,9 @@ export class Sandbox {
         return code;
       }),
       signal: (name) => child.kill(name),
-      async killGroup() {
+      async killGroup(signal = "SIGKILL") {
         try {
-          if (launched.running) process.kill(-child.pid, "SIGKILL");
+          if (launched.running) process.kill(-child.pid, signal);
         } catch (error) {
           if (error.code !== "ESRCH") throw error;
         }
@@ -93,7 +94,11 @@ export class Sandbox {
   }
 
   async dispose() {
-    await Promise.allSettled(this.#processes.map((launched) => launched.killGroup()));
+    const end = (signal) =>
+      Promise.allSettled(this.#processes.map((launched) => launched.killGroup(signal)));
+    // Gently at first, so that Wrangler removes its bundles from .wrangler/tmp.
+    await Promise.race([end("SIGTERM"), setTimeout(2000, null, { ref: false })]);
+    await end("SIGKILL");
     for (const folder of this.#folders) rmSync(folder, { recursive: true, force: true });
   }
 }
