@@ -3,10 +3,6 @@
 namespace sumbucket::js {
 namespace {
 
-val optional_number(const std::optional<std::uint64_t>& number) {
-  return number ? Value(*number).js : val::null();
-}
-
 val series_to_js(const Series& series) {
   val samples = val::array();
   for (unsigned i = 0; i < series.size(); ++i) samples.set(i, series.sample(i).count);
@@ -36,7 +32,9 @@ val email_to_js(std::uint64_t number, const Email& email) {
                  {"stream", email.stream},
                  {"state", name_of(email.state)},
                  {"reason", name_of(email.reason)},
-                 {"count", email.events.size()},
+                 {"count", email.count},
+                 {"dropped", email.dropped.count},
+                 {"positions", email.events.size()},
                  {"types", array(email.totals.ranked(), total)},
                  {"otherCount", email.totals.other()},
                  {"oldestAtMs", email.oldest_ms},
@@ -54,6 +52,30 @@ val events_to_js(const std::vector<ReadEvent>& events) {
   });
 }
 
+val excerpt_to_js(const Excerpt& excerpt) {
+  return object({{"atMs", excerpt.at_ms}, {"json", excerpt.json}});
+}
+
+val line_to_js(const Line& line) {
+  return object({{"count", line.count},
+                 {"newest", excerpt_to_js(line.newest)},
+                 {"actors", array(line.actors, std::identity())},
+                 {"actorCount", line.actor_count},
+                 {"hasMoreActors", line.has_more_actors}});
+}
+
+val changes_to_js(const PolicyChanges& changes) {
+  val result = val::object();
+  for (const PolicyChange& change : changes) result.set(change.name, change.value.value_or(0));
+  return result;
+}
+
+val override_to_js(const Override& entry) {
+  return object({{"stream", entry.stream},
+                 {"policy", changes_to_js(entry.policy)},
+                 {"handling", changes_to_js(entry.handling)}});
+}
+
 val recipient_to_js(const Head& head) {
   return object({{"address", optional_text(head.address)},
                  {"incarnation", static_cast<std::uint64_t>(head.incarnation)}});
@@ -65,16 +87,23 @@ val to_js(const Turn& turn, const AccountStatus& status) {
   const Head& head = turn.head;
   const Counters& counters = head.counters;
   return object({{"address", optional_text(head.address)},
-                 {"policy", to_js(turn.policy)},
+                 {"policy", to_js(turn.settings().policy)},
+                 {"overrides", array(head.overrides, override_to_js)},
                  {"pending", status.pending},
                  {"nextSendAtMs", instant(status.next_send_ms)},
                  {"counters", object({{"accepted", counters.accepted},
                                       {"emailed", counters.emailed},
                                       {"pending", status.pending},
+                                      {"unchanged", counters.unchanged},
+                                      {"cancelled", counters.cancelled},
+                                      {"muted", counters.muted},
                                       {"failed", counters.failed},
                                       {"expired", counters.expired},
                                       {"duplicates", counters.duplicates},
-                                      {"emails", counters.emails}})},
+                                      {"dropped", counters.dropped},
+                                      {"emails", counters.emails},
+                                      {"deliveries", counters.deliveries},
+                                      {"evaluations", counters.evaluations}})},
                  {"lastError", optional_text(head.last_error)},
                  {"lastErrorAtMs", instant(head.last_error_ms)},
                  {"streams", array(status.streams, stream_to_js)}});
@@ -83,8 +112,10 @@ val to_js(const Turn& turn, const AccountStatus& status) {
 val to_js(const Turn& turn, const Draft& draft) {
   return object({{"recipient", recipient_to_js(turn.head)},
                  {"email", email_to_js(draft.number, draft.email)},
-                 {"first", events_to_js(draft.first)},
-                 {"newest", events_to_js(draft.newest)}});
+                 {"facts", array(draft.digest.facts, line_to_js)},
+                 {"groups", array(draft.digest.groups, line_to_js)},
+                 {"first", array(draft.digest.first, excerpt_to_js)},
+                 {"newest", array(draft.digest.newest, excerpt_to_js)}});
 }
 
 val to_js(const Turn& turn, std::uint64_t number, const EventPage& page) {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "account/claims.h"
 #include "account/history.h"
-#include "account/sending.h"
 #include "account/status.h"
 #include "convert.h"
 

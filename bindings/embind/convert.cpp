@@ -17,21 +17,32 @@ val instant(Millis at_ms) { return at_ms == kNever ? val::null() : Value(at_ms).
 
 val optional_text(std::string_view text) { return text.empty() ? val::null() : Value(text).js; }
 
+val optional_number(const std::optional<std::uint64_t>& number) {
+  return number ? Value(*number).js : val::null();
+}
+
+std::string text_from(const val& text) { return text.isString() ? text.as<std::string>() : ""; }
+
+std::vector<std::string> texts_from(const val& texts) {
+  return texts.isUndefined() ? std::vector<std::string>() : vector_from(texts, text_from);
+}
+
 val to_js(const Fault& fault) {
   return object({{"code", name_of(fault.code)},
                  {"message", fault.message},
                  {"field", optional_text(fault.field)}});
 }
 
+void read_change(const val& settings, std::string_view name, PolicyChanges& changes) {
+  const val value = settings[std::string(name).c_str()];
+  if (value.isUndefined()) return;
+  changes.push_back(
+      {std::string(name), value.isNull() ? std::optional<double>() : value.as<double>()});
+}
+
 PolicyChanges policy_changes_from(const val& settings) {
   PolicyChanges changes;
-  for (const PolicySetting& setting : kPolicySettings) {
-    std::string name(setting.name);
-    const val value = settings[name.c_str()];
-    if (value.isUndefined()) continue;
-    changes.push_back(
-        {std::move(name), value.isNull() ? std::optional<double>() : value.as<double>()});
-  }
+  for (const PolicySetting& setting : kPolicySettings) read_change(settings, setting.name, changes);
   return changes;
 }
 

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -62,12 +63,22 @@ val instant(Millis at_ms);
 // null for empty text.
 val optional_text(std::string_view text);
 
+// null for none.
+val optional_number(const std::optional<std::uint64_t>& number);
+
+// Empty for null and undefined.
+std::string text_from(const val& text);
+std::vector<std::string> texts_from(const val& texts);
+
 val to_js(const Fault& fault);
 
 template <class Integer>
 Integer integer(const val& number) {
   return static_cast<Integer>(number.as<double>());
 }
+
+// Adds the setting `name` to `changes`, if `settings` has it.
+void read_change(const val& settings, std::string_view name, PolicyChanges& changes);
 
 // Reads `{emailCost: 300000, ...}`; a null value is an override to remove.
 PolicyChanges policy_changes_from(const val& settings);

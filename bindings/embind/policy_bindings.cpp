@@ -8,7 +8,7 @@ namespace {
 val policy_settings() {
   return array(kPolicySettings, [](const PolicySetting& setting) {
     return object({{"name", setting.name},
-                   {"isDuration", setting.duration != nullptr},
+                   {"isDuration", setting.is_duration},
                    {"default", value_of(setting, Policy{})}});
   });
 }

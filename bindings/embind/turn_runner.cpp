@@ -6,12 +6,7 @@ namespace sumbucket::js {
 namespace {
 
 // Holds six accounts at their limit of ids, and leaves most of a Worker's 128 MB free.
-constexpr std::size_t kIdCacheBytes = std::size_t{24} << 20;
-
-IdCache& id_cache() {
-  static IdCache cache(kIdCacheBytes);
-  return cache;
-}
+constexpr std::size_t kCacheBytes = std::size_t{24} << 20;
 
 Page page_from(const val& page) {
   return {.read = {{integer<Key>(page["from"]), integer<Key>(page["to"])},
@@ -28,7 +23,36 @@ val read_to_js(const Read& read) {
                  {"maxBytes", kPageBytes}});
 }
 
-val commit_to_js(const Commit& commit) {
+void forget_cached(double token) { recall_cache().forget(static_cast<RecallCache::Token>(token)); }
+
+void set_cache_bytes(double budget_bytes) {
+  recall_cache().set_budget(static_cast<std::size_t>(budget_bytes));
+}
+
+}  // namespace
+
+RecallCache& recall_cache() {
+  static RecallCache cache(kCacheBytes);
+  return cache;
+}
+
+OwnedTurnInput::OwnedTurnInput(const val& given) : pages_(vector_from(given["pages"], page_from)) {
+  const val head = given["head"];
+  if (!head.isNull()) head_ = head.as<std::string>();
+  input = {.now_ms = integer<Millis>(given["nowMs"]),
+           .retention_ms = integer<Millis>(given["retentionMs"]),
+           .head = head_,
+           .pages = pages_,
+           .fresh_incarnation = Hash64{integer<std::uint64_t>(given["freshIncarnation"])},
+           .cache_token = integer<RecallCache::Token>(given["cacheToken"])};
+}
+
+val interruption(const Store& store) {
+  if (!store.needs().empty()) return object({{"needs", array(store.needs(), read_to_js)}});
+  return object({{"fault", to_js(*store.fault())}});
+}
+
+val to_js(const Commit& commit) {
   const auto range = [](const KeyRange& keys) {
     return object({{"from", keys.from}, {"to", keys.to}});
   };
@@ -41,38 +65,27 @@ val commit_to_js(const Commit& commit) {
                  {"wakeAtMs", instant(commit.wake_ms)}});
 }
 
-void forget_ids(double token) { id_cache().forget(static_cast<IdCache::Token>(token)); }
-
-void set_id_cache_bytes(double budget_bytes) {
-  id_cache().set_budget(static_cast<std::size_t>(budget_bytes));
+val to_js(const IntakeResult& result) {
+  return object({{"accepted", result.accepted},
+                 {"duplicates", result.duplicates},
+                 {"unchanged", result.unchanged},
+                 {"notStored", array(result.not_stored, std::identity())},
+                 {"limit", optional_text(result.limit)}});
 }
 
-}  // namespace
-
-val run_turn(const val& input, Access access, const std::function<val(Turn&)>& operation) {
-  const val stored_head = input["head"];
-  const bool exists = !stored_head.isNull();
-  const std::string head = exists ? stored_head.as<std::string>() : std::string();
-  const std::vector<Page> pages = vector_from(input["pages"], page_from);
-  Turn turn({.config = {policy_from(input["policy"]), integer<Millis>(input["retentionMs"])},
-             .now_ms = integer<Millis>(input["nowMs"]),
-             .head = exists ? std::optional<std::string_view>(head) : std::nullopt,
-             .pages = pages,
-             .fresh_incarnation = Hash64{integer<std::uint64_t>(input["freshIncarnation"])},
-             .cache_token = integer<IdCache::Token>(input["cacheToken"])},
-            id_cache());
-
-  const val value = turn.store.ok() ? operation(turn) : val::null();
-  if (!turn.store.needs().empty())
-    return object({{"needs", array(turn.store.needs(), read_to_js)}});
-  if (turn.store.fault()) return object({{"fault", to_js(*turn.store.fault())}});
-  if (access == Access::kRead) return object({{"value", value}});
-  return object({{"value", value}, {"commit", commit_to_js(commit(turn))}});
+val read_facts(ActorTurn& turn, const val& args) {
+  const FactPage page =
+      list_facts(turn, {texts_from(args["keys"]), text_from(args["prefix"]),
+                        text_from(args["after"]), integer<std::uint32_t>(args["limit"])});
+  const auto fact = [](const Fact& item) {
+    return object({{"key", item.key}, {"json", item.value}, {"changedAtMs", item.changed_ms}});
+  };
+  return object({{"facts", array(page.facts, fact)}, {"hasMore", page.has_more}});
 }
 
-EMSCRIPTEN_BINDINGS(id_cache) {
-  emscripten::function("forgetIds(cacheToken)", &forget_ids);
-  emscripten::function("setIdCacheBytes(bytes)", &set_id_cache_bytes);
+EMSCRIPTEN_BINDINGS(recall_cache) {
+  emscripten::function("forgetCached(cacheToken)", &forget_cached);
+  emscripten::function("setCacheBytes(bytes)", &set_cache_bytes);
 }
 
 }  // namespace sumbucket::js

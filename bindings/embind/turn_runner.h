@@ -2,15 +2,43 @@
 
 #include <functional>
 
-#include "account/turn.h"
+#include "actor/screen.h"
 #include "convert.h"
 
+// What the operations of accounts and topics share. The other side is js/host/core-turns.ts.
 namespace sumbucket::js {
 
 enum class Access : std::uint8_t { kRead, kWrite };
 
-// Runs `operation` on the turn that `input` describes (TurnInput in js/core/account.ts).
-// Returns `{needs}`, `{fault}`, or `{value}` with, for a write, `commit`.
-val run_turn(const val& input, Access access, const std::function<val(Turn&)>& operation);
+RecallCache& recall_cache();
+
+// A TurnInput, with the bytes that it points into.
+class OwnedTurnInput {
+ public:
+  explicit OwnedTurnInput(const val& given);
+  OwnedTurnInput(const OwnedTurnInput&) = delete;
+  OwnedTurnInput& operator=(const OwnedTurnInput&) = delete;
+
+  TurnInput input;
+
+ private:
+  std::optional<std::string> head_;
+  std::vector<Page> pages_;
+};
+
+// `{needs}` or `{fault}`, for a store that is not `ok`.
+val interruption(const Store& store);
+val to_js(const Commit& commit);
+val to_js(const IntakeResult& result);
+val read_facts(ActorTurn& turn, const val& args);
+
+// Returns an interruption, or `{value}` with, for a write, `commit`.
+template <class AnyTurn>
+val run_turn(AnyTurn& turn, Access access, const std::function<val(AnyTurn&)>& operation) {
+  const val value = turn.store.ok() ? operation(turn) : val::null();
+  if (!turn.store.ok()) return interruption(turn.store);
+  if (access == Access::kRead) return object({{"value", value}});
+  return object({{"value", value}, {"commit", to_js(commit(turn))}});
+}
 
 }  // namespace sumbucket::js

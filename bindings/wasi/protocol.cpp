@@ -94,7 +94,7 @@ std::optional<std::string> parse_policy(std::span<char* const> arguments, Policy
     if (setting == kPolicySettings.end()) {
       return name + " is not a setting; give NAME=VALUE for any of " + setting_names();
     }
-    const bool is_duration = setting->duration != nullptr;
+    const bool is_duration = setting->is_duration;
     const std::optional<double> value = is_duration ? parse_duration_ms(text) : parse_decimal(text);
     if (!value) {
       return name + " must be a " + (is_duration ? "duration such as 90s, 30m or 7d" : "number");

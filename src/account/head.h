@@ -5,76 +5,109 @@
 #include <string>
 #include <vector>
 
-#include "batching/policy_settings.h"
+#include "account/overrides.h"
+#include "actor/actor_turn.h"
+#include "batching/storm.h"
 #include "batching/stream.h"
+#include "delivery/email.h"
 #include "delivery/outbox.h"
-#include "ledger/id_ledger.h"
-#include "ledger/totals.h"
 
 namespace sumbucket {
 
 inline constexpr std::size_t kMaxStreams = 100;
-inline constexpr std::uint64_t kMaxPendingEvents = 2'000'000;
+// A fifth of what a Durable Object can hold, which leaves room for what `retention` keeps.
+inline constexpr std::uint64_t kMaxPendingBytes = std::uint64_t{2} << 30;
 
-// A stream with its log. Its index in `Head::lanes` places the log, and is reused once it is empty.
+// A log, a bucket and an outbox slot. Its index in `Head::lanes` places the log, and is reused
+// once it is empty. A stream's urgent events and heads-ups pass its recap in lanes of their own.
 struct Lane {
-  std::string name;  // Empty while the lane is free.
+  enum class Kind : std::uint8_t { kRecap, kUrgent, kHeadsUp };
+
+  std::string name;  // Of its stream; empty while the lane is free.
+  Kind kind = Kind::kRecap;
   Stream stream;
-  Totals open_totals;
-  std::uint64_t first_open_event = 0;  // The bucket holds the events from here to `next_event`.
-  std::uint64_t next_event = 0;
+  StormWatch storm;
+  std::uint64_t first_open_event = 0;  // The bucket holds the events from here to `next_event`,
+  std::uint64_t next_event = 0;        // and the dropped ones.
+  std::uint64_t open_bytes = 0;
+  Dropped dropped;
   std::uint32_t stored_emails = 0;
+
+  std::uint64_t open_details() const { return stream.bucket.count - dropped.count; }
 };
 
-// Every accepted event is pending, or in exactly one of emailed, failed and expired.
+// Every accepted event is pending, or in exactly one of the next six.
 struct Counters {
   std::uint64_t accepted = 0;
   std::uint64_t emailed = 0;
+  std::uint64_t unchanged = 0;
+  std::uint64_t cancelled = 0;
+  std::uint64_t muted = 0;
   std::uint64_t failed = 0;
   std::uint64_t expired = 0;
+
   std::uint64_t duplicates = 0;
+  std::uint64_t dropped = 0;
   std::uint64_t emails = 0;
+  std::uint64_t deliveries = 0;
+  std::uint64_t evaluations = 0;
+};
+
+// How far an account has come in a topic's backlog, so that a repeated delivery adds nothing.
+struct TopicMark {
+  Hash64 topic{};
+  std::uint64_t next_position = 0;
+  Millis at_ms = 0;
 };
 
 // The one record that every operation on an account reads, and every change rewrites.
-struct Head {
-  // Random, so that links and idempotency keys never carry over to a namesake after an erasure.
-  Hash64 incarnation{};
+struct Head : ActorHead {
   std::string address;
   bool address_is_own_id = false;  // Then it need not be kept: the next event brings it again.
-  PolicyChanges policy;
+  Overrides overrides;
+  bool has_rules = false;
 
   Counters counters;
   std::vector<Lane> lanes;
-  IdLedger ids;
   Outbox outbox;
   std::uint64_t next_email = 1;
+  std::vector<TopicMark> topic_marks;  // Least recently used first.
 
   Millis oldest_settled_ms = kNever;  // No stored email was settled earlier.
   Millis tidy_after_ms = 0;           // Set when tidying met a damaged record.
   std::string last_error;
   Millis last_error_ms = kNever;
+
+  EventRange open_events(std::uint32_t lane) const {
+    return {lane, lanes[lane].first_open_event, lanes[lane].next_event};
+  }
 };
 
 template <class Archive>
 void fields(Archive& archive, Lane& lane) {
   archive(lane.name);
   if (lane.name.empty()) return;
-  archive(lane.stream, lane.open_totals, lane.first_open_event, lane.next_event,
-          lane.stored_emails);
+  archive(lane.kind, lane.stream, lane.storm, lane.first_open_event, lane.next_event,
+          lane.open_bytes, lane.dropped, lane.stored_emails);
 }
 
 template <class Archive>
 void fields(Archive& archive, Counters& counters) {
-  archive(counters.accepted, counters.emailed, counters.failed, counters.expired,
-          counters.duplicates, counters.emails);
+  archive(counters.accepted, counters.emailed, counters.unchanged, counters.cancelled,
+          counters.muted, counters.failed, counters.expired, counters.duplicates, counters.dropped,
+          counters.emails, counters.deliveries, counters.evaluations);
+}
+
+template <class Archive>
+void fields(Archive& archive, TopicMark& mark) {
+  archive(mark.topic, mark.next_position, mark.at_ms);
 }
 
 template <class Archive>
 void fields(Archive& archive, Head& head) {
-  archive(head.incarnation, head.address, head.address_is_own_id, head.policy, head.counters,
-          head.lanes, head.ids, head.outbox, head.next_email, head.oldest_settled_ms,
-          head.tidy_after_ms, head.last_error, head.last_error_ms);
+  archive(head.incarnation, head.recall, head.address, head.address_is_own_id, head.overrides,
+          head.has_rules, head.counters, head.lanes, head.outbox, head.next_email, head.topic_marks,
+          head.oldest_settled_ms, head.tidy_after_ms, head.last_error, head.last_error_ms);
   for (const OutboxEntry& entry : head.outbox) archive.require(entry.lane < head.lanes.size());
 }
 

@@ -8,6 +8,7 @@ namespace sumbucket {
 namespace {
 
 constexpr std::uint32_t kEmailsSearchedPerPage = 1000;
+constexpr int kReadsPerEventPage = 4;
 constexpr std::uint32_t kTraceRowsPerRead = 5000;
 
 }  // namespace
@@ -15,7 +16,7 @@ constexpr std::uint32_t kTraceRowsPerRead = 5000;
 EmailPage list_emails(Turn& turn, std::uint64_t before, std::optional<Email::State> state,
                       std::uint32_t limit) {
   EmailPage page;
-  if (!turn.require_account()) return page;
+  if (!turn.require_existing()) return page;
   const std::uint64_t end = std::min(before, turn.head.next_email);
   const std::uint32_t span = state ? kEmailsSearchedPerPage : limit;
   const std::uint64_t begin = end - std::min<std::uint64_t>(end, span);
@@ -47,16 +48,27 @@ EventPage list_events(Turn& turn, std::uint64_t email, std::uint64_t skip, std::
   std::optional<Email> found = turn.require_email(email);
   if (!found) return {};
   EventPage page{.email = std::move(*found)};
-  page.events = read_events(turn.store, page.email.events, skip, limit);
-  if (!page.events.empty() && page.events.back().index + 1 < page.email.events.size()) {
-    page.next = page.events.back().index + 1;
+  const EventRange& all = page.email.events;
+  EventRange unread{all.lane, all.first + std::min(skip, all.size()), all.end};
+  std::size_t bytes = 0;
+  for (int reads = 0;
+       reads < kReadsPerEventPage && page.events.size() < limit && bytes < kPageBytes / 2;
+       ++reads) {
+    take_events(turn.store, unread, limit, [&](const LogRow& row, const LoggedEvent& event) {
+      if (page.events.size() == limit) return false;
+      page.events.push_back({unread.first - all.first, row.at_ms, event.json});
+      bytes += event.json.size();
+      return true;
+    });
+    if (!turn.store.ok()) break;
   }
+  if (unread.size() > 0) page.next = unread.first - all.first;
   return page;
 }
 
 TracePage export_trace(Turn& turn, std::optional<std::uint64_t> email, Key from) {
   TracePage page;
-  if (!turn.require_account()) return page;
+  if (!turn.require_existing()) return page;
   const std::vector<Lane>& lanes = turn.head.lanes;
   KeyRange keys{key_of(log_space(0), 0), key_of(log_space(lanes.size()), 0)};
   if (email) {
@@ -66,18 +78,17 @@ TracePage export_trace(Turn& turn, std::optional<std::uint64_t> email, Key from)
   }
   keys.from = std::max(keys.from, from);
 
-  std::uint32_t rows = 0;
-  std::size_t bytes = 0;
-  turn.store.scan<LogRow>(keys, kTraceRowsPerRead, [&](Key key, const LogRow& row) {
-    const std::string& stream = lanes[space_of(key) - kFirstLogSpace].name;
-    for (const LoggedEvent& event : row.events) {
-      page.rows.push_back({row.at_ms, stream, event.type});
-      bytes += event.json.size();
-    }
-    if (++rows < kTraceRowsPerRead && bytes < kPageBytes / 2) return true;
-    page.next = key + 1;
-    return false;
-  });
+  Key last = 0;
+  const bool more =
+      turn.store.scan_page<LogRow>(keys, kTraceRowsPerRead, [&](Key key, const LogRow& row) {
+        const std::string& stream = lanes[space_of(key) - kFirstLogSpace].name;
+        for (const LoggedEvent& event : row.events) {
+          if (!event.is_cancelled()) page.rows.push_back({row.at_ms, stream, event.type});
+        }
+        last = key;
+        return true;
+      });
+  if (more) page.next = last + 1;
   return page;
 }
 

@@ -23,12 +23,19 @@ struct EmailPage {
 EmailPage list_emails(Turn& turn, std::uint64_t before, std::optional<Email::State> state,
                       std::uint32_t limit);
 
+struct ReadEvent {
+  std::uint64_t index = 0;  // Within its email. Cancelled events leave gaps.
+  Millis at_ms = 0;
+  std::string_view json;
+};
+
 struct EventPage {
   Email email;
   std::vector<ReadEvent> events;
   std::optional<std::uint64_t> next;
 };
 
+// Up to `limit` events from index `skip`; fewer when they are large, or many were cancelled.
 EventPage list_events(Turn& turn, std::uint64_t email, std::uint64_t skip, std::uint32_t limit);
 
 struct TraceRow {

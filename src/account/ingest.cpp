@@ -2,117 +2,155 @@
 
 #include <algorithm>
 
+#include "account/lanes.h"
 #include "account/sending.h"
-#include "base/hash.h"
+#include "account/trim.h"
+#include "rules/rule.h"
 
 namespace sumbucket {
 namespace {
 
-// One stream's share of a request.
-struct Intake {
-  Arrival arrival{.count = 0};
-  std::vector<LoggedEvent> events;
+constexpr std::size_t kMaxTopicMarks = 5000;
+// A bucket counts in 32 bits, which `drop-oldest` alone could overflow.
+constexpr std::uint64_t kMaxCountedEvents = 4'000'000'000;
+
+// How much more detail the account takes before it pushes back.
+class Room {
+ public:
+  explicit Room(const Turn& turn)
+      : handling_(turn.settings().handling),
+        detail_(bounded_detail(turn.head, handling_)),
+        can_drop_(handling_.drop_oldest != 0 && pending_events(turn.head) < kMaxCountedEvents) {}
+
+  bool is_full() const {
+    return !can_drop_ && (detail_.count >= max_count() || detail_.bytes >= kMaxPendingBytes);
+  }
+  void take(const Event& event) {
+    detail_ = {detail_.count + 1, detail_.bytes + event.json.size()};
+  }
+  void refuse(std::uint32_t index, IntakeResult& result) const {
+    if (detail_.count >= max_count()) {
+      result.refuse(index, max_count(), "pending events");
+    } else {
+      result.refuse(index, kMaxPendingBytes >> 30, "GB of pending events");
+    }
+  }
+
+ private:
+  std::uint64_t max_count() const { return static_cast<std::uint64_t>(handling_.max_pending); }
+
+  Handling handling_;
+  Detail detail_;
+  bool can_drop_;
 };
 
-void adopt_address(Head& head, std::span<const Event> events, std::string_view own_address) {
+void adopt_address(Head& head, std::span<const Event> events, const Source& source) {
   if (!head.address.empty()) return;
-  const auto with_email =
-      std::ranges::find_if(events, [](const Event& e) { return !e.email.empty(); });
-  head.address = with_email != events.end() ? with_email->email : own_address;
-  head.address_is_own_id = head.address == own_address;
-}
-
-std::optional<std::size_t> find_or_open_lane(Head& head, std::string_view name) {
-  auto lane = std::ranges::find(head.lanes, name, &Lane::name);
-  if (lane == head.lanes.end()) {
-    lane = std::ranges::find(head.lanes, std::string_view(), &Lane::name);
-    if (lane == head.lanes.end()) {
-      if (head.lanes.size() == kMaxStreams) return std::nullopt;
-      lane = head.lanes.emplace(lane);
-    }
-    lane->name = name;
+  // One event of a topic reaches many accounts, so its `email` is nobody's.
+  const auto offers = [&](const Event& event) { return !source.topic && !event.email.empty(); };
+  if (const auto event = std::ranges::find_if(events, offers); event != events.end()) {
+    head.address = event->email;
+  } else {
+    head.address = source.offered_address.empty() ? source.own_address : source.offered_address;
   }
-  return lane - head.lanes.begin();
+  head.address_is_own_id = head.address == source.own_address;
 }
 
-void write_row(Turn& turn, Key key, LogRow& row) {
-  count_row(turn.head.ids, key, row, turn.store.put(key, row));
-  row = {.at_ms = turn.now_ms};
-}
-
-// `row` may bring the request's ids; it is left empty.
-void append(Turn& turn, std::uint32_t lane_index, const Intake& intake, LogRow& row) {
-  Lane& lane = turn.head.lanes[lane_index];
-  std::size_t row_bytes = 0;
-  for (const LoggedEvent& event : intake.events) {
-    lane.open_totals.add(event.type);
-    row.events.push_back(event);
-    row_bytes += event.type.size() + event.json.size() + 8;
-    if (row_bytes >= kRowFullBytes || &event == &intake.events.back()) {
-      write_row(turn, key_of(log_space(lane_index), lane.next_event), row);
-      row_bytes = 0;
-    }
-    ++lane.next_event;
+// The events of a delivery that the account has not had yet.
+std::span<const Event> pass_mark(Turn& turn, Hash64 topic, std::span<const Event> events) {
+  std::vector<TopicMark>& marks = turn.head.topic_marks;
+  TopicMark mark{.topic = topic};
+  if (const auto known = std::ranges::find(marks, topic, &TopicMark::topic); known != marks.end()) {
+    mark = *known;
+    marks.erase(known);
+  } else if (marks.size() >= kMaxTopicMarks) {
+    marks.erase(marks.begin());
   }
-  Arrival arrival = intake.arrival;
-  arrival.at_ms = turn.now_ms;
-  arrive(lane.stream, arrival, turn.policy);
+  while (!events.empty() && events.front().position < mark.next_position)
+    events = events.subspan(1);
+  if (!events.empty()) mark.next_position = events.back().position + 1;
+  mark.at_ms = turn.now_ms;
+  marks.push_back(mark);
+  return events;
+}
+
+void add_raised(Turn& turn, LaneSorter& sorter, std::string_view lines) {
+  for (const Event& event : parse_event_lines(lines)) {
+    ++turn.head.counters.accepted;
+    if (sorter.settings_of(event).handling.muted != 0) {
+      ++turn.head.counters.muted;
+    } else {
+      sorter.add_anywhere(event);
+    }
+  }
 }
 
 }  // namespace
 
-IngestResult ingest(Turn& turn, std::span<const Event> events, std::string_view own_address) {
-  Head& head = turn.head;
-  CachedIds* known = nullptr;
-  if (must_seal(head.ids) ||
-      std::ranges::any_of(events, [](const Event& e) { return !e.id.empty(); })) {
-    known = turn.ids();
-    if (known == nullptr) return {};
-  }
+IntakeResult ingest(Turn& turn, std::span<const Event> events, const Source& source) {
+  Counters& counters = turn.head.counters;
+  const bool may_refuse = !source.topic;
+  if (source.topic) events = pass_mark(turn, *source.topic, events);
+  const auto has_fact = [](const Event& event) { return !event.fact_key.empty(); };
+  const std::vector<Rule> rules =
+      std::ranges::any_of(events, has_fact) ? turn.rules() : std::vector<Rule>();
+  Screen screen(turn, events, source.topic ? Screen::Ids::kIgnore : Screen::Ids::kCheck);
+  if (!turn.store.ok()) return {};
+
   // A deadline that has passed fires before these events arrive, however late its wake-up is.
   close_due_buckets(turn);
-  adopt_address(head, events, own_address);
+  Room room(turn);
+  if (source.topic && !events.empty()) {
+    if (room.is_full()) {
+      turn.store.fail({Fault::Code::kOverloaded, "The account is at its limit of pending events"});
+      return {};
+    }
+    ++counters.deliveries;
+  }
+  adopt_address(turn.head, events, source);
 
-  IngestResult result{.has_address = !head.address.empty()};
-  const std::uint64_t pending = pending_events(head);
-  std::vector<Intake> intakes;
-  std::vector<Hash64> seen_ids;
+  IntakeResult result;
+  LaneSorter sorter(turn);
   for (std::uint32_t index = 0; index < events.size(); ++index) {
     const Event& event = events[index];
-    const bool has_id = known != nullptr && !event.id.empty();
-    const Hash64 id{has_id ? hash_of(event.id, static_cast<std::uint64_t>(head.incarnation)) : 0};
-    if (has_id && known->set.contains(id, turn.now_ms)) {
-      ++result.duplicates;
-    } else {
-      const bool has_room = pending + result.accepted < kMaxPendingEvents;
-      const std::string_view stream = event.stream.empty() ? kDefaultStream : event.stream;
-      const std::optional<std::size_t> lane =
-          has_room ? find_or_open_lane(head, stream) : std::nullopt;
-      if (!lane) {
-        result.not_stored.push_back(index);
-        if (!result.limit.empty()) continue;
-        result.limit = has_room ? std::to_string(kMaxStreams) + " streams"
-                                : std::to_string(kMaxPendingEvents) + " pending events";
-        continue;
-      }
-      if (*lane >= intakes.size()) intakes.resize(*lane + 1);
-      join(intakes[*lane].arrival, type_hash_of(event.type));
-      intakes[*lane].events.push_back({event.type, event.json});
-      ++result.accepted;
+    if (screen.absorb(event, result)) continue;
+    if (may_refuse && !screen.has_room(event)) {
+      result.refuse(index, kMaxFacts, "facts, or 4 MB of them");
+      continue;
     }
-    if (has_id) known->set.remember({seen_ids.emplace_back(id), turn.now_ms});
+    if (sorter.settings_of(event).handling.muted != 0) {
+      ++counters.muted;
+    } else if (!may_refuse) {
+      sorter.add_anywhere(event);
+    } else if (room.is_full()) {
+      room.refuse(index, result);
+      continue;
+    } else if (sorter.add(event)) {
+      room.take(event);
+    } else {
+      result.refuse(index, kMaxStreams, "streams");
+      continue;
+    }
+    screen.admit(event, result);
   }
-  head.counters.accepted += result.accepted;
-  head.counters.duplicates += result.duplicates;
+  counters.accepted += result.accepted;
+  counters.duplicates += result.duplicates;
+  counters.unchanged += result.unchanged;
 
-  LogRow row{.at_ms = turn.now_ms};
-  if (known != nullptr)
-    row = record_ids(head.ids, turn.store, turn.now_ms, *known, std::move(seen_ids));
-  for (std::uint32_t lane = 0; lane < intakes.size(); ++lane) {
-    if (!intakes[lane].events.empty()) append(turn, lane, intakes[lane], row);
-  }
-  if (!row.ids.empty()) write_row(turn, key_of(kIdRowSpace, row.id_sequence), row);
+  Evaluation evaluation;
+  if (!rules.empty())
+    evaluation = evaluate_affected(rules, screen.changed_facts(), turn.recall()->facts);
+  counters.evaluations += evaluation.evaluated;
+  add_raised(turn, sorter, evaluation.raised_lines);
+  sorter.write(screen.finish());
   return result;
+}
+
+void ingest_raised(Turn& turn, std::string_view lines) {
+  close_due_buckets(turn);
+  LaneSorter sorter(turn);
+  add_raised(turn, sorter, lines);
+  sorter.write({});
 }
 
 }  // namespace sumbucket

@@ -1,36 +1,27 @@
 #pragma once
 
-#include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
-#include <vector>
 
 #include "account/turn.h"
+#include "actor/screen.h"
 
 namespace sumbucket {
 
-inline constexpr std::string_view kDefaultStream = "default";
-
-// An event that the host has validated. Empty means absent.
-struct Event {
-  std::string_view id;
-  std::string_view stream;
-  std::string_view type;
-  std::string_view email;
-  std::string_view json;
+struct Source {
+  // Adopted, in this order after an event's own `email`, while the account has no address.
+  std::string_view offered_address;
+  std::string_view own_address;  // The account's id, if that is an address.
+  // A topic's incarnation. Its delivery is taken whole or not at all, and only once.
+  std::optional<Hash64> topic;
 };
 
-struct IngestResult {
-  std::uint32_t accepted = 0;
-  std::uint32_t duplicates = 0;
-  bool has_address = false;
-  // Indexes of the events that a limit kept out, and which limit.
-  std::vector<std::uint32_t> not_stored;
-  std::string limit;
-};
+// Takes in one request's events for this account: screens them, evaluates the rules they affect,
+// and decides once for each stream.
+IntakeResult ingest(Turn& turn, std::span<const Event> events, const Source& source);
 
-// Takes in one request's events for this account, deciding once for each stream.
-// `own_address` is the account's id, if that is an email address.
-IngestResult ingest(Turn& turn, std::span<const Event> events, std::string_view own_address);
+// Takes in the events that rules raised, outside a request. No limit refuses them.
+void ingest_raised(Turn& turn, std::string_view lines);
 
 }  // namespace sumbucket

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "account/lanes.h"
 #include "account/sending.h"
+#include "account/trim.h"
 
 namespace sumbucket {
 namespace {
@@ -12,7 +14,7 @@ constexpr std::uint32_t kRecordsPerRead = 256;
 constexpr Millis kPauseAfterDamageMs = kHourMs;
 
 Millis retention_end_ms(const Turn& turn, Millis since_ms) {
-  return since_ms == kNever ? kNever : since_ms + turn.config.retention_ms;
+  return since_ms == kNever ? kNever : since_ms + turn.retention_ms;
 }
 
 Millis bucket_expiry_ms(const Turn& turn, const Lane& lane) {
@@ -29,46 +31,11 @@ Millis entry_expiry_ms(const Turn& turn, const OutboxEntry& entry) {
 Millis lane_expiry_ms(const Lane& lane) {
   if (lane.name.empty() || lane.stored_emails > 0 || lane.stream.bucket.count > 0) return kNever;
   constexpr Millis kSeriesLifeMs = (Series::kLength + 1) * kMinuteMs;
-  return lane.stream.pace.last_arrival_ms + std::max(kSeriesLifeMs, kQuietMs);
+  const Millis idle_ms = lane.stream.pace.last_arrival_ms + std::max(kSeriesLifeMs, kQuietMs);
+  return std::max(idle_ms, lane.stream.budget.matters_until().value_or(idle_ms));
 }
 
-bool erase_rows(Turn& turn, const EventRange& events) {
-  if (holds_unsealed_ids(turn.head.ids, events.keys())) {
-    CachedIds* ids = turn.ids();
-    if (ids == nullptr) return false;
-    seal_ids(turn.head.ids, turn.store, turn.now_ms, *ids);
-  }
-  turn.store.erase(events.keys());
-  return true;
-}
-
-void expire_unaddressed_events(Turn& turn, std::uint32_t lane_index) {
-  Lane& lane = turn.head.lanes[lane_index];
-  const EventRange open{lane_index, lane.first_open_event, lane.next_event};
-  EventRange expired{lane_index, open.first, open.first};
-  Totals totals = lane.open_totals;
-  Millis oldest_ms = lane.stream.bucket.opened_ms;
-  std::uint32_t rows = 0;
-  const bool scanned =
-      turn.store.scan<LogRow>(open.keys(), kRecordsPerRead, [&](Key key, LogRow& row) {
-        oldest_ms = row.at_ms;
-        if (retention_end_ms(turn, row.at_ms) > turn.now_ms) return false;
-        for (const LoggedEvent& event : row.events) totals.remove(event.type);
-        expired.end = number_of(key) + 1;
-        return ++rows < kRecordsPerRead && expired.size() < kMaxEventsErasedPerTurn;
-      });
-  if (scanned && rows == 0 && retention_end_ms(turn, oldest_ms) <= turn.now_ms) {
-    turn.store.fail(damaged(open.keys().from, "is missing"));
-  }
-  if (!turn.store.ok() || !erase_rows(turn, expired)) return;
-
-  turn.head.counters.expired += expired.size();
-  lane.first_open_event = expired.end;
-  lane.open_totals = expired.end == open.end ? Totals() : std::move(totals);
-  lane.stream.bucket.count -= static_cast<std::uint32_t>(expired.size());
-  lane.stream.bucket.opened_ms = oldest_ms;
-  if (lane.stream.bucket.count == 0) close(lane.stream, turn.now_ms);
-}
+Millis mark_expiry_ms(const TopicMark& mark) { return mark.at_ms + kIdLifetimeMs; }
 
 void expire_unaddressed(Turn& turn) {
   Head& head = turn.head;
@@ -91,7 +58,7 @@ bool erase_email(Turn& turn, Key key, Email& email, std::uint64_t& budget) {
   EventRange erased = email.events;
   erased.end = std::min(erased.end, erased.first + budget);
   if (erased.lane >= turn.head.lanes.size()) turn.store.fail(damaged(key, "names no stream"));
-  if (!turn.store.ok() || !erase_rows(turn, erased)) return false;
+  if (!turn.store.ok() || !erase_rows(turn, erased.keys())) return false;
   budget -= erased.size();
   email.events.first = erased.end;
   if (email.events.size() > 0) {
@@ -141,7 +108,10 @@ bool is_past_retention(const Turn& turn, const Email& email) {
 
 Millis next_tidy_ms(const Turn& turn) {
   const Head& head = turn.head;
-  Millis next_ms = std::min(head.ids.expires_ms, retention_end_ms(turn, head.oldest_settled_ms));
+  Millis next_ms = std::min(recall_expiry_ms(head.recall, turn.retention_ms),
+                            retention_end_ms(turn, head.oldest_settled_ms));
+  if (!head.topic_marks.empty())
+    next_ms = std::min(next_ms, mark_expiry_ms(head.topic_marks.front()));
   for (const Lane& lane : head.lanes) {
     next_ms = std::min({next_ms, bucket_expiry_ms(turn, lane), lane_expiry_ms(lane)});
   }
@@ -153,7 +123,9 @@ Millis next_tidy_ms(const Turn& turn) {
 void tidy(Turn& turn) {
   Head& head = turn.head;
   if (next_tidy_ms(turn) > turn.now_ms) return;
-  expire_ids(head.ids, turn.store, turn.now_ms);
+  expire_recall(head.recall, turn.store, turn.now_ms, turn.retention_ms);
+  std::erase_if(head.topic_marks,
+                [&](const TopicMark& mark) { return mark_expiry_ms(mark) <= turn.now_ms; });
   // One or the other: a scan would not see an email that this very turn expired.
   if (retention_end_ms(turn, head.oldest_settled_ms) <= turn.now_ms) {
     erase_old_emails(turn);

@@ -5,68 +5,36 @@
 namespace sumbucket {
 namespace {
 
-// Bounds the memory of one turn. What is left is due at once, in the next.
-constexpr std::size_t kMaxClaimsPerTurn = 8;
+void enqueue(Turn& turn, std::uint64_t number, Email& email) {
+  turn.store.put(email_key(number), email);
+  // A resend's attempts count on, so that a late outcome of an earlier one is known as such.
+  turn.head.outbox.push_back({.email = number,
+                              .lane = email.events.lane,
+                              .event_count = email.count,
+                              .detail_count = email.count - email.dropped.count,
+                              .detail_bytes = email.detail_bytes,
+                              .is_resend = email.reason == Reason::kResend,
+                              .queued_ms = turn.now_ms,
+                              .due_ms = turn.now_ms,
+                              .attempts = email.attempts});
+}
 
 void close_bucket(Turn& turn, std::uint32_t lane_index) {
   Lane& lane = turn.head.lanes[lane_index];
   const Bucket bucket = close(lane.stream, turn.now_ms);
   Email email{.stream = lane.name,
-              .events = {lane_index, lane.first_open_event, lane.next_event},
-              .totals = std::exchange(lane.open_totals, {}),
+              .events = turn.head.open_events(lane_index),
+              .count = bucket.count,
+              .detail_bytes = std::exchange(lane.open_bytes, 0),
+              .dropped = std::exchange(lane.dropped, {}),
               .oldest_ms = bucket.opened_ms,
               .newest_ms = lane.stream.pace.last_arrival_ms,
               .closed_ms = turn.now_ms,
               .reason = bucket.reason};
   lane.first_open_event = lane.next_event;
+  lane.storm.on_close(bucket.reason);
   ++lane.stored_emails;
-
-  const std::uint64_t number = turn.head.next_email++;
-  turn.store.put(email_key(number), email);
-  turn.head.outbox.push_back({.email = number,
-                              .lane = lane_index,
-                              .event_count = bucket.count,
-                              .queued_ms = turn.now_ms,
-                              .due_ms = turn.now_ms});
-}
-
-void retry_later(Turn& turn, OutboxEntry& entry, const std::string& error) {
-  turn.note_error(error);
-  back_off(entry, turn.now_ms, static_cast<std::uint64_t>(turn.head.incarnation), error);
-}
-
-Draft draft_of(Store& store, std::uint64_t number, Email email) {
-  const std::uint64_t count = email.events.size();
-  const std::uint64_t newest_from =
-      std::max<std::uint64_t>(kFirstListed, count - std::min<std::uint64_t>(count, kNewestListed));
-  Draft draft{.number = number,
-              .first = read_events(store, email.events, 0, kFirstListed),
-              .newest = read_events(store, email.events, newest_from, kNewestListed)};
-  draft.email = std::move(email);
-  return draft;
-}
-
-// Returns an error that keeps this one email from going now, or nothing.
-std::string claim(Turn& turn, OutboxEntry& entry, std::span<const Rendering> renderings,
-                  ClaimResult& result) {
-  std::optional<Email> email = turn.store.expect<Email>(email_key(entry.email));
-  if (!email) return {};
-  if (email->frozen.empty() || email->address != turn.head.address) {
-    ++email->edition;
-    email->address = turn.head.address;
-    const auto rendering = std::ranges::find(renderings, entry.email, &Rendering::number);
-    if (rendering == renderings.end()) {
-      Draft draft = draft_of(turn.store, entry.email, std::move(*email));
-      if (turn.store.ok()) result.drafts.push_back(std::move(draft));
-      return {};
-    }
-    if (!rendering->error.empty()) return rendering->error;
-    email->frozen = rendering->frozen;
-    turn.store.put(email_key(entry.email), *email);
-  }
-  lease(entry, turn.now_ms);
-  result.claims.push_back({entry.email, entry.attempts, std::move(email->frozen)});
-  return {};
+  enqueue(turn, turn.head.next_email++, email);
 }
 
 }  // namespace
@@ -81,23 +49,9 @@ void close_due_buckets(Turn& turn) {
   }
 }
 
-ClaimResult claim_due_emails(Turn& turn, std::span<const Rendering> renderings) {
-  ClaimResult result;
-  if (turn.head.address.empty()) return result;
-  close_due_buckets(turn);
-  std::size_t taken = 0;
-  for (OutboxEntry& entry : turn.head.outbox) {
-    if (entry.due_ms > turn.now_ms) continue;
-    if (++taken > kMaxClaimsPerTurn) break;
-    std::string error = claim(turn, entry, renderings, result);
-    // One damaged email stays visible and pending, and holds up no other stream.
-    if (std::optional<Fault> fault = turn.store.take_fault()) error = std::move(fault->message);
-    if (!error.empty()) {
-      ++entry.attempts;
-      retry_later(turn, entry, error);
-    }
-  }
-  return result;
+void retry_later(Turn& turn, OutboxEntry& entry, const std::string& error) {
+  turn.note_error(error);
+  back_off(entry, turn.now_ms, static_cast<std::uint64_t>(turn.head.incarnation), error);
 }
 
 void renew_lease(Turn& turn, std::uint64_t number, std::uint32_t attempt) {
@@ -136,6 +90,7 @@ void finish_email(Turn& turn, std::uint64_t number, Email email, Email::State st
     (state == Email::State::kFailed ? head.counters.failed : head.counters.expired) +=
         entry.event_count;
   }
+  if (entry.has_digest) turn.store.erase(key_of(kDigestSpace, number));
   email.state = state;
   email.settled_ms = at_ms;
   email.attempts = entry.attempts;
@@ -146,12 +101,14 @@ void finish_email(Turn& turn, std::uint64_t number, Email email, Email::State st
 }
 
 std::uint64_t flush(Turn& turn) {
-  if (!turn.require_account()) return 0;
+  if (!turn.require_existing()) return 0;
   const std::uint64_t pending = pending_events(turn.head);
   if (pending > 0 && turn.head.address.empty()) {
     turn.store.fail({Fault::Code::kConflict, "The account has no address: set its email first"});
   }
-  for (Lane& lane : turn.head.lanes) flush(lane.stream, turn.now_ms);
+  for (Lane& lane : turn.head.lanes) {
+    if (lane.kind == Lane::Kind::kRecap) flush(lane.stream, turn.now_ms);
+  }
   for (OutboxEntry& entry : turn.head.outbox) {
     if (!entry.leased) entry.due_ms = std::min(entry.due_ms, turn.now_ms);
   }
@@ -179,16 +136,8 @@ void resend(Turn& turn, std::uint64_t number) {
   email->state = Email::State::kPending;
   email->settled_ms = kNever;
   email->reason = Reason::kResend;
-  turn.store.put(email_key(number), *email);
-  head.counters.failed -= email->events.size();
-  // Attempts count on, so that a late outcome of an earlier one is known as such.
-  head.outbox.push_back({.email = number,
-                         .lane = email->events.lane,
-                         .event_count = email->events.size(),
-                         .is_resend = true,
-                         .queued_ms = turn.now_ms,
-                         .due_ms = turn.now_ms,
-                         .attempts = email->attempts});
+  head.counters.failed -= email->count;
+  enqueue(turn, number, *email);
 }
 
 Millis next_send_ms(const Turn& turn) {

@@ -2,30 +2,101 @@
 
 #include <algorithm>
 
+#include "account/ingest.h"
+
 namespace sumbucket {
+namespace {
+
+void refuse(Turn& turn, const std::string& field, const std::string& complaint) {
+  turn.store.fail({Fault::Code::kInvalid, field + " " + complaint, field});
+}
+
+void change_override(Turn& turn, const OverrideChange& change) {
+  Overrides& overrides = turn.head.overrides;
+  const std::string& stream = change.values.stream;
+  Override next{.stream = stream};
+  if (const auto old = std::ranges::find(overrides, stream, &Override::stream);
+      old != overrides.end()) {
+    if (!change.reset_policy) next.policy = old->policy;
+    if (!change.reset_handling) next.handling = old->handling;
+    overrides.erase(old);
+  }
+  next.policy = merged(next.policy, change.values.policy);
+  next.handling = merged(next.handling, change.values.handling);
+  if (const std::optional<Fault> fault = check(turn.settings(stream).policy, next.policy);
+      fault && !change.values.policy.empty()) {
+    refuse(turn, (stream.empty() ? "" : "streams." + stream + ".") + "policy." + fault->field,
+           fault->message);
+  } else if (!next.policy.empty() || !next.handling.empty()) {
+    overrides.push_back(std::move(next));
+  }
+}
+
+void change_address(Turn& turn, const std::string& address) {
+  Head& head = turn.head;
+  // The old address may be what the retries were failing on.
+  for (OutboxEntry& entry : head.outbox) {
+    if (!entry.leased && address != head.address)
+      entry.due_ms = std::min(entry.due_ms, turn.now_ms);
+  }
+  head.address = address;
+  head.address_is_own_id = false;
+}
+
+void change_rules(Turn& turn, const std::vector<Rule>& changes) {
+  std::vector<Rule> rules = turn.rules();
+  const Recall* recall = turn.recall();
+  if (!turn.store.ok()) return;
+
+  std::string raised;
+  for (const Rule& rule : changes) {
+    const auto old = std::ranges::find(rules, rule.name, &Rule::name);
+    const bool held = old != rules.end() && holds(*old, recall->facts);
+    if (old != rules.end()) rules.erase(old);
+    if (rule.condition.empty()) continue;
+    rules.push_back(rule);
+    if (!held && holds(rule, recall->facts)) raised += raised_line(rule, recall->facts);
+  }
+  turn.head.has_rules = !rules.empty();
+  if (rules.empty()) {
+    turn.store.erase(kRulesKey);
+  } else if (rules.size() > kMaxRules || turn.store.put(kRulesKey, rules) > kMaxRuleBytes) {
+    refuse(turn, "rules",
+           "must be at most " + std::to_string(kMaxRules) + " for an account, and " +
+               std::to_string(kMaxRuleBytes / 1000) + " KB as stored");
+  }
+  ingest_raised(turn, raised);
+}
+
+}  // namespace
 
 void change_settings(Turn& turn, const SettingsChange& change) {
   Head& head = turn.head;
-  if (change.reset_policy || !change.policy.empty()) {
-    head.policy = merged(change.reset_policy ? PolicyChanges() : head.policy, change.policy);
-    if (std::optional<Fault> fault = check(turn.config.policy, head.policy)) {
-      fault->field = "policy." + fault->field;
-      fault->message = fault->field + " " + fault->message;
-      turn.store.fail(std::move(*fault));
-      return;
-    }
-    turn.policy = changed(turn.config.policy, head.policy);
-    for (Lane& lane : head.lanes) reconsider(lane.stream, turn.policy);
+  for (const OverrideChange& entry : change.overrides) change_override(turn, entry);
+  const auto is_for_a_stream = [](const Override& entry) { return !entry.stream.empty(); };
+  if (std::ranges::count_if(head.overrides, is_for_a_stream) > std::ptrdiff_t{kMaxStreams}) {
+    refuse(turn, "streams", "must be at most " + std::to_string(kMaxStreams) + " for an account");
   }
-  if (change.address) {
-    // The old address may be what the retries were failing on.
-    for (OutboxEntry& entry : head.outbox) {
-      if (!entry.leased && *change.address != head.address)
-        entry.due_ms = std::min(entry.due_ms, turn.now_ms);
-    }
-    head.address = *change.address;
-    head.address_is_own_id = false;
+  if (!turn.store.ok()) return;
+  for (Lane& lane : head.lanes) {
+    if (change.overrides.empty() || lane.kind != Lane::Kind::kRecap) continue;
+    reconsider(lane.stream, turn.settings(lane.name).policy);
   }
+  if (change.address) change_address(turn, *change.address);
+  if (!change.rules.empty()) change_rules(turn, change.rules);
+}
+
+std::vector<RuleStatus> list_rules(Turn& turn) {
+  std::vector<RuleStatus> listed;
+  if (!turn.require_existing()) return listed;
+  std::vector<Rule> rules = turn.rules();
+  const Recall* recall = turn.recall();
+  if (!turn.store.ok()) return listed;
+  for (Rule& rule : rules) {
+    const bool now_holds = holds(rule, recall->facts);
+    listed.push_back({std::move(rule), now_holds});
+  }
+  return listed;
 }
 
 }  // namespace sumbucket

@@ -2,18 +2,34 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "account/turn.h"
+#include "rules/rule.h"
 
 namespace sumbucket {
 
-struct SettingsChange {
-  std::optional<std::string> address;  // Empty removes it.
-  bool reset_policy = false;           // Drops every override before `policy` applies.
-  PolicyChanges policy;
+struct OverrideChange {
+  Override values;  // A setting with no value is removed.
+  bool reset_policy = false;
+  bool reset_handling = false;
 };
 
-// Creates the account if need be. The change applies to what is already pending.
+struct SettingsChange {
+  std::optional<std::string> address;  // Empty removes it.
+  std::vector<OverrideChange> overrides;
+  std::vector<Rule> rules;  // One with no condition removes its namesake.
+};
+
+// Creates the account if need be. The change applies to what is already pending, and a new or
+// changed rule that holds at once has turned true.
 void change_settings(Turn& turn, const SettingsChange& change);
+
+struct RuleStatus {
+  Rule rule;
+  bool holds = false;
+};
+
+std::vector<RuleStatus> list_rules(Turn& turn);
 
 }  // namespace sumbucket

@@ -13,58 +13,42 @@ void catch_up(Turn& turn) {
   for (Lane& lane : turn.head.lanes) {
     follow_clock(lane.stream, turn.now_ms);
     const Bucket& bucket = lane.stream.bucket;
-    if (bucket.count > 0 && bucket.due_ms - bucket.opened_ms > turn.policy.max_wait_ms) {
-      reconsider(lane.stream, turn.policy);
-    }
+    if (bucket.count == 0 || lane.kind != Lane::Kind::kRecap) continue;
+    const Policy policy = turn.settings(lane.name).policy;
+    if (bucket.due_ms - bucket.opened_ms > policy.max_wait_ms) reconsider(lane.stream, policy);
   }
   for (OutboxEntry& entry : turn.head.outbox) {
     entry.due_ms = std::min(entry.due_ms, turn.now_ms + kLongestBackOffMs);
   }
 }
 
-bool holds_nothing(const Head& head) {
-  const bool has_settings =
-      (!head.address.empty() && !head.address_is_own_id) || !head.policy.empty();
-  return !has_settings && head.lanes.empty() && head.ids.expires_ms == kNever;
+bool holds_nothing(const Turn& turn) {
+  const Head& head = turn.head;
+  const bool has_own_address = !head.address.empty() && !head.address_is_own_id;
+  const bool has_settings = has_own_address || !head.overrides.empty() || head.has_rules;
+  return !has_settings && head.lanes.empty() && head.topic_marks.empty() &&
+         recall_expiry_ms(head.recall, turn.retention_ms) == kNever;
 }
 
 }  // namespace
 
-Turn::Turn(const TurnInput& input, IdCache& cache)
-    : config(input.config),
-      now_ms(input.now_ms),
-      store(input.pages),
-      exists(input.head.has_value()),
-      cache_(cache),
-      cache_token_(input.cache_token) {
-  if (!exists) {
-    head.incarnation = input.fresh_incarnation;
-    if (store.is_empty() == false) store.fail(damaged(kHeadKey, "is missing"));
-  } else if (std::optional<Fault> fault = decode(kHeadKey, *input.head, head)) {
-    store.fail(std::move(*fault));
-    return;
-  }
-  policy = changed(config.policy, head.policy);
-  catch_up(*this);
-}
-
-bool Turn::require_account() {
-  if (!exists) store.fail({Fault::Code::kNotFound, "No such account"});
-  return exists;
-}
-
-CachedIds* Turn::ids() {
-  CachedIds& cached = cache_.open(cache_token_);
-  return load_ids(head.ids, head.incarnation, store, now_ms, cached) ? &cached : nullptr;
+Turn::Turn(const TurnInput& input, RecallCache& cache, Overrides deployment_overrides)
+    : ActorTurn(input, cache, "account"), deployment(std::move(deployment_overrides)) {
+  if (load(input, head)) catch_up(*this);
 }
 
 std::optional<Email> Turn::require_email(std::uint64_t number) {
-  if (!require_account()) return std::nullopt;
+  if (!require_existing()) return std::nullopt;
   std::optional<Email> email;
   if (number < head.next_email) email = store.get<Email>(email_key(number));
   if (email && !is_past_retention(*this, *email)) return email;
   if (store.ok()) store.fail({Fault::Code::kNotFound, "No such email, or its retention has ended"});
   return std::nullopt;
+}
+
+std::vector<Rule> Turn::rules() {
+  if (!head.has_rules) return {};
+  return store.expect<std::vector<Rule>>(kRulesKey).value_or(std::vector<Rule>());
 }
 
 void Turn::note_error(std::string error) {
@@ -74,7 +58,7 @@ void Turn::note_error(std::string error) {
 
 Commit commit(Turn& turn) {
   close_due_buckets(turn);
-  if (holds_nothing(turn.head)) return {};
+  if (holds_nothing(turn)) return {};
   return {.head = encode(kHeadKey, turn.head),
           .writes = std::move(turn.store.writes()),
           .wake_ms = std::min(next_send_ms(turn), next_tidy_ms(turn))};

@@ -8,7 +8,7 @@ namespace sumbucket {
 
 // An expected failure. The core returns these as values, as nothing may throw across to a host.
 struct Fault {
-  enum class Code : std::uint8_t { kInvalid, kNotFound, kConflict, kDamaged };
+  enum class Code : std::uint8_t { kInvalid, kNotFound, kConflict, kOverloaded, kDamaged };
 
   Code code = Code::kInvalid;
   std::string message;
@@ -23,6 +23,8 @@ constexpr std::string_view name_of(Fault::Code code) {
       return "not-found";
     case Fault::Code::kConflict:
       return "conflict";
+    case Fault::Code::kOverloaded:
+      return "overloaded";
     case Fault::Code::kDamaged:
       return "damaged";
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <string_view>
 
 #include "base/time.h"
@@ -16,6 +17,9 @@ struct Policy {
   Millis email_cost_ms = 5 * kMinuteMs;
   Millis max_wait_ms = 30 * kMinuteMs;
   Millis min_wait_ms = 0;
+  // The most emails in any 60 minutes, and in any 24 hours; 0 for no limit.
+  std::int64_t emails_per_hour = 0;
+  std::int64_t emails_per_day = 0;
   // Scales the odds that another event is coming. Above 1, buckets stay open longer.
   double patience = 1.0;
   // Scales the weight of the stream's own past gaps. Above 1, it trusts them more.

@@ -14,7 +14,7 @@ const PolicySetting* find_setting(std::string_view name) {
 
 // By hand, as formatting a double would add a third to the size of the WebAssembly module.
 std::string bound_text(const PolicySetting& setting, double bound) {
-  if (setting.duration != nullptr) {
+  if (setting.is_duration) {
     const auto bound_ms = static_cast<Millis>(bound);
     return bound_ms >= kDayMs ? std::to_string(bound_ms / kDayMs) + "d"
                               : std::to_string(bound_ms / kSecondMs) + "s";
@@ -30,16 +30,16 @@ std::string bound_text(const PolicySetting& setting, double bound) {
 }  // namespace
 
 double value_of(const PolicySetting& setting, const Policy& policy) {
-  return setting.duration != nullptr ? static_cast<double>(policy.*setting.duration)
-                                     : policy.*setting.number;
+  return setting.whole != nullptr ? static_cast<double>(policy.*setting.whole)
+                                  : policy.*setting.number;
 }
 
 Policy changed(Policy base, const PolicyChanges& changes) {
   for (const PolicyChange& change : changes) {
     const PolicySetting* setting = find_setting(change.name);
     if (setting == nullptr || !change.value) continue;
-    if (setting->duration != nullptr) {
-      base.*setting->duration = static_cast<Millis>(*change.value);
+    if (setting->whole != nullptr) {
+      base.*setting->whole = static_cast<std::int64_t>(*change.value);
     } else {
       base.*setting->number = *change.value;
     }
@@ -57,6 +57,11 @@ std::optional<Fault> check(const Policy& base, const PolicyChanges& changes) {
       return Fault{.message = "must be from " + bound_text(*setting, setting->min) + " to " +
                               bound_text(*setting, setting->max),
                    .field = change.name};
+    }
+    const double value = change.value.value_or(0);
+    if (setting->whole != nullptr &&
+        value != static_cast<double>(static_cast<std::int64_t>(value))) {
+      return Fault{.message = "must be a whole number", .field = change.name};
     }
   }
   const Policy policy = changed(base, changes);

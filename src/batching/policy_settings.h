@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/fault.h"
+#include "batching/budget.h"
 #include "batching/policy.h"
 
 namespace sumbucket {
@@ -14,7 +15,8 @@ namespace sumbucket {
 // A member of Policy under the name users know it by. One of the two pointers is set.
 struct PolicySetting {
   std::string_view name;
-  Millis Policy::* duration = nullptr;
+  bool is_duration = false;
+  std::int64_t Policy::* whole = nullptr;
   double Policy::* number = nullptr;
   double min = 0;
   double max = 0;
@@ -22,14 +24,16 @@ struct PolicySetting {
 
 inline constexpr auto kPolicySettings = [] {
   constexpr double kLongestMs = 7.0 * kDayMs;
-  std::array<PolicySetting, 3 + kTunables.size()> settings{{
-      {"emailCost", &Policy::email_cost_ms, nullptr, kSecondMs, kLongestMs},
-      {"maxWait", &Policy::max_wait_ms, nullptr, 0, kLongestMs},
-      {"minWait", &Policy::min_wait_ms, nullptr, 0, kLongestMs},
+  std::array<PolicySetting, 5 + kTunables.size()> settings{{
+      {"emailCost", true, &Policy::email_cost_ms, nullptr, kSecondMs, kLongestMs},
+      {"maxWait", true, &Policy::max_wait_ms, nullptr, 0, kLongestMs},
+      {"minWait", true, &Policy::min_wait_ms, nullptr, 0, kLongestMs},
+      {"emailsPerHour", false, &Policy::emails_per_hour, nullptr, 0, Budget::kLargest},
+      {"emailsPerDay", false, &Policy::emails_per_day, nullptr, 0, Budget::kLargest},
   }};
-  std::size_t next = 3;
+  std::size_t next = 5;
   for (const Tunable& tunable : kTunables) {
-    settings[next++] = {tunable.name, nullptr, tunable.member, tunable.min, tunable.max};
+    settings[next++] = {tunable.name, false, nullptr, tunable.member, tunable.min, tunable.max};
   }
   return settings;
 }();

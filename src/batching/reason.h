@@ -15,6 +15,10 @@ enum class Reason : std::uint8_t {
   kMinWait,   // It would have gone sooner, but for the `minWait` setting.
   kFlush,     // Asked for through the API.
   kResend,    // Refused mail, sent again through the API.
+  kBudget,    // It would have gone sooner, but for the hourly or daily budget.
+  kUrgent,
+  kStormStart,  // A heads-up that a recap is gathering.
+  kNewType,     // A heads-up of a type that this storm had not brought before.
 };
 
 constexpr std::string_view name_of(Reason reason) {
@@ -35,6 +39,14 @@ constexpr std::string_view name_of(Reason reason) {
       return "flush";
     case Reason::kResend:
       return "resend";
+    case Reason::kBudget:
+      return "budget";
+    case Reason::kUrgent:
+      return "urgent";
+    case Reason::kStormStart:
+      return "storm-start";
+    case Reason::kNewType:
+      return "new-type";
   }
   return "unknown";
 }

@@ -5,7 +5,8 @@
 namespace sumbucket {
 namespace {
 
-void set_deadline(Bucket& bucket, Millis wanted_ms, Reason reason, const Policy& policy) {
+void set_deadline(Stream& stream, Millis wanted_ms, Reason reason, const Policy& policy) {
+  Bucket& bucket = stream.bucket;
   bucket.due_ms = wanted_ms;
   bucket.reason = reason;
   if (bucket.due_ms < bucket.opened_ms + policy.min_wait_ms) {
@@ -16,6 +17,12 @@ void set_deadline(Bucket& bucket, Millis wanted_ms, Reason reason, const Policy&
     bucket.due_ms = bucket.opened_ms + policy.max_wait_ms;
     bucket.reason = Reason::kMaxWait;
   }
+  bucket.budgeted = has_budget(policy);
+  if (const std::optional<Millis> spent_ms = stream.budget.spent_until(policy);
+      spent_ms > bucket.due_ms) {
+    bucket.due_ms = *spent_ms;
+    bucket.reason = Reason::kBudget;
+  }
 }
 
 void bet_on_next_event(Stream& stream, const Policy& policy) {
@@ -24,7 +31,7 @@ void bet_on_next_event(Stream& stream, const Policy& policy) {
   const Millis wanted_ms = stream.pace.last_arrival_ms + hold;
   Reason reason = wanted_ms == bucket.opened_ms ? Reason::kSparse : Reason::kRateFell;
   if (wanted_ms == bucket.opened_ms + policy.max_wait_ms) reason = Reason::kMaxWait;
-  set_deadline(bucket, wanted_ms, reason, policy);
+  set_deadline(stream, wanted_ms, reason, policy);
 }
 
 }  // namespace
@@ -34,6 +41,7 @@ void follow_clock(Stream& stream, Millis now_ms) {
   if (!stream.pace.seen || step_back_ms <= 0) return;
   stream.pace.last_arrival_ms = now_ms;
   stream.series.rewind(now_ms);
+  stream.budget.rewind(step_back_ms);
   if (stream.bucket.count == 0) return;
   stream.bucket.opened_ms -= step_back_ms;
   stream.bucket.due_ms -= step_back_ms;
@@ -45,7 +53,7 @@ void arrive(Stream& stream, const Arrival& arrival, const Policy& policy) {
   follow_clock(stream, arrival.at_ms);
   if (pace.seen && arrival.at_ms - pace.last_arrival_ms >= kForgetMs) pace = Pace{};
   const bool first = !pace.seen;
-  const bool after_quiet = !first && arrival.at_ms - pace.last_arrival_ms >= kQuietMs;
+  const bool after_quiet = is_quiet(stream, arrival.at_ms);
 
   stream.series.advance(arrival.at_ms, bucket.count > 0);
   stream.series.add(arrival.at_ms, arrival.count);
@@ -54,8 +62,8 @@ void arrive(Stream& stream, const Arrival& arrival, const Policy& policy) {
   bucket.count += arrival.count;
 
   if (bucket.promised) return;
-  if (first || after_quiet) {
-    set_deadline(bucket, arrival.at_ms, first ? Reason::kFirst : Reason::kQuiet, policy);
+  if (after_quiet) {
+    set_deadline(stream, arrival.at_ms, first ? Reason::kFirst : Reason::kQuiet, policy);
     bucket.promised = true;
   } else {
     bet_on_next_event(stream, policy);
@@ -67,8 +75,8 @@ void reconsider(Stream& stream, const Policy& policy) {
   if (bucket.count == 0) return;
   if (!bucket.promised) {
     bet_on_next_event(stream, policy);
-  } else if (bucket.reason == Reason::kMinWait) {
-    set_deadline(bucket, bucket.opened_ms, Reason::kMinWait, policy);
+  } else if (bucket.reason == Reason::kMinWait || bucket.reason == Reason::kBudget) {
+    set_deadline(stream, bucket.opened_ms, bucket.reason, policy);
   }
 }
 
@@ -76,12 +84,18 @@ void flush(Stream& stream, Millis now_ms) {
   Bucket& bucket = stream.bucket;
   if (bucket.count == 0) return;
   bucket.promised = true;
-  if (is_due(stream, now_ms)) return;
-  bucket.due_ms = now_ms;
+  bucket.due_ms = std::min(bucket.due_ms, now_ms);
   bucket.reason = Reason::kFlush;
 }
 
+void withdraw(Stream& stream, std::uint32_t count, Millis now_ms) {
+  stream.series.advance(now_ms, stream.bucket.count > 0);
+  stream.bucket.count -= count;
+  if (stream.bucket.count == 0) stream.bucket = {};
+}
+
 Bucket close(Stream& stream, Millis now_ms) {
+  if (stream.bucket.budgeted) stream.budget.spend(now_ms);
   // Until now something was pending, which keeps the series alive.
   stream.series.advance(now_ms, true);
   const Bucket closed = stream.bucket;

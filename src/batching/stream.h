@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "base/time.h"
+#include "batching/budget.h"
 #include "batching/pace.h"
 #include "batching/policy.h"
 #include "batching/reason.h"
@@ -18,6 +19,7 @@ struct Bucket {
   Millis due_ms = kNever;
   Reason reason = Reason::kFirst;
   bool promised = false;  // The deadline keeps a promise, so later events do not move it.
+  bool budgeted = false;  // Its email counts against a budget.
 };
 
 // When one stream's events go out. The service and replay both drive it this way:
@@ -26,6 +28,7 @@ struct Stream {
   Series series;
   Pace pace;
   Bucket bucket;
+  Budget budget;
 };
 
 // What a stream has learned is stale after this long without an event.
@@ -42,6 +45,11 @@ inline void join(Arrival& arrival, std::uint32_t type_hash) {
 // left in a future that was wrong.
 void follow_clock(Stream& stream, Millis now_ms);
 
+// Whether an event now would be the first, or the first after kQuietMs.
+inline bool is_quiet(const Stream& stream, Millis now_ms) {
+  return !stream.pace.seen || now_ms - stream.pace.last_arrival_ms >= kQuietMs;
+}
+
 // Takes in events that came together, and decides once when the bucket is due.
 void arrive(Stream& stream, const Arrival& arrival, const Policy& policy);
 
@@ -53,6 +61,9 @@ void flush(Stream& stream, Millis now_ms);
 
 inline bool is_due(const Stream& stream, Millis now_ms) { return stream.bucket.due_ms <= now_ms; }
 
+// Takes events out of the bucket again, keeping its deadline for any that are left.
+void withdraw(Stream& stream, std::uint32_t count, Millis now_ms);
+
 // Empties the bucket and returns what it was.
 Bucket close(Stream& stream, Millis now_ms);
 
@@ -63,7 +74,7 @@ template <class Archive>
 void fields(Archive& archive, Stream& stream) {
   Bucket& bucket = stream.bucket;
   archive(stream.series, stream.pace, bucket.count, bucket.opened_ms, bucket.due_ms, bucket.reason,
-          bucket.promised);
+          bucket.promised, bucket.budgeted, stream.budget);
 }
 
 }  // namespace sumbucket

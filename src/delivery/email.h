@@ -7,9 +7,20 @@
 #include "base/time.h"
 #include "batching/reason.h"
 #include "ledger/event_log.h"
-#include "ledger/totals.h"
+#include "recap/totals.h"
 
 namespace sumbucket {
+
+// Events that still count in a recap, but whose details were dropped to make room.
+struct Dropped {
+  std::uint64_t count = 0;
+  Totals totals;
+};
+
+template <class Archive>
+void fields(Archive& archive, Dropped& dropped) {
+  archive(dropped.count, dropped.totals);
+}
 
 // A closed bucket, from then until `retention` after it is settled.
 struct Email {
@@ -17,8 +28,11 @@ struct Email {
   enum class State : std::uint8_t { kPending, kSent, kFailed, kExpired };
 
   std::string stream;
-  EventRange events;
-  Totals totals;
+  EventRange events;  // Cancelled ones keep their numbers, and dropped ones are outside it.
+  std::uint64_t count = 0;
+  std::uint64_t detail_bytes = 0;
+  Dropped dropped;
+  Totals totals;  // Known once it is rendered.
   Millis oldest_ms = 0;
   Millis newest_ms = 0;
   Millis closed_ms = 0;
@@ -37,9 +51,10 @@ struct Email {
 
 template <class Archive>
 void fields(Archive& archive, Email& email) {
-  archive(email.stream, email.events, email.totals, email.oldest_ms, email.newest_ms,
-          email.closed_ms, email.reason, email.state, email.settled_ms, email.attempts, email.error,
-          email.edition, email.address, email.frozen);
+  archive(email.stream, email.events, email.count, email.detail_bytes, email.dropped, email.totals,
+          email.oldest_ms, email.newest_ms, email.closed_ms, email.reason, email.state,
+          email.settled_ms, email.attempts, email.error, email.edition, email.address,
+          email.frozen);
 }
 
 constexpr std::string_view name_of(Email::State state) {

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "base/hash.h"
-
 namespace sumbucket {
 
 OutboxEntry* find_entry(Outbox& outbox, std::uint64_t email) {
@@ -25,13 +23,8 @@ void lease(OutboxEntry& entry, Millis now_ms) {
 }
 
 void back_off(OutboxEntry& entry, Millis now_ms, std::uint64_t jitter_seed, std::string error) {
-  const std::uint32_t doublings = std::clamp(entry.attempts, 1U, 20U) - 1;
-  const Millis ceiling_ms = std::min(kSecondMs << doublings, kLongestBackOffMs);
-  // Half the wait is random, so that accounts that failed together do not retry together.
-  const std::uint64_t random = hash_of({}, jitter_seed + (entry.email << 20) + entry.attempts);
-  const auto jitter_ms = static_cast<Millis>(random % static_cast<std::uint64_t>(ceiling_ms / 2));
   entry.leased = false;
-  entry.due_ms = now_ms + ceiling_ms - jitter_ms;
+  entry.due_ms = now_ms + back_off_ms(entry.attempts, jitter_seed + (entry.email << 20));
   entry.error = std::move(error);
 }
 

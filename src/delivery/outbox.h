@@ -6,12 +6,10 @@
 #include <vector>
 
 #include "base/time.h"
+#include "delivery/retry.h"
 
 namespace sumbucket {
 
-// A sender that dies mid-send holds its email up this long. A live one renews the lease.
-inline constexpr Millis kLeaseMs = 15 * kSecondMs;
-inline constexpr Millis kLongestBackOffMs = 5 * kMinuteMs;
 inline constexpr std::size_t kMaxResends = 100;
 
 // What the head record knows of an undelivered email.
@@ -19,7 +17,10 @@ struct OutboxEntry {
   std::uint64_t email = 0;
   std::uint32_t lane = 0;
   std::uint64_t event_count = 0;
-  bool is_resend = false;  // A resend does not take its stream's slot.
+  std::uint64_t detail_count = 0;  // Those of them whose details are kept.
+  std::uint64_t detail_bytes = 0;
+  bool has_digest = false;  // Part of a large recap has been read, and the rest is to come.
+  bool is_resend = false;   // A resend does not take its stream's slot.
   Millis queued_ms = 0;
   Millis due_ms = 0;  // The next attempt; while leased, the end of the lease.
   bool leased = false;
@@ -29,8 +30,9 @@ struct OutboxEntry {
 
 template <class Archive>
 void fields(Archive& archive, OutboxEntry& entry) {
-  archive(entry.email, entry.lane, entry.event_count, entry.is_resend, entry.queued_ms,
-          entry.due_ms, entry.leased, entry.attempts, entry.error);
+  archive(entry.email, entry.lane, entry.event_count, entry.detail_count, entry.detail_bytes,
+          entry.has_digest, entry.is_resend, entry.queued_ms, entry.due_ms, entry.leased,
+          entry.attempts, entry.error);
 }
 
 // Oldest first. Each stream has one slot: while it is taken, new events gather in the bucket.

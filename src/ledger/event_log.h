@@ -2,10 +2,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <vector>
 
 #include "base/time.h"
+#include "ledger/fact_table.h"
 #include "ledger/spaces.h"
 #include "storage/store.h"
 
@@ -13,33 +15,51 @@
 // A row's key is the number of its last event, so a read that starts at any event finds its row.
 namespace sumbucket {
 
-// Events past this size start another row. With one more event and the ids, a row is under 1 MB.
-inline constexpr std::size_t kRowFullBytes = 800'000;
+// Events past this size start another row. With one more event and a note, a row is under 1 MB.
+inline constexpr std::size_t kRowFullBytes = 650'000;
 
 struct LoggedEvent {
+  std::optional<Hash64> id;
+  std::optional<Hash64> group;
+  std::optional<Hash64> fact_key;
   std::string_view type;
+  std::string_view actor;
+  std::string_view brief;
   std::string_view json;  // Opaque to the core.
+
+  // A cancelled event is emptied, and keeps its number.
+  bool is_cancelled() const { return json.empty(); }
+  std::size_t stored_bytes() const {
+    return type.size() + actor.size() + brief.size() + json.size() + 36;
+  }
+};
+
+// What one request added to the actor's Recall. The sequence orders notes across streams.
+struct RecallNote {
+  std::uint64_t sequence = 0;
+  std::vector<Hash64> ids;
+  std::vector<Fact> facts;
+
+  bool empty() const { return ids.empty() && facts.empty(); }
 };
 
 struct LogRow {
   Millis at_ms = 0;
   std::vector<LoggedEvent> events;
-  // The request's ids, until they are sealed. The sequence orders rows across streams.
-  std::uint64_t id_sequence = 0;
-  std::vector<Hash64> ids;
+  RecallNote note;
 };
 
 template <class Archive>
 void fields(Archive& archive, LoggedEvent& event) {
-  archive(event.type, event.json);
+  archive(event.id, event.group, event.fact_key, event.type, event.actor, event.brief, event.json);
 }
 
 template <class Archive>
 void fields(Archive& archive, LogRow& row) {
-  archive(row.at_ms, row.events, row.id_sequence, row.ids);
+  archive(row.at_ms, row.events, row.note.sequence, row.note.ids, row.note.facts);
 }
 
-// Events `first` up to, and without, `end`, of one lane. It starts and ends where rows do.
+// Events `first` up to, and without, `end`, of one lane. It ends where a row does.
 struct EventRange {
   std::uint32_t lane = 0;
   std::uint64_t first = 0;
@@ -55,15 +75,30 @@ void fields(Archive& archive, EventRange& range) {
   archive.require(range.first <= range.end);
 }
 
-struct ReadEvent {
-  std::uint64_t index = 0;  // Within the range that was read.
-  Millis at_ms = 0;
-  std::string_view json;
-};
-
-// Up to `limit` events of `range` from index `skip`, and fewer when they would pass kPageBytes.
-// Check `store.ok()`: a missing row is reported there as damage.
-std::vector<ReadEvent> read_events(Store& store, const EventRange& range, std::uint64_t skip,
-                                   std::uint32_t limit);
+// Reads one page of rows from the start of `unread`, and calls `visit(row, event)` on each event
+// that is not cancelled, until it returns false. `unread` then starts at the first event that was
+// not taken. Check `store.ok()`: a missing row is reported there as damage.
+template <class Visit>
+void take_events(Store& store, EventRange& unread, std::uint32_t max_rows, Visit visit) {
+  if (unread.size() == 0) return;
+  bool stopped = false;
+  bool has_gap = false;
+  const std::size_t needs_before = store.needs().size();
+  const bool more =
+      store.scan_page<LogRow>(unread.keys(), max_rows, [&](Key key, const LogRow& row) {
+        const std::uint64_t row_end = number_of(key) + 1;
+        has_gap = row_end - unread.first > row.events.size();
+        for (; !has_gap && unread.first < row_end; ++unread.first) {
+          const LoggedEvent& event = row.events[row.events.size() - (row_end - unread.first)];
+          stopped = !event.is_cancelled() && !visit(row, event);
+          if (stopped) break;
+        }
+        return !stopped && !has_gap;
+      });
+  const bool was_read = store.needs().size() == needs_before;
+  if (was_read && (has_gap || (!stopped && !more && unread.size() > 0))) {
+    store.fail(damaged(unread.keys().from, "is missing"));
+  }
+}
 
 }  // namespace sumbucket

@@ -4,13 +4,22 @@
 
 #include "storage/record.h"
 
-// Where an account keeps each kind of record. These numbers are part of the stored format.
+// Where an actor keeps each kind of record. These numbers are part of the stored format.
 namespace sumbucket {
 
 inline constexpr Space kIdSegmentSpace = 1;
-inline constexpr Space kIdRowSpace = 2;  // Log rows of requests that brought only repeated ids.
-inline constexpr Space kEmailSpace = 3;
+inline constexpr Space kFactSegmentSpace = 2;
+inline constexpr Space kNoteRowSpace = 3;  // Log rows that hold a request's note and no events.
+
+// An account's own.
+inline constexpr Space kEmailSpace = 8;
+inline constexpr Space kDigestSpace = 9;
+inline constexpr Key kRulesKey = key_of(10, 0);
 inline constexpr Space kFirstLogSpace = 64;  // One log for each lane, from here up.
+
+// A topic's own.
+inline constexpr Space kBacklogSpace = 16;
+inline constexpr Space kSubscriberSpace = 17;
 
 constexpr Space log_space(std::uint32_t lane) { return kFirstLogSpace + lane; }
 constexpr Key email_key(std::uint64_t email) { return key_of(kEmailSpace, email); }

@@ -64,6 +64,18 @@ class Store {
     return false;
   }
 
+  // As `scan`, but reads no more than one page, for work that is spread over several turns.
+  // Returns whether `range` may hold records after that page.
+  template <class Value, class Visit>
+  bool scan_page(KeyRange range, std::uint32_t limit, Visit visit) {
+    const Page* page = find_page({range, limit});
+    if (page == nullptr || page->records.empty()) return false;
+    const Key last = page->records.back().key;
+    scan<Value>(range, limit,
+                [&](Key key, Value& value) { return visit(key, value) && key != last; });
+    return has_more(*page);
+  }
+
   // Unlike `scan`, sees this operation's own puts. None: absent, or not `ok`.
   template <class Value>
   std::optional<Value> get(Key key) {

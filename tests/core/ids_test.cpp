@@ -11,7 +11,7 @@ TEST_CASE("a repeated id is dropped, within a request, across streams and after 
   VirtualAccount account;
   CHECK(account.push({{.id = "a"}, {.id = "a"}, {}, {}}).duplicates == 1);
   account.restart();
-  const IngestResult result = account.push({{.id = "a", .stream = "other"}, {.id = "b"}});
+  const IntakeResult result = account.push({{.id = "a", .stream = "other"}, {.id = "b"}});
   CHECK(result.duplicates == 1);
   CHECK(result.accepted == 1);
   CHECK(account.head().lanes.size() == 1);
@@ -19,7 +19,7 @@ TEST_CASE("a repeated id is dropped, within a request, across streams and after 
 
 TEST_CASE("an id is remembered for 76 hours after it was last seen, whatever the retention") {
   VirtualAccount account;
-  account.config.retention_ms = kMinuteMs;
+  account.retention_ms = kMinuteMs;
   account.push({{.id = "a"}});
   for (int repeat = 0; repeat < 3; ++repeat) {
     account.run_for(kIdLifetimeMs - 1);
@@ -33,7 +33,7 @@ TEST_CASE("an id is remembered for 76 hours after it was last seen, whatever the
 TEST_CASE("ids that never reached the disk do not make a retry a duplicate") {
   VirtualAccount account;
   account.push({{.id = "a"}});
-  account.read([](Turn& turn) { ingest(turn, std::vector<Event>{{.id = "b"}}, ""); });
+  account.read([](Turn& turn) { ingest(turn, std::vector<Event>{{.id = "b", .json = "{}"}}, {}); });
   CHECK(account.push({{.id = "b"}}).accepted == 1);
 }
 
@@ -61,7 +61,7 @@ TEST_CASE("the stored ids are exactly the 100,000 last seen") {
     REQUIRE(account.push(events).duplicates == duplicates);
     account.run_for(kSecondMs);
   }
-  CHECK(account.head().ids.sealed_count < 3 * kMaxIds);
+  CHECK(account.head().recall.ids.bytes < 3 * kMaxIds * sizeof(Sighting));
 }
 
 TEST_CASE("a storm costs about three rows a request, deletes included, and waking reads few") {
@@ -82,16 +82,16 @@ TEST_CASE("a storm costs about three rows a request, deletes included, and wakin
 }
 
 TEST_CASE("the cache stays within its budget, dropping the least recently used") {
-  IdCache cache(100'000);
-  for (IdCache::Token token = 1; token <= 200; ++token) {
+  RecallCache cache(100'000);
+  for (RecallCache::Token token = 1; token <= 200; ++token) {
     cache.open(0).sequence = 7;
-    CachedIds& ids = cache.open(token);
-    for (std::uint64_t id = 0; id < 100; ++id) ids.set.remember({Hash64{id}, 0});
+    Recall& recall = cache.open(token);
+    for (std::uint64_t id = 0; id < 100; ++id) recall.ids.remember({Hash64{id}, 0});
   }
   CHECK(cache.open(0).sequence == 7);
-  CHECK(cache.open(200).set.size() == 100);
+  CHECK(cache.open(200).ids.size() == 100);
   CHECK(cache.memory_bytes() <= 100'000);
-  CHECK(cache.open(1).set.size() == 0);
+  CHECK(cache.open(1).ids.size() == 0);
 }
 
 }  // namespace sumbucket::test

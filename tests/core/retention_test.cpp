@@ -7,7 +7,7 @@ namespace sumbucket::test {
 TEST_CASE("events go when retention ends, and then nothing of the account is left") {
   VirtualAccount account;
   account.push(numbered("a", 3));
-  account.run_until(account.config.retention_ms - 1);
+  account.run_until(account.retention_ms - 1);
   CHECK(account.events_of(1).size() == 3);
 
   account.run_for(1);
@@ -47,9 +47,10 @@ TEST_CASE("retention runs from when an email is settled, and a stuck one keeps n
 
 TEST_CASE("a large recap is erased over several turns") {
   VirtualAccount account;
-  account.change({.address = "bo@example.com", .policy = {{"minWait", 1.0 * kMinuteMs}}});
+  account.change(
+      {.address = "bo@example.com", .overrides = for_all_streams({{"minWait", 1.0 * kMinuteMs}})});
   for (int request = 0; request < 9; ++request) account.push(std::vector<TestEvent>(7000));
-  account.run_until(account.config.retention_ms);
+  account.run_until(account.retention_ms);
   account.now_ms += kMinuteMs;
   account.wake();
   CHECK(account.wake_ms <= account.now_ms);
@@ -87,7 +88,7 @@ TEST_CASE("frozen mail expires if its address is removed") {
   account.mailer = [](const Claim&) { return Outcome::Kind::kRetry; };
   account.push(numbered("a", 2));
   account.run_for(kMinuteMs);
-  account.change({.address = "", .policy = {{"emailCost", 1.0 * kMinuteMs}}});
+  account.change({.address = "", .overrides = for_all_streams({{"emailCost", 1.0 * kMinuteMs}})});
   account.run_for(8 * kDayMs);
   CHECK(account.head().counters.expired == 2);
   CHECK(account.records.empty());

@@ -170,7 +170,7 @@ TEST_CASE("mail that is being retried follows a change of address at once") {
 TEST_CASE("events wait for an address, and go when one is set") {
   VirtualAccount account;
   account.own_address = "";
-  CHECK_FALSE(account.push(numbered("a", 2)).has_address);
+  account.push(numbered("a", 2));
   account.run_for(kDayMs);
   CHECK(account.reason() == "no-address");
   account.change({.address = "bo@example.com"});
@@ -180,7 +180,7 @@ TEST_CASE("events wait for an address, and go when one is set") {
 
 TEST_CASE("settings apply to what is pending") {
   VirtualAccount account;
-  account.change({.policy = {{"minWait", 10.0 * kMinuteMs}}});
+  account.change({.overrides = for_all_streams({{"minWait", 10.0 * kMinuteMs}})});
   account.push(numbered("a", 1));
   account.run_for(kMinuteMs);
   CHECK(account.reason() == "min-wait");
@@ -190,14 +190,14 @@ TEST_CASE("settings apply to what is pending") {
     CHECK(account.sent.at(0).at_ms == 10 * kMinuteMs);
   }
   SECTION("removing it lets the event go") {
-    account.change({.policy = {{"minWait", std::nullopt}}});
+    account.change({.overrides = for_all_streams({{"minWait", std::nullopt}})});
     account.run_for(0);
     CHECK(account.sent.size() == 1);
   }
   SECTION("a setting at odds with another changes nothing") {
-    account.change({.policy = {{"maxWait", 1.0 * kMinuteMs}}});
+    account.change({.overrides = for_all_streams({{"maxWait", 1.0 * kMinuteMs}})});
     CHECK(account.fault->field == "policy.minWait");
-    CHECK(account.head().policy.size() == 1);
+    CHECK(account.head().overrides.at(0).policy.size() == 1);
   }
 }
 
@@ -209,7 +209,7 @@ TEST_CASE("a clock that was far ahead and is set right strands nothing") {
   account.push(numbered("b", 50));
   account.now_ms = kDayMs;
   account.push(numbered("c", 50));
-  account.run_for(account.config.policy.max_wait_ms);
+  account.run_for(Policy().max_wait_ms);
   CHECK(account.head().counters.emailed == 101);
 }
 
@@ -220,7 +220,7 @@ TEST_CASE("events past the limit of streams are named, and their ids stay usable
     events.push_back({.id = std::to_string(i), .stream = "s" + std::to_string(i)});
   }
   events.push_back({.stream = "s0"});
-  const IngestResult result = account.push(events);
+  const IntakeResult result = account.push(events);
   CHECK(result.accepted == kMaxStreams + 1);
   CHECK(result.not_stored == std::vector<std::uint32_t>{kMaxStreams});
   CHECK(account.push({{.id = std::to_string(kMaxStreams), .stream = "s1"}}).accepted == 1);

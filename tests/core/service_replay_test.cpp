@@ -30,7 +30,7 @@ TEST_CASE("an account, stored and reloaded at every step, sends exactly when rep
   }
   account.run_for(kDayMs);
 
-  const std::vector<Send> expected = replay_sends(Trace(trace), account.config.policy);
+  const std::vector<Send> expected = replay_sends(Trace(trace), Policy());
   REQUIRE(account.sent.size() == expected.size());
   for (std::size_t i = 0; i < expected.size(); ++i) {
     REQUIRE(account.sent[i].at_ms == expected[i].at_ms);

@@ -4,29 +4,36 @@
 
 namespace sumbucket::test {
 
-std::vector<TestEvent> numbered(const std::string& prefix, int count, const std::string& stream) {
-  std::vector<TestEvent> events;
-  events.reserve(count);
-  for (int i = 0; i < count; ++i) {
-    const std::string name = prefix + std::to_string(i);
-    events.push_back({.id = name, .stream = stream, .json = name});
-  }
-  return events;
-}
-
-IngestResult VirtualAccount::push(const std::vector<TestEvent>& events) {
-  std::vector<Event> views;
-  views.reserve(events.size());
-  for (const TestEvent& event : events) {
-    views.push_back(
-        {.id = event.id, .stream = event.stream, .type = event.type, .json = event.json});
-  }
-  IngestResult result;
+IntakeResult VirtualAccount::take(std::string_view lines, std::optional<Hash64> topic) {
+  IntakeResult result;
+  bool is_over = false;
   write([&](Turn& turn) {
-    result = ingest(turn, views, own_address);
+    result = ingest(turn, parse_event_lines(lines), {.own_address = own_address, .topic = topic});
+    is_over = is_over_bound(turn);
     return true;
   });
+  while (is_over && !fault) {
+    write([&](Turn& turn) {
+      drop_oldest(turn);
+      is_over = is_over_bound(turn);
+      return true;
+    });
+  }
   return result;
+}
+
+std::uint64_t VirtualAccount::cancel(const Selection& selection) {
+  std::uint64_t cancelled = 0;
+  for (CancelResult page{.next = 0}; page.next;) {
+    const Key from = *page.next;
+    write([&](Turn& turn) {
+      page = sumbucket::cancel(turn, selection, from);
+      return true;
+    });
+    if (fault) break;
+    cancelled += page.cancelled;
+  }
+  return cancelled;
 }
 
 void VirtualAccount::run_until(Millis end_ms) {
@@ -36,7 +43,7 @@ void VirtualAccount::run_until(Millis end_ms) {
     for (const Claim& claim : wake()) {
       const Outcome::Kind kind = mailer(claim);
       if (kind == Outcome::Kind::kSent) {
-        Delivery& delivery = sent.emplace_back(now_ms, claim.number);
+        SentEmail& delivery = sent.emplace_back(now_ms, claim.number, digests_[claim.number]);
         decode(email_key(claim.number), records.at(email_key(claim.number)), delivery.email);
       }
       write([&](Turn& turn) {
@@ -54,6 +61,7 @@ std::vector<Claim> VirtualAccount::wake() {
   ClaimResult result;
   do {
     for (const Draft& draft : result.drafts) {
+      digests_[draft.number] = draft.digest;
       renderings.push_back({draft.number, draft.email.address + " at " + std::to_string(now_ms)});
     }
     write([&](Turn& turn) {
@@ -98,55 +106,11 @@ std::vector<std::string> VirtualAccount::events_of(std::uint64_t email) {
   return events;
 }
 
-void VirtualAccount::write(const std::function<bool(Turn&)>& operation) {
-  std::vector<Page> pages;
-  const Hash64 incarnation{++incarnations_};
-  while (true) {
-    Turn turn({config, now_ms, stored_head, pages, incarnation, cache_token_}, cache_);
-    const bool wants_commit = turn.store.ok() && operation(turn);
-    if (turn.store.needs().empty()) {
-      fault = turn.store.fault();
-      if (wants_commit && !fault) apply(commit(turn));
-      return;
-    }
-    for (const Read& need : turn.store.needs()) pages.push_back(fetch(need));
-  }
-}
-
 void VirtualAccount::read(const std::function<void(Turn&)>& operation) {
   write([&](Turn& turn) {
     operation(turn);
     return false;
   });
-}
-
-Page VirtualAccount::fetch(const Read& read) {
-  Page page{read};
-  std::size_t bytes = 0;
-  for (auto it = records.lower_bound(read.range.from); it != records.end(); ++it) {
-    if (it->first >= read.range.to || page.records.size() == read.limit || bytes >= kPageBytes)
-      break;
-    page.records.push_back({it->first, it->second});
-    bytes += it->second.size();
-  }
-  rows_read += page.records.size();
-  return page;
-}
-
-void VirtualAccount::apply(Commit commit) {
-  stored_head = std::move(commit.head);
-  wake_ms = commit.wake_ms;
-  if (!stored_head) commit.writes.deletes.push_back({0, kEndKey});
-  rows_written += 1 + commit.writes.puts.size();
-  for (const KeyRange& range : commit.writes.deletes) {
-    const std::size_t before = records.size();
-    records.erase(records.lower_bound(range.from), records.lower_bound(range.to));
-    rows_written += before - records.size();
-  }
-  for (Record& record : commit.writes.puts) {
-    if (record.bytes.size() > 1'000'000) FAIL("A record is over 1 MB");
-    records[record.key] = std::move(record.bytes);
-  }
 }
 
 }  // namespace sumbucket::test

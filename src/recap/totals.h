@@ -19,10 +19,8 @@ class Totals {
   static constexpr std::size_t kMaxTypes = 100;
 
   void add(std::string_view type);
-  // The event must have been added.
-  void remove(std::string_view type);
 
-  // Largest first, then in order of appearance, without types that fell to zero.
+  // Largest first, then in order of appearance.
   std::vector<TypeTotal> ranked() const;
   std::uint64_t other() const { return other_; }
 
@@ -32,9 +30,6 @@ class Totals {
   }
 
  private:
-  TypeTotal* find(std::string_view type);
-
-  // An entry stays at zero, so that no type is ever split between its entry and `other_`.
   std::vector<TypeTotal> types_;
   std::uint64_t other_ = 0;
 };

@@ -1,8 +1,8 @@
-#include "ledger/id_cache.h"
+#include "ledger/recall.h"
 
 namespace sumbucket {
 
-CachedIds& IdCache::open(Token token) {
+Recall& RecallCache::open(Token token) {
   recount_newest();
   const auto [found, is_new] = by_token_.try_emplace(token);
   if (is_new) {
@@ -11,10 +11,10 @@ CachedIds& IdCache::open(Token token) {
     entries_.splice(entries_.begin(), entries_, found->second);
   }
   while (counted_bytes_ > budget_bytes_ && entries_.size() > 1) forget(entries_.back().token);
-  return entries_.front().ids;
+  return entries_.front().recall;
 }
 
-void IdCache::forget(Token token) {
+void RecallCache::forget(Token token) {
   const auto found = by_token_.find(token);
   if (found == by_token_.end()) return;
   counted_bytes_ -= found->second->counted_bytes;
@@ -22,18 +22,21 @@ void IdCache::forget(Token token) {
   by_token_.erase(found);
 }
 
-std::size_t IdCache::memory_bytes() {
+std::size_t RecallCache::memory_bytes() {
   recount_newest();
   return counted_bytes_;
 }
 
-void IdCache::recount_newest() {
+void RecallCache::recount_newest() {
   if (entries_.empty()) return;
   constexpr std::size_t kNodeOverheadBytes = 96;
   Entry& entry = entries_.front();
   counted_bytes_ -= entry.counted_bytes;
-  entry.counted_bytes = sizeof entry + kNodeOverheadBytes + entry.ids.set.memory_bytes() +
-                        entry.ids.unsealed.capacity() * sizeof(Sighting);
+  const Recall& recall = entry.recall;
+  entry.counted_bytes = sizeof entry + kNodeOverheadBytes + recall.ids.memory_bytes() +
+                        recall.facts.memory_bytes() +
+                        recall.unsealed_ids.capacity() * sizeof(Sighting) +
+                        recall.unsealed_facts.capacity() * 2 * sizeof(Fact);
   counted_bytes_ += entry.counted_bytes;
 }
 

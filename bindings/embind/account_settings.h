@@ -1,0 +1,12 @@
+#pragma once
+
+#include "account/settings.h"
+#include "convert.h"
+
+// Settings and rules that the host has validated. Their types are in js/core/account-types.ts.
+namespace sumbucket::js {
+
+Override override_from(const val& entry);
+SettingsChange settings_change_from(const val& args);
+
+}  // namespace sumbucket::js

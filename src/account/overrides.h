@@ -1,0 +1,57 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "batching/policy_settings.h"
+
+namespace sumbucket {
+
+// What is done with events, apart from timing. The last two hold for a whole account.
+struct Handling {
+  std::int64_t urgent_per_hour = 10;
+  std::int64_t heads_up = 0;
+  std::int64_t muted = 0;
+  std::int64_t max_pending = 2'000'000;
+  std::int64_t drop_oldest = 0;
+};
+
+struct HandlingSetting {
+  std::string_view name;
+  std::int64_t Handling::* member;
+};
+
+inline constexpr std::array<HandlingSetting, 5> kHandlingSettings{{
+    {"urgentPerHour", &Handling::urgent_per_hour},
+    {"headsUp", &Handling::heads_up},
+    {"muted", &Handling::muted},
+    {"maxPending", &Handling::max_pending},
+    {"dropOldest", &Handling::drop_oldest},
+}};
+
+// The settings that a deployment, or an account, gives for one stream.
+struct Override {
+  std::string stream;  // Empty for all streams.
+  PolicyChanges policy;
+  PolicyChanges handling;
+};
+using Overrides = std::vector<Override>;
+
+template <class Archive>
+void fields(Archive& archive, Override& entry) {
+  archive(entry.stream, entry.policy, entry.handling);
+}
+
+struct StreamSettings {
+  Policy policy;
+  Handling handling;
+};
+
+// A setting for the stream outranks one for all streams; then the account's the deployment's.
+StreamSettings resolve(const Overrides& deployment, const Overrides& account,
+                       std::string_view stream);
+
+}  // namespace sumbucket

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "ledger/recall_ledger.h"
+#include "storage/store.h"
+
+namespace sumbucket {
+
+// All that the host brings to an operation.
+struct TurnInput {
+  Millis now_ms = 0;
+  Millis retention_ms = 7 * kDayMs;
+  std::optional<std::string_view> head;  // None for an actor with nothing stored.
+  std::span<const Page> pages;
+  Hash64 fresh_incarnation{};  // Random; used if this turn creates the actor.
+  RecallCache::Token cache_token = 0;
+};
+
+struct Commit {
+  std::optional<std::string> head;  // None: erase the actor, with all its records.
+  Writes writes;
+  Millis wake_ms = kNever;  // An early, late or repeated wake-up is harmless.
+};
+
+// What the head record of every kind of actor starts with.
+struct ActorHead {
+  // Random, so that links, keys and positions never carry over to a namesake after an erasure.
+  Hash64 incarnation{};
+  RecallLedger recall;
+};
+
+// One operation on one actor. Construct it, check `store.ok()`, run one operation, and check
+// again: the host then supplies the store's needs, reports its fault, or writes its `commit`.
+class ActorTurn {
+ public:
+  ActorTurn(const ActorTurn&) = delete;
+  ActorTurn& operator=(const ActorTurn&) = delete;
+
+  // Fails the turn if nothing is stored under this name.
+  bool require_existing();
+  // The actor's ids and facts, or null when the store is not `ok`.
+  Recall* recall();
+  RecallLedger& recall_ledger() { return head_->recall; }
+  // For ids, groups and keys. Seeded, so that senders cannot aim for collisions.
+  std::optional<Hash64> hash(std::string_view text) const;
+
+  const Millis now_ms;
+  const Millis retention_ms;
+  const bool exists;
+  Store store;
+
+ protected:
+  ActorTurn(const TurnInput& input, RecallCache& cache, std::string_view kind);
+  ~ActorTurn() = default;
+
+  // The constructor of each kind of turn calls this. False when the head is damaged.
+  template <class Head>
+  bool load(const TurnInput& input, Head& head) {
+    head_ = &head;
+    if (!exists) {
+      head.incarnation = input.fresh_incarnation;
+      if (store.is_empty() == false) store.fail(damaged(kHeadKey, "is missing"));
+    } else if (std::optional<Fault> fault = decode(kHeadKey, *input.head, head)) {
+      store.fail(std::move(*fault));
+    }
+    return !store.fault();
+  }
+
+ private:
+  RecallCache& cache_;
+  RecallCache::Token cache_token_;
+  std::string_view kind_;
+  ActorHead* head_ = nullptr;
+};
+
+FactPage list_facts(ActorTurn& turn, const FactQuery& query);
+
+}  // namespace sumbucket

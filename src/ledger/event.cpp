@@ -1,0 +1,36 @@
+#include "ledger/event.h"
+
+#include <algorithm>
+#include <charconv>
+
+namespace sumbucket {
+namespace {
+
+std::string_view take_until(std::string_view& text, char separator) {
+  const std::string_view taken = text.substr(0, text.find(separator));
+  text.remove_prefix(std::min(text.size(), taken.size() + 1));
+  return taken;
+}
+
+}  // namespace
+
+std::vector<Event> parse_event_lines(std::string_view lines) {
+  std::vector<Event> events;
+  while (!lines.empty()) {
+    Event& event = events.emplace_back();
+    event.line = take_until(lines, '\n');
+    std::string_view rest = event.line;
+    const auto next = [&] { return take_until(rest, '\t'); };
+    const std::string_view position = next();
+    std::from_chars(position.data(), position.data() + position.size(), event.position);
+    for (auto* field : {&event.id, &event.stream, &event.type, &event.email}) *field = next();
+    event.urgent = !next().empty();
+    for (auto* field : {&event.group, &event.actor, &event.fact_key, &event.fact_value,
+                        &event.brief, &event.json}) {
+      *field = next();
+    }
+  }
+  return events;
+}
+
+}  // namespace sumbucket

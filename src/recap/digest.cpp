@@ -1,0 +1,78 @@
+#include "recap/digest.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "base/hash.h"
+
+namespace sumbucket {
+namespace {
+
+constexpr std::uint32_t kRowsPerPage = 10'000;
+
+using ActorSet = std::unordered_set<Hash64>;
+
+// Null when there are too many lines already: the event then counts in the totals alone.
+Line* count_in_line(std::vector<Line>& lines, std::size_t max_lines, Hash64 key, Millis at_ms,
+                    std::string_view json) {
+  auto line = std::ranges::find(lines, key, &Line::key);
+  if (line == lines.end()) {
+    if (lines.size() == max_lines) return nullptr;
+    line = lines.insert(line, {.key = key});
+  }
+  ++line->count;
+  line->newest.at_ms = at_ms;
+  line->newest.json = json;
+  return &*line;
+}
+
+void count_actor(Line& line, std::string_view actor, ActorSet& seen) {
+  const Hash64 member{hash_of(actor, static_cast<std::uint64_t>(line.key))};
+  if (actor.empty() || seen.contains(member)) return;
+  const bool is_named = line.actors.size() < Digest::kNamedActors;
+  if (!is_named && seen.size() >= Digest::kMaxActors) {
+    line.has_more_actors = true;
+    return;
+  }
+  seen.insert(member);
+  ++line.actor_count;
+  if (is_named) line.actors.emplace_back(actor);
+}
+
+void list(Digest& digest, Millis at_ms, std::string_view json) {
+  if (digest.first.size() < Digest::kFirstListed) {
+    digest.first.push_back({at_ms, std::string(json)});
+    return;
+  }
+  if (digest.newest.size() < Digest::kNewestListed) {
+    digest.newest.emplace_back();
+  } else {
+    std::ranges::rotate(digest.newest, digest.newest.begin() + 1);
+  }
+  digest.newest.back().at_ms = at_ms;
+  digest.newest.back().json = json;
+}
+
+}  // namespace
+
+void digest_page(Store& store, Digest& digest, bool in_full) {
+  ActorSet actors(digest.actors_seen.begin(), digest.actors_seen.end());
+  take_events(store, digest.unread, kRowsPerPage, [&](const LogRow& row, const LoggedEvent& event) {
+    digest.totals.add(event.type);
+    digest.oldest_ms = std::min(digest.oldest_ms, row.at_ms);
+    digest.newest_ms = std::max(digest.newest_ms, row.at_ms);
+    const std::string_view json = in_full || event.brief.empty() ? event.json : event.brief;
+    if (in_full || (!event.fact_key && !event.group)) {
+      list(digest, row.at_ms, json);
+    } else if (event.fact_key) {
+      count_in_line(digest.facts, Digest::kMaxFacts, *event.fact_key, row.at_ms, json);
+    } else if (Line* line = count_in_line(digest.groups, Digest::kMaxGroups, *event.group,
+                                          row.at_ms, json)) {
+      count_actor(*line, event.actor, actors);
+    }
+    return true;
+  });
+  digest.actors_seen.assign(actors.begin(), actors.end());
+}
+
+}  // namespace sumbucket

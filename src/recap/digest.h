@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "ledger/event_log.h"
+#include "recap/totals.h"
+
+namespace sumbucket {
+
+// An event as a recap lists it.
+struct Excerpt {
+  Millis at_ms = 0;
+  std::string json;
+};
+
+// All the events of one fact, or of one group.
+struct Line {
+  Hash64 key{};
+  std::uint64_t count = 0;
+  Excerpt newest;
+  std::vector<std::string> actors;  // The first few.
+  std::uint64_t actor_count = 0;    // Distinct ones.
+  bool has_more_actors = false;     // Than could be told apart.
+};
+
+// What a recap says, made by reading its events once. That happens when it is sent, not as they
+// arrive, so that taking an event in costs the same however many are pending.
+struct Digest {
+  // With an excerpt of about 2 KB at most, these keep the stored form under 1 MB.
+  static constexpr std::size_t kMaxFacts = 200;
+  static constexpr std::size_t kMaxGroups = 100;
+  static constexpr std::size_t kMaxActors = 25'000;
+  static constexpr std::size_t kNamedActors = 3;
+  static constexpr std::size_t kFirstListed = 5;
+  static constexpr std::size_t kNewestListed = 15;
+
+  EventRange unread;
+  Totals totals;
+  Millis oldest_ms = kNever;
+  Millis newest_ms = 0;
+  std::vector<Line> facts;
+  std::vector<Line> groups;
+  // Of the events with neither a fact nor a group.
+  std::vector<Excerpt> first;
+  std::vector<Excerpt> newest;
+  std::vector<Hash64> actors_seen;
+};
+
+template <class Archive>
+void fields(Archive& archive, Excerpt& excerpt) {
+  archive(excerpt.at_ms, excerpt.json);
+}
+
+template <class Archive>
+void fields(Archive& archive, Line& line) {
+  archive(line.key, line.count, line.newest, line.actors, line.actor_count, line.has_more_actors);
+}
+
+template <class Archive>
+void fields(Archive& archive, Digest& digest) {
+  archive(digest.unread, digest.totals, digest.oldest_ms, digest.newest_ms, digest.facts,
+          digest.groups, digest.first, digest.newest, digest.actors_seen);
+}
+
+// Takes in one more page of `digest.unread`. The event of an email of one is kept `in_full`.
+void digest_page(Store& store, Digest& digest, bool in_full);
+
+}  // namespace sumbucket

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/time.h"
+#include "ledger/event.h"
+
+namespace sumbucket {
+
+// An event is watched if its fact's key or its type is listed; with neither list, every event is.
+// An entry that ends in `*` matches all that start with the rest.
+struct Filter {
+  std::vector<std::string> keys;
+  std::vector<std::string> types;
+
+  bool operator==(const Filter&) const = default;
+};
+
+inline bool watches(const Filter& filter, const Event& event) {
+  const auto lists = [](const std::vector<std::string>& patterns, std::string_view text) {
+    return !text.empty() && std::ranges::any_of(patterns, [&](std::string_view pattern) {
+      return pattern.ends_with('*') ? text.starts_with(pattern.substr(0, pattern.size() - 1))
+                                    : text == pattern;
+    });
+  };
+  const bool is_open = filter.keys.empty() && filter.types.empty();
+  return is_open || lists(filter.keys, event.fact_key) || lists(filter.types, event.type);
+}
+
+struct Subscriber {
+  std::string account;
+  std::string address;  // Offered to the account with each delivery.
+  Filter filter;
+  std::uint64_t cursor = 0;  // The first position of the backlog that it has not had.
+  Millis held_until_ms = 0;  // The end of a lease or a back-off; 0 when there is none.
+  std::uint32_t failures = 0;
+  std::string error;
+};
+
+template <class Archive>
+void fields(Archive& archive, Subscriber& subscriber) {
+  archive(subscriber.account, subscriber.address, subscriber.filter.keys, subscriber.filter.types,
+          subscriber.cursor, subscriber.held_until_ms, subscriber.failures, subscriber.error);
+}
+
+}  // namespace sumbucket

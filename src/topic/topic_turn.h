@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <string>
+#include <vector>
+
+#include "actor/actor_turn.h"
+
+// A topic keeps each published batch, once, in a backlog, until every subscriber has had it.
+// Subscribers are kept in rosters: pages in account order, each delivered to as one wave.
+namespace sumbucket {
+
+inline constexpr std::uint64_t kMaxSubscribers = 100'000;
+inline constexpr std::uint64_t kMaxBacklogEvents = 2'000'000;
+inline constexpr std::uint64_t kMaxBacklogBytes = std::uint64_t{2} << 30;
+inline constexpr std::uint64_t kNoPosition = std::numeric_limits<std::uint64_t>::max();
+
+// What the head knows of a roster: enough to tell, without reading it, whether it has work.
+struct RosterEntry {
+  std::string first_account;  // It holds the accounts from here to the next entry's.
+  std::uint64_t number = 0;
+  std::uint32_t size = 0;
+  std::uint32_t failing = 0;
+  std::uint64_t least_cursor = kNoPosition;
+  std::uint64_t least_free_cursor = kNoPosition;  // Among those that are not held.
+  Millis held_until_ms = kNever;                  // The earliest.
+};
+
+struct TopicCounters {
+  std::uint64_t accepted = 0;
+  std::uint64_t duplicates = 0;
+  std::uint64_t unchanged = 0;
+  std::uint64_t deliveries = 0;
+};
+
+struct TopicHead : ActorHead {
+  TopicCounters counters;
+  std::uint64_t first_position = 0;  // The backlog holds the events from here to `next_position`.
+  std::uint64_t next_position = 0;
+  std::uint64_t backlog_bytes = 0;
+  std::vector<RosterEntry> rosters;
+  std::uint64_t rosters_made = 0;
+  std::uint32_t next_roster = 0;  // Waves go round, so that a busy topic starves no roster.
+  Millis wave_until_ms = 0;       // A lease on the one wave that may be under way.
+};
+
+template <class Archive>
+void fields(Archive& archive, RosterEntry& entry) {
+  archive(entry.first_account, entry.number, entry.size, entry.failing, entry.least_cursor,
+          entry.least_free_cursor, entry.held_until_ms);
+}
+
+template <class Archive>
+void fields(Archive& archive, TopicHead& head) {
+  TopicCounters& counters = head.counters;
+  archive(head.incarnation, head.recall, counters.accepted, counters.duplicates, counters.unchanged,
+          counters.deliveries, head.first_position, head.next_position, head.backlog_bytes,
+          head.rosters, head.rosters_made, head.next_roster, head.wave_until_ms);
+}
+
+// One operation on one topic.
+struct TopicTurn : ActorTurn {
+  TopicTurn(const TurnInput& input, RecallCache& cache);
+
+  TopicHead head;
+};
+
+std::uint64_t subscriber_count(const TopicHead& head);
+std::uint64_t failing_count(const TopicHead& head);
+
+// The first position that some subscriber has not had.
+std::uint64_t first_needed_position(const TopicHead& head);
+
+// When the roster next has someone to deliver to.
+Millis roster_due_ms(const TopicTurn& turn, const RosterEntry& roster);
+
+Commit commit(TopicTurn& turn);
+
+}  // namespace sumbucket
