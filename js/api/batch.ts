@@ -1,19 +1,21 @@
+import type { z } from "zod";
 import { invalid, messageOf, SumbucketError } from "../core/errors.ts";
-import { eventLine } from "../core/event-lines.ts";
 import { webUrl } from "../mail/text.ts";
+import { eventLine } from "./event-lines.ts";
+import { checkNesting } from "./json-depth.ts";
 import { LIMITS } from "./limits.ts";
-import { eventSchema } from "./schemas.ts";
+import { type EventContent, eventSchema } from "./schemas/events.ts";
 import { validate } from "./validate.ts";
 
-/** One account's share of a request. */
-export interface AccountBatch {
+/** One account's, or a topic's, share of a request. */
+export interface Share {
   lines: string;
   /** Where each of its events stood in the request. */
   indexes: number[];
 }
 
 export interface Batch {
-  byAccount: Map<string, AccountBatch>;
+  shares: Map<string, Share>;
   warnings: string[];
 }
 
@@ -28,20 +30,32 @@ export function tooManyBytes(): SumbucketError {
   return tooLarge("A request", `${LIMITS.requestBytes / 1024 / 1024} MB`);
 }
 
-/** Checks a whole request before any of it is stored, and groups it by account. */
-export function readBatch(input: unknown): Batch {
+export function tooLarge(what: string, limit: string, field = ""): SumbucketError {
+  return new SumbucketError(
+    "too-large",
+    `${what} may hold at most ${limit}`,
+    field ? { field } : {},
+  );
+}
+
+/** Checks a whole request before any of it is stored, and groups it by `ownerOf` each event. */
+export function readBatch<Event extends EventContent>(
+  input: unknown,
+  schema: z.ZodType<Event>,
+  ownerOf: (event: Event) => string,
+): Batch {
   const isList = Array.isArray(input);
   const events: unknown[] = isList ? input : [input];
   if (events.length > LIMITS.eventsPerRequest) throw tooManyEvents();
 
-  const byAccount = new Map<string, AccountBatch>();
+  const shares = new Map<string, Share>();
   const unknownFields = new Set<string>();
   let unlinkedUrl: string | undefined;
   let requestBytes = 0;
   for (const [index, given] of events.entries()) {
     const path = isList ? `[${index}]` : "";
     const json = serialize(given, path);
-    const event = validate(eventSchema, given, path);
+    const event = validate(schema, given, path);
     const eventBytes = Buffer.byteLength(json);
     if (eventBytes > LIMITS.eventBytes) {
       throw tooLarge(`An event${path && ` (${path})`}`, `${LIMITS.eventBytes / 1024} KB`, path);
@@ -49,16 +63,16 @@ export function readBatch(input: unknown): Batch {
     requestBytes += eventBytes;
     if (requestBytes > LIMITS.requestBytes) throw tooManyBytes();
 
-    let batch = byAccount.get(event.account);
-    if (!batch) {
-      if (byAccount.size === LIMITS.accountsPerRequest) {
+    let share = shares.get(ownerOf(event));
+    if (!share) {
+      if (shares.size === LIMITS.accountsPerRequest) {
         throw tooLarge("A request", `${LIMITS.accountsPerRequest} accounts`, `${path}.account`);
       }
-      batch = { lines: "", indexes: [] };
-      byAccount.set(event.account, batch);
+      share = { lines: "", indexes: [] };
+      shares.set(ownerOf(event), share);
     }
-    batch.lines += eventLine(event, json);
-    batch.indexes.push(index);
+    share.lines += eventLine(event, json, path);
+    share.indexes.push(index);
 
     for (const field in given as object) {
       if (!KNOWN_FIELDS.has(field) && unknownFields.size < MAX_UNKNOWN_FIELDS_NAMED)
@@ -73,37 +87,17 @@ export function readBatch(input: unknown): Batch {
   );
   if (unlinkedUrl)
     warnings.push(`${unlinkedUrl} is not an http or https address, so it will not be a link`);
-  return { byAccount, warnings };
-}
-
-function tooLarge(what: string, limit: string, field = ""): SumbucketError {
-  return new SumbucketError(
-    "too-large",
-    `${what} may hold at most ${limit}`,
-    field ? { field } : {},
-  );
+  return { shares, warnings };
 }
 
 function serialize(event: unknown, path: string): string {
   if (typeof event !== "object" || event === null || Array.isArray(event)) {
     throw invalid(path || "body", "must be an event, which is a JSON object");
   }
-  for (const [field, value] of Object.entries(event)) {
-    if (isDeeperThan(value, LIMITS.nesting - 1)) {
-      throw invalid(
-        `${path && `${path}.`}${field}`,
-        `is nested more than ${LIMITS.nesting} levels deep`,
-      );
-    }
-  }
+  checkNesting(event, path);
   try {
     return JSON.stringify(event);
   } catch (error) {
     throw invalid(path || "event", `is not JSON: ${messageOf(error)}`);
   }
-}
-
-function isDeeperThan(value: unknown, levels: number): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return levels === 0 || Object.values(value).some((inner) => isDeeperThan(inner, levels - 1));
 }

@@ -1,20 +1,36 @@
-// What both `sumbucket` and `sumbucket/worker` export.
+// What `sumbucket`, `sumbucket/worker` and `sumbucket/client` all export.
 export { type ErrorCode, SumbucketError } from "../core/errors.ts";
 export type { PolicySettings } from "../core/policy.ts";
-export type { Config } from "../host/settings.ts";
 export { type Email, PermanentSendError, type Send, type SendContext } from "../mail/email.ts";
 export type { SumbucketApi } from "./api.ts";
-export { NotStoredError } from "./push.ts";
+export { NotStoredError } from "./not-stored.ts";
 export type {
-  AccountSettings,
   AccountStatus,
+  Counters,
   EmailPage,
   EmailQuery,
   EmailSummary,
   EventPage,
   EventQuery,
   FlushResult,
-  PushResult,
+  StatusList,
   StreamStatus,
+} from "./schemas/accounts.ts";
+export type {
+  CancelResult,
+  PushResult,
+  Selection,
+  StoredEvent,
   SumbucketEvent,
-} from "./schemas.ts";
+  TopicEvent,
+} from "./schemas/events.ts";
+export type { Fact, FactList, FactPage, FactQuery } from "./schemas/facts.ts";
+export type { Condition, Rule, RuleList } from "./schemas/rules.ts";
+export type { AccountSettings, Config, StreamSettings } from "./schemas/settings.ts";
+export type {
+  SubscribeResult,
+  SubscriberPage,
+  SubscriberQuery,
+  Subscription,
+  TopicStatus,
+} from "./schemas/topics.ts";

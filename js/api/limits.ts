@@ -5,10 +5,14 @@ export const LIMITS = {
   accountsPerRequest: 500,
   eventBytes: 64 * 1024,
   nesting: 32,
-  /** With its kind in front, an id must fit a Durable Object's name of 1,024 bytes. */
-  accountCharacters: 256,
+  /** With its kind in front, an account or topic must fit a Durable Object's name of 1,024 bytes. */
+  nameCharacters: 256,
   idCharacters: 512,
-  /** 100 types in each of 100 streams must fit the head record, and so one row of 2 MB. */
+  /** The totals of dropped events, 100 types in each of 100 streams, must fit the head record. */
   typeBytes: 128,
   streamCharacters: 64,
+  subscriptionsPerRequest: 10_000,
+  /** Of keys, and of types, that one subscriber lists. */
+  filterEntries: 200,
+  stepsPerRule: 200,
 } as const;

@@ -11,6 +11,8 @@ const TYPE_NAMES: Record<string, string> = {
   record: "an object",
 };
 
+const UNITS: Record<string, string> = { string: " characters", array: " items" };
+
 /** Words each of zod's findings to follow the field's name. */
 const complaints: z.core.$ZodErrorMap = (issue) => {
   switch (issue.code) {
@@ -19,11 +21,15 @@ const complaints: z.core.$ZodErrorMap = (issue) => {
         ? "is required"
         : `must be ${TYPE_NAMES[issue.expected] ?? issue.expected}`;
     case "too_big":
-      return `must be at most ${issue.maximum}${issue.origin === "string" ? " characters" : ""}`;
+      return `must be at most ${issue.maximum}${UNITS[issue.origin] ?? ""}`;
     case "too_small":
-      return issue.origin === "string" ? "must not be empty" : `must be at least ${issue.minimum}`;
+      return issue.origin === "string" || issue.origin === "array"
+        ? "must not be empty"
+        : `must be at least ${issue.minimum}`;
     case "invalid_value":
       return `must be one of ${issue.values.join(", ")}`;
+    case "invalid_key":
+      return `is no usable name: it ${issue.issues[0]?.message}`;
     case "unrecognized_keys":
       return "is not a known key";
     default:

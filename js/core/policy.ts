@@ -10,6 +10,9 @@ export interface PolicySettings {
   maxWait?: string;
   /** No email goes sooner after its first event. Default `0s`. */
   minWait?: string;
+  /** The most emails in any 60 minutes, and in any 24 hours. Default 0, for no limit. */
+  emailsPerHour?: number;
+  emailsPerDay?: number;
   [tunable: string]: string | number | undefined;
 }
 

@@ -1,9 +1,11 @@
-import { createApi, type SumbucketApi } from "../api/api.ts";
+import { createAccountApi } from "../api/account-api.ts";
+import type { SumbucketApi } from "../api/api.ts";
+import { createTopicApi } from "../api/topic-api.ts";
 import type { Core } from "../core/module.ts";
 import { createFetchHandler, type FetchHandler } from "../http/app.ts";
 import type { Send } from "../mail/email.ts";
 import { mailerFor } from "../mail/mailers.ts";
-import { Accounts } from "./accounts.ts";
+import { type Accounts, ActorClient } from "./actor-client.ts";
 import { inboxThrough } from "./inbox-actor.ts";
 import type { Messenger } from "./ports.ts";
 import type { Settings } from "./settings.ts";
@@ -15,8 +17,11 @@ export interface Service {
 
 /** The front of the service, the same on every runtime. It keeps no state of its own. */
 export function createService(core: Core, settings: Settings, messenger: Messenger): Service {
-  const accounts = new Accounts(messenger);
-  const api = createApi(core, accounts);
+  const accounts: Accounts = new ActorClient("account", messenger);
+  const api = {
+    ...createAccountApi(core, accounts),
+    ...createTopicApi(new ActorClient("topic", messenger)),
+  };
   const inbox = settings.hasInbox ? inboxThrough(messenger) : undefined;
   return { api, fetch: createFetchHandler({ api, accounts, settings, inbox }) };
 }

@@ -1,18 +1,13 @@
 import addressparser from "nodemailer/lib/addressparser";
-import { z } from "zod";
 import { isMailbox } from "../api/address.ts";
+import { coreOverrides } from "../api/overrides.ts";
+import { type Config, configSchema } from "../api/schemas/settings.ts";
 import { validate } from "../api/validate.ts";
+import type { CoreOverride } from "../core/account-types.ts";
 import { DURATION_HINT, parseDuration } from "../core/duration.ts";
 import { invalid, messageOf, SumbucketError } from "../core/errors.ts";
 import type { Core } from "../core/module.ts";
-import { type PolicySettings, type PolicyValues, parsePolicy } from "../core/policy.ts";
-
-/** What `SUMBUCKET_CONFIG` holds. */
-export interface Config {
-  policy?: PolicySettings;
-  /** How long an email's events stay after it is settled. Default `7d`. */
-  retention?: string;
-}
+import { parsePolicy } from "../core/policy.ts";
 
 /** The settings as given. Each stands for the variable of its name, `SUMBUCKET_TOKEN` and so on. */
 export interface SettingsInput {
@@ -39,7 +34,7 @@ export interface Settings {
   from: string;
   /** With no trailing slash. */
   url: string;
-  policy: PolicyValues;
+  overrides: CoreOverride[];
   retentionMs: number;
 }
 
@@ -51,12 +46,8 @@ export interface Mode {
 
 const NAMES = ["token", "secret", "mailer", "from", "url", "config"] as const;
 const LOCAL_SENDER = "sumbucket <sumbucket@localhost>";
+const DEFAULT_RETENTION = "7d";
 const RETENTION_MS = { min: 1000, max: 3650 * 86_400_000 };
-
-const configSchema = z.strictObject({
-  policy: z.record(z.string(), z.unknown()).default({}),
-  retention: z.string().default("7d"),
-});
 
 const variableOf = (name: keyof SettingsInput): string => `SUMBUCKET_${name.toUpperCase()}`;
 
@@ -73,6 +64,8 @@ export function resolveSettings(core: Core, input: SettingsInput, mode: Mode): S
   if (!mode.local && !mode.hasOwnSend) needed.push("mailer", "from");
   const missing = needed.filter((name) => !input[name]).map(variableOf);
   if (missing.length > 0) {
+    // Calls from code need no token, so alone it is missed only on an HTTP call.
+    if (!input.token && !mode.hasOwnSend) missing.unshift(variableOf("token"));
     throw new SumbucketError("misconfigured", `Not set: ${missing.join(", ")}`);
   }
 
@@ -127,12 +120,18 @@ function parsePublicUrl(text: string): string {
   return url.origin + url.pathname.replace(/\/+$/, "");
 }
 
-function parseConfig(core: Core, given: Config | string): Pick<Settings, "policy" | "retentionMs"> {
-  const config = validate(configSchema, typeof given === "string" ? JSON.parse(given) : given);
-  const retentionMs = parseDuration(config.retention);
+function parseConfig(
+  core: Core,
+  given: Config | string,
+): Pick<Settings, "overrides" | "retentionMs"> {
+  const { retention = DEFAULT_RETENTION, ...overrides } = validate(
+    configSchema,
+    typeof given === "string" ? JSON.parse(given) : given,
+  );
+  const retentionMs = parseDuration(retention);
   if (retentionMs === undefined) throw invalid("retention", DURATION_HINT);
   if (retentionMs < RETENTION_MS.min || retentionMs > RETENTION_MS.max) {
     throw invalid("retention", "must be from 1s to 3650d");
   }
-  return { policy: parsePolicy(core, config.policy, "policy."), retentionMs };
+  return { overrides: coreOverrides(core, overrides, parsePolicy), retentionMs };
 }

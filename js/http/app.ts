@@ -7,7 +7,8 @@ import type { SumbucketApi } from "../api/api.ts";
 import { tooManyBytes } from "../api/batch.ts";
 import { LIMITS } from "../api/limits.ts";
 import { SumbucketError } from "../core/errors.ts";
-import type { Accounts } from "../host/accounts.ts";
+import type { Accounts } from "../host/actor-client.ts";
+import { InFlightLimit } from "../host/concurrency.ts";
 import type { Inbox } from "../host/inbox-actor.ts";
 import { RECAP_PATH, sameSecret } from "../host/links.ts";
 import type { Settings } from "../host/settings.ts";
@@ -15,7 +16,14 @@ import { inboxPages } from "./inbox-pages.ts";
 import { page } from "./page.ts";
 import { problemResponse } from "./problem.ts";
 import { recapPage } from "./recap-page.ts";
-import { ROUTES } from "./routes.ts";
+import { ACCOUNT_ROUTES } from "./routes/accounts.ts";
+import { HISTORY_ROUTES } from "./routes/history.ts";
+import { TOPIC_ROUTES } from "./routes/topics.ts";
+
+const ROUTES = [...ACCOUNT_ROUTES, ...HISTORY_ROUTES, ...TOPIC_ROUTES];
+/** A body takes several times its size while it is parsed, and a Worker has 128 MB. */
+const REQUESTS_IN_FLIGHT = { count: 5000, bytes: 32 * 1024 * 1024 };
+const ASSUMED_CHUNKED_BYTES = 256 * 1024;
 
 export interface AppParts {
   api: SumbucketApi;
@@ -47,6 +55,7 @@ export function createFetchHandler({ api, accounts, settings, inbox }: AppParts)
   );
 
   app.use("/v1/*", requireToken(settings.token));
+  app.use("/v1/*", limitInFlight());
   app.use(
     "/v1/*",
     bodyLimit({ maxSize: LIMITS.requestBytes, onError: () => problemResponse(tooManyBytes()) }),
@@ -62,7 +71,7 @@ export function createFetchHandler({ api, accounts, settings, inbox }: AppParts)
   app.get(`${RECAP_PATH}:token`, (c) =>
     recapPage(accounts, settings, c.req.param("token"), c.req.query("from")),
   );
-  if (inbox) app.route("/inbox", inboxPages(inbox));
+  if (inbox) app.route("/inbox", inboxPages(inbox)).get("/inbox/", (c) => c.redirect("../inbox"));
   app.get("/", () =>
     page(
       "sumbucket",
@@ -86,6 +95,15 @@ function requireToken(token: string | undefined): MiddlewareHandler {
   };
 }
 
+function limitInFlight(): MiddlewareHandler {
+  const limit = new InFlightLimit(REQUESTS_IN_FLIGHT);
+  return (c, next) => {
+    const isChunked = c.req.header("transfer-encoding") !== undefined;
+    const bytes = isChunked ? ASSUMED_CHUNKED_BYTES : Number(c.req.header("content-length")) || 0;
+    return limit.run(Math.min(bytes, LIMITS.requestBytes), next);
+  };
+}
+
 function addRoutes(app: OpenAPIHono, api: SumbucketApi): void {
   app.openAPIRegistry.registerComponent("securitySchemes", "token", {
     type: "http",
@@ -93,7 +111,8 @@ function addRoutes(app: OpenAPIHono, api: SumbucketApi): void {
   });
   const methodsByPath = new Map<string, string[]>();
   for (const { handle, ...route } of ROUTES) {
-    const path = route.path.replace(/{(\w+)}/g, ":$1");
+    // A fact's key may hold slashes, as in pump-3/pressure.
+    const path = route.path.replace(/{(\w+)}/g, ":$1").replace(/:key$/, ":key{.+}");
     app.openAPIRegistry.registerPath(route);
     app.on(route.method, path, (c) => handle(api, c));
     methodsByPath.set(path, [...(methodsByPath.get(path) ?? []), route.method.toUpperCase()]);

@@ -1,4 +1,4 @@
-import { NotStoredError } from "../api/push.ts";
+import { NotStoredError } from "../api/not-stored.ts";
 import { type ErrorCode, SumbucketError } from "../core/errors.ts";
 
 const STATUSES: Record<ErrorCode, [number, string]> = {

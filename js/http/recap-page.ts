@@ -1,11 +1,12 @@
 import { html } from "hono/html";
 import type { CoreEventPage } from "../core/account-types.ts";
 import { SumbucketError } from "../core/errors.ts";
-import type { Accounts } from "../host/accounts.ts";
+import type { Accounts } from "../host/actor-client.ts";
 import { audienceOf, verifyRecapToken } from "../host/links.ts";
 import type { Settings } from "../host/settings.ts";
 import {
   type Detail,
+  droppedNote,
   eventMarkup,
   headline,
   listedEvent,
@@ -17,7 +18,13 @@ import { formatCount } from "../mail/text.ts";
 import { page } from "./page.ts";
 
 const EVENTS_PER_PAGE = 200;
-const IN_FULL: Detail = { title: Infinity, body: Infinity, label: Infinity, url: Infinity };
+const IN_FULL: Detail = {
+  title: Infinity,
+  body: Infinity,
+  label: Infinity,
+  url: Infinity,
+  lines: Infinity,
+};
 
 /** What an email's link opens: all its events, in pages. */
 export async function recapPage(
@@ -34,7 +41,7 @@ export async function recapPage(
   }
   const from = Number(fromParameter);
   const listing = await accounts
-    .ask(claims.account, "events", { number: claims.email, from, limit: EVENTS_PER_PAGE })
+    .ask(claims.account, "accountEvents", { number: claims.email, from, limit: EVENTS_PER_PAGE })
     .catch((error: unknown) => {
       if (error instanceof SumbucketError && error.code === "not-found") return undefined;
       throw error;
@@ -45,20 +52,25 @@ export async function recapPage(
   }
 
   const events = listing.events.map((event) => eventMarkup(listedEvent(event, IN_FULL)));
+  const dropped = droppedNote(listing.email);
   const pager = navigation(listing, from);
   return page(
     headline(listing.email),
-    html`${totalsMarkup(totals(listing.email, IN_FULL))}${pager}${events}${pager}`,
+    html`${totalsMarkup(totals(listing.email, IN_FULL))}${dropped && html`<p>${dropped}</p>`}${pager}${events}${pager}`,
   );
 }
 
 function navigation({ email, events, next }: CoreEventPage, from: number): Markup | "" {
   if (from === 0 && next === null) return "";
-  const lastPage = Math.floor((email.count - 1) / EVENTS_PER_PAGE) * EVENTS_PER_PAGE;
+  const lastPage = Math.floor((email.positions - 1) / EVENTS_PER_PAGE) * EVENTS_PER_PAGE;
   const previous = Math.max(0, Math.min(from - EVENTS_PER_PAGE, lastPage));
-  const shown =
-    events.length > 0 ? `${formatCount(from + 1)} to ${formatCount(from + events.length)}` : "None";
-  return html`<nav aria-label="Pages"><span>${shown} of ${formatCount(email.count)}</span>
+  const kept = email.count - email.dropped;
+  // Cancelled events leave gaps in the indexes, which then no longer count events.
+  const isDense = events.length > 0 && email.positions === kept;
+  const shown = isDense
+    ? `${formatCount(from + 1)} to ${formatCount(from + events.length)}`
+    : formatCount(events.length);
+  return html`<nav aria-label="Pages"><span>${shown} of ${formatCount(kept)}</span>
 ${from > 0 && html`<a href="?from=0">First</a> <a rel="prev" href="?from=${previous}">Previous</a>`}
 ${next !== null && html`<a rel="next" href="?from=${next}">Next</a> <a href="?from=${Math.max(lastPage, next)}">Last</a>`}</nav>`;
 }

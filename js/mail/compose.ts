@@ -11,13 +11,15 @@ const CONTENT_BYTES = 52_000;
 
 // Tried in order until one fits. The last always does, whatever the events hold.
 const NOTIFICATION_DETAILS: Detail[] = [
-  { title: 500, body: 20_000, label: 128, url: 4000 },
-  { title: 200, body: 2000, label: 128, url: 2000 },
+  { title: 500, body: 20_000, label: 128, url: 4000, lines: 0 },
+  { title: 200, body: 2000, label: 128, url: 2000, lines: 0 },
 ];
 const RECAP_DETAILS: Detail[] = [
-  { title: 200, body: 300, label: 128, url: 2000 },
-  { title: 120, body: 0, label: 64, url: 500 },
-  { title: 60, body: 0, label: 24, url: 0 },
+  { title: 200, body: 300, label: 128, url: 2000, lines: 200 },
+  { title: 120, body: 0, label: 64, url: 500, lines: 200 },
+  { title: 120, body: 0, label: 64, url: 500, lines: 50 },
+  { title: 60, body: 0, label: 24, url: 0, lines: 50 },
+  { title: 40, body: 0, label: 16, url: 0, lines: 3 },
 ];
 
 export function composeEmail(account: string, draft: Draft, settings: Settings): Email {
@@ -51,7 +53,7 @@ export function composeEmail(account: string, draft: Draft, settings: Settings):
 function renderWithinBudget(draft: Draft, link: string): Content {
   const only = draft.email.count === 1 ? draft.first[0] : undefined;
   for (const detail of only ? NOTIFICATION_DETAILS : RECAP_DETAILS) {
-    const content = only ? notification(only, link, detail) : recap(draft, link, detail);
+    const content = only ? notification(draft, only, link, detail) : recap(draft, link, detail);
     if (Buffer.byteLength(content.html + content.text) <= CONTENT_BYTES) return content;
   }
   throw new Error("SUMBUCKET_URL is too long for the email to fit");

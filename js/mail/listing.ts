@@ -1,7 +1,7 @@
 // How events and totals look, in an email and on the page it links to.
 import { html } from "hono/html";
-import type { SumbucketEvent } from "../api/schemas.ts";
-import { type CoreEmail, type CoreEvent, DEFAULT_STREAM } from "../core/account-types.ts";
+import type { StoredEvent } from "../api/schemas/events.ts";
+import { type CoreEmail, DEFAULT_STREAM, type Excerpt } from "../core/account-types.ts";
 import {
   formatCount,
   formatSpan,
@@ -22,6 +22,8 @@ export interface Detail {
   label: number;
   /** A longer address is left out, as a cut one would lead astray. */
   url: number;
+  /** How many of a recap's facts, and of its groups, to list. */
+  lines: number;
 }
 
 export interface ListedEvent {
@@ -34,19 +36,40 @@ export interface ListedEvent {
 
 export const MUTED = "color:#656d76;font-size:13px";
 
-export function listedEvent({ atMs, json }: CoreEvent, detail: Detail): ListedEvent {
-  const event: SumbucketEvent = JSON.parse(json);
+export function listedEvent({ atMs, json }: Excerpt, detail: Detail): ListedEvent {
+  const event: StoredEvent = JSON.parse(json);
   const title = oneLine(event.title ?? "", detail.title);
   const type = oneLine(event.type ?? "", detail.label);
   const url = webUrl(event.url ?? "");
   return {
     title: title || type || "Notification",
-    body: paragraphs(event.body ?? "", detail.body),
+    body: paragraphs([...factLines(event, detail), event.body ?? ""].join("\n"), detail.body),
     url: url && url.length <= detail.url ? url : undefined,
     byline: [oneLine(event.actor ?? "", detail.label), title && type, formatTime(atMs)]
       .filter(Boolean)
       .join(" · "),
   };
+}
+
+/** A string bare, and any other value as JSON. */
+export function factText(value: unknown, maxCharacters: number): string {
+  return oneLine(
+    typeof value === "string" && value.trim() ? value : (JSON.stringify(value) ?? ""),
+    maxCharacters,
+  );
+}
+
+/** The event's own fact, or those of the rule that raised it. */
+function factLines({ fact, rule, facts }: StoredEvent, detail: Detail): string[] {
+  const entries = fact ? [[fact.key, fact.value] as const] : Object.entries((rule && facts) || {});
+  return entries.map(
+    ([key, value]) => `${oneLine(key, detail.title)}: ${factText(value, detail.body)}`,
+  );
+}
+
+export function droppedNote({ dropped }: CoreEmail): string {
+  if (dropped === 0) return "";
+  return `The details of the oldest ${plural(dropped, "event")} were dropped to make room. The totals include them.`;
 }
 
 /** Such as "4,999 events in 50 seconds". */
@@ -68,7 +91,7 @@ export function totals({ types, otherCount }: CoreEmail, detail: Detail): [strin
 export function totalsMarkup(rows: [string, string][]): Markup | "" {
   if (rows.length === 0) return "";
   const row = ([count, type]: [string, string]): Markup =>
-    html`<tr><td align="right"><b>${count}</b></td><td>${type}</td></tr>\n`;
+    html`<tr><td>${type}</td><td align="right"><b>${count}</b></td></tr>\n`;
   return html`<table cellpadding="4" style="margin:12px 0">${rows.map(row)}</table>`;
 }
 
@@ -79,7 +102,7 @@ export function bodyMarkup(body: string): Markup {
 
 export function eventMarkup({ title, body, url, byline }: ListedEvent): Markup {
   return html`<div class="event" style="padding:10px 0;border-top:1px solid #d8dee4">
-<b>${url ? html`<a href="${url}" style="color:#0969da">${title}</a>` : title}</b>
+<b>${url ? html`<a href="${url}" style="color:#0969da;text-decoration:none">${title}</a>` : title}</b>
 ${body && html`<div>${bodyMarkup(body)}</div>`}
 <div style="${MUTED}">${byline}</div></div>\n`;
 }

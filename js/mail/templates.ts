@@ -1,18 +1,21 @@
 import { html } from "hono/html";
-import type { CoreEvent, Draft } from "../core/account-types.ts";
+import type { Draft, Excerpt } from "../core/account-types.ts";
 import {
   bodyMarkup,
   type Detail,
+  droppedNote,
   eventMarkup,
   eventText,
   headline,
+  type ListedEvent,
   listedEvent,
   type Markup,
   MUTED,
   totals,
   totalsMarkup,
 } from "./listing.ts";
-import { formatCount, oneLine } from "./text.ts";
+import { type FactRow, factRow, groupLine } from "./recap-lines.ts";
+import { formatCount, oneLine, plural } from "./text.ts";
 
 export interface Content {
   subject: string;
@@ -25,45 +28,86 @@ const SUBJECT_CHARACTERS = 200;
 const blocks = (...parts: (string | false | undefined)[]): string =>
   `${parts.filter(Boolean).join("\n\n")}\n`;
 
-export function notification(event: CoreEvent, link: string, detail: Detail): Content {
+/** By the reason that an email goes early for. */
+const HEADS_UPS: Record<string, string> = {
+  "storm-start": "Events have begun to come in quickly. The rest will follow in one recap.",
+  "new-type": "This storm has brought a new type of event. The rest will follow in one recap.",
+};
+
+export function notification(
+  { email }: Draft,
+  event: Excerpt,
+  link: string,
+  detail: Detail,
+): Content {
   const { title, body, url, byline } = listedEvent(event, detail);
-  const subject = oneLine(title, SUBJECT_CHARACTERS);
+  const headsUp = HEADS_UPS[email.reason];
+  const subject = oneLine(headsUp ? `Heads-up: ${title}` : title, SUBJECT_CHARACTERS);
   return {
     subject,
-    text: blocks(title, body, url, byline, `View online: ${link}`),
+    text: blocks(headsUp, title, body, url, byline, `View online: ${link}`),
     html: frame(
       subject,
-      html`${heading(title)}${body && html`<p>${bodyMarkup(body)}</p>`}${url && button(url, "Open")}
+      html`${notice(headsUp)}${heading(title)}${body && html`<p>${bodyMarkup(body)}</p>`}${url && button(url, "Open")}
 <p style="${MUTED}">${byline} · <a href="${link}" style="color:inherit">View online</a></p>`,
     ),
   };
 }
 
-export function recap({ email, first, newest }: Draft, link: string, detail: Detail): Content {
-  const subject = headline(email);
+export function recap(draft: Draft, link: string, detail: Detail): Content {
+  const { email } = draft;
+  const headsUp = HEADS_UPS[email.reason];
+  const subject = `${headsUp ? "Heads-up: " : ""}${email.reason === "urgent" ? "Urgent: " : ""}${headline(email)}`;
+  const dropped = droppedNote(email);
   const rows = totals(email, detail);
-  const [opening, closing] = [first, newest].map((events) =>
-    events.map((event) => listedEvent(event, detail)),
-  );
-  const unlisted = email.count - first.length - newest.length;
-  const gap = unlisted > 0 && `… and ${formatCount(unlisted)} more, then the newest:`;
-  const seeAll = `See all ${formatCount(email.count)} events`;
+  const seeAll = `See ${dropped ? "the other" : "all"} ${plural(email.count - email.dropped, "event")}`;
+
+  const factLines = draft.facts.slice(0, detail.lines);
+  const groupLines = draft.groups.toSorted((a, b) => b.count - a.count).slice(0, detail.lines);
+  const facts = factLines.map((line) => factRow(line, detail));
+  const list = (event: Excerpt): ListedEvent => listedEvent(event, detail);
+  const opening = [...groupLines.map((line) => groupLine(line, detail)), ...draft.first.map(list)];
+  const closing = draft.newest.map(list);
+
+  const coalesced = [...factLines, ...groupLines].reduce((sum, line) => sum + line.count, 0);
+  const unlisted = email.count - email.dropped - coalesced - draft.first.length - closing.length;
+  const gap =
+    unlisted > 0 &&
+    `… and ${formatCount(unlisted)} more${closing.length > 0 ? ", then the newest:" : "."}`;
   return {
     subject,
     text: blocks(
+      headsUp,
       subject,
-      rows.map(([count, type]) => `${count.padStart(9)}  ${type}`).join("\n"),
+      rows.map(([count, type]) => `${type}: ${count}`).join("\n"),
+      dropped,
       `${seeAll}: ${link}`,
-      opening?.map(eventText).join("\n"),
+      facts.map(({ key, value, changes }) => `${key}: ${value} (${changes})`).join("\n"),
+      opening.map(eventText).join("\n"),
       gap,
-      closing?.map(eventText).join("\n"),
+      closing.map(eventText).join("\n"),
     ),
     html: frame(
       subject,
-      html`${heading(subject)}${totalsMarkup(rows)}${button(link, seeAll)}${opening?.map(eventMarkup)}
-${gap && html`<p style="${MUTED}">${gap}</p>`}${closing?.map(eventMarkup)}`,
+      html`${notice(headsUp)}${heading(subject)}${totalsMarkup(rows)}${notice(dropped)}${button(link, seeAll)}
+${factsMarkup(facts)}${opening.map(eventMarkup)}${gap && html`<p style="${MUTED}">${gap}</p>`}${closing.map(eventMarkup)}`,
     ),
   };
+}
+
+function factsMarkup(facts: FactRow[]): Markup | false {
+  const row = ({ key, value, changes }: FactRow): Markup =>
+    html`<tr><td>${key}</td><td><b>${value}</b></td><td style="${MUTED}">${changes}</td></tr>\n`;
+  return (
+    facts.length > 0 &&
+    html`<table cellpadding="4" width="100%" style="margin:12px 0">${facts.map(row)}</table>`
+  );
+}
+
+function notice(text: string | undefined): Markup | undefined {
+  return text
+    ? html`<p style="padding:8px 12px;border-radius:6px;background:#fff8c5">${text}</p>`
+    : undefined;
 }
 
 function heading(text: string): Markup {

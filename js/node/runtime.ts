@@ -1,10 +1,10 @@
 import { setMaxListeners } from "node:events";
 import { SumbucketError } from "../core/errors.ts";
 import { actorKey, createActor } from "../host/actors.ts";
-import { untilAborted } from "../host/attempt-send.ts";
 import type { Messenger } from "../host/ports.ts";
 import { configuredMailer, createService, type Service } from "../host/service.ts";
 import { resolveSettings, type Settings, type SettingsInput } from "../host/settings.ts";
+import { untilAborted } from "../host/timeouts.ts";
 import type { Send } from "../mail/email.ts";
 import { ActorPool } from "./actor-pool.ts";
 import { AlarmClock } from "./alarm-clock.ts";
@@ -14,7 +14,7 @@ import { SqliteStore } from "./sqlite-store.ts";
 
 /** Under the 10 s that Docker allows between SIGTERM and SIGKILL. */
 const SHUTDOWN_GRACE_MS = 5000;
-const ID_CACHE_BYTES = 256 * 1024 * 1024;
+const CACHE_BYTES = 256 * 1024 * 1024;
 
 export interface RuntimeOptions {
   directory: string;
@@ -31,7 +31,7 @@ export interface Runtime extends Service {
 /** The host on Node: SQLite for storage, one timer for wake-ups, plain calls for messages. */
 export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
   const core = await loadCore();
-  core.setIdCacheBytes(ID_CACHE_BYTES);
+  core.setCacheBytes(CACHE_BYTES);
   const settings = resolveSettings(core, options.settings, {
     local: options.local,
     hasOwnSend: !!options.send,

@@ -1,11 +1,13 @@
 /// <reference path="./wasm.d.ts" />
+
+import type { Config } from "../api/schemas/settings.ts";
 import { SumbucketError } from "../core/errors.ts";
 import wasm from "../core/generated/core.wasm";
 import { instantiateCore } from "../core/module.ts";
 import { actorKey } from "../host/actors.ts";
 import type { Messenger } from "../host/ports.ts";
 import { configuredMailer } from "../host/service.ts";
-import { type Config, resolveSettings, type Settings, settingsFromEnv } from "../host/settings.ts";
+import { resolveSettings, type Settings, settingsFromEnv } from "../host/settings.ts";
 import type { Email, Send, SendContext } from "../mail/email.ts";
 
 /** One instance for the isolate, shared by its Durable Objects. */

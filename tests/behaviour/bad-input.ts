@@ -126,7 +126,7 @@ export function badInputTests(world) {
       { account: "bo", type: "x" },
       ...events,
     ]);
-    expect([status, headers.get("retry-after")]).toEqual([503, "60"]);
+    expect([status, headers.get("retry-after")]).toEqual([503, "30"]);
     expect(body).toMatchObject({
       accepted: 101,
       notStored: [101],

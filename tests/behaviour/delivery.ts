@@ -35,7 +35,7 @@ export function deliveryTests(world) {
     expect(recap.sentAtMs).toBe(Date.parse(nextSendAt));
     expect(recap.sentAtMs - startMs).toBeLessThanOrEqual(170 * SECOND);
     expect(recap.subject).toBe("4,999 events in 50 seconds");
-    expect(recap.text).toMatch(/4,950 +like\n +49 +follow/);
+    expect(recap.text).toMatch(/like: 4,950\nfollow: 49/);
     expect(recap.text).toMatch(/Like 1\n[\s\S]*4,979 more[\s\S]*Like 5098\n/);
   });
 

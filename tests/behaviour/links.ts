@@ -96,6 +96,6 @@ export function linkTests(world) {
     for (const { html, text } of world.mailbox.sent) {
       expect(new TextEncoder().encode(html + text).length).toBeLessThan(55_000);
     }
-    expect(world.mailbox.sent[0].text).toMatch(/20 +other/);
+    expect(world.mailbox.sent[0].text).toMatch(/other: 20/);
   });
 }

@@ -2,14 +2,20 @@
 import { describe } from "vitest";
 import { accountTests } from "./accounts.ts";
 import { badInputTests } from "./bad-input.ts";
+import { controlTests } from "./controls.ts";
 import { deliveryTests } from "./delivery.ts";
+import { factTests } from "./facts.ts";
 import { linkTests } from "./links.ts";
+import { topicTests } from "./topics.ts";
 import { useWorld } from "./world.ts";
 
 export function behaviouralSuite(startRuntime) {
   const world = useWorld(startRuntime);
   describe("delivery", () => deliveryTests(world));
   describe("accounts", () => accountTests(world));
+  describe("facts and rules", () => factTests(world));
+  describe("controls", () => controlTests(world));
+  describe("topics", () => topicTests(world));
   describe("links", () => linkTests(world));
   describe("bad input", () => badInputTests(world));
 }

@@ -26,7 +26,7 @@ export async function startNodeRuntime() {
   /** Commits are made in `setImmediate`, which stays real. */
   async function settle() {
     for (let calmRounds = 0, before = -1; calmRounds < 4; ) {
-      await vi.advanceTimersByTimeAsync(0);
+      vi.advanceTimersByTime(0);
       await setImmediate();
       const { commits } = progress.get();
       calmRounds = commits === before ? calmRounds + 1 : 0;

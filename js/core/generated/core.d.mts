@@ -26,9 +26,13 @@ interface EmbindModule {
   SeriesRows: {
     new(_0: any, _1: any): SeriesRows;
   };
-  forgetIds(cacheToken: number): void;
-  setIdCacheBytes(bytes: number): void;
+  forgetCached(cacheToken: number): void;
+  setCacheBytes(bytes: number): void;
   accountIngest(input: any, args: any): any;
+  accountDrop(input: any, args: any): any;
+  accountCancel(input: any, args: any): any;
+  accountFacts(input: any, args: any): any;
+  accountRules(input: any, args: any): any;
   accountWake(input: any, args: any): any;
   accountRenew(input: any, args: any): any;
   accountSettle(input: any, args: any): any;
@@ -45,6 +49,13 @@ interface EmbindModule {
   compareTrace(trace: any, policy: any): any;
   tuneTrace(trace: any, policy: any, onProgress: any): any;
   reasonName(number: number): any;
+  topicPublish(input: any, args: any): any;
+  topicSubscribe(input: any, args: any): any;
+  topicWake(input: any, args: any): any;
+  topicSettle(input: any, args: any): any;
+  topicStatus(input: any, args: any): any;
+  topicSubscribers(input: any, args: any): any;
+  topicFacts(input: any, args: any): any;
 }
 
 export type MainModule = WasmModule & EmbindModule;

@@ -1,19 +1,25 @@
 import type { AccountOperations } from "../core/account-types.ts";
 import type { Fault } from "../core/errors.ts";
 import type { Core } from "../core/module.ts";
+import type { TopicOperations } from "../core/topic-types.ts";
+import { InFlightLimit } from "./concurrency.ts";
 import { DurableState } from "./durable-state.ts";
 import type { ReadRequest, Storage, StoredRecord, Writes } from "./ports.ts";
 import { errorOf } from "./replies.ts";
 import type { Settings } from "./settings.ts";
 
-type Name = keyof AccountOperations;
-type Args<N extends Name> = AccountOperations[N]["args"];
-type Value<N extends Name> = AccountOperations[N]["value"];
+type Operations = AccountOperations & TopicOperations;
+type Name = keyof Operations;
+type Args<N extends Name> = Operations[N]["args"];
+type Value<N extends Name> = Operations[N]["value"];
 
 type Outcome<V> =
   | { needs: ReadRequest[] }
   | { fault: Fault }
   | { value: V; commit?: { writes: Writes; wakeAtMs: number | null } };
+
+/** Several objects share a Worker's 128 MB. */
+const QUEUED_INTAKE = { count: 2000, bytes: 32 * 1024 * 1024 };
 
 let lastCacheToken = 0;
 
@@ -22,12 +28,13 @@ function randomIncarnation(): number {
   return Number(bits >> 11n);
 }
 
-/** Runs the core's operations on one account: gives it the reads it asks for, commits its writes. */
-export class AccountTurns {
+/** Runs the core's operations on one actor: gives it the reads it asks for, commits its writes. */
+export class CoreTurns {
   readonly #core: Core;
   readonly #settings: Settings;
   readonly #storage: Storage;
   readonly #state: DurableState;
+  readonly #queued = new InFlightLimit(QUEUED_INTAKE);
   #cacheToken = ++lastCacheToken;
 
   constructor(core: Core, settings: Settings, storage: Storage) {
@@ -48,7 +55,7 @@ export class AccountTurns {
         head,
         pages: [] as (ReadRequest & { records: StoredRecord[] })[],
         nowMs: Date.now(),
-        policy: this.#settings.policy,
+        overrides: this.#settings.overrides,
         retentionMs: this.#settings.retentionMs,
         freshIncarnation: head ? 0 : randomIncarnation(),
         cacheToken: this.#cacheToken,
@@ -74,12 +81,17 @@ export class AccountTurns {
     });
   }
 
+  /** Runs `work` unless too many events are already waiting for their turn. */
+  admit<Result>(eventLines: string, work: () => Promise<Result>): Promise<Result> {
+    return this.#queued.run(eventLines.length, work);
+  }
+
   erase(): Promise<void> {
     return this.#state.erase();
   }
 
   dropCache(): void {
-    this.#core.forgetIds(this.#cacheToken);
+    this.#core.forgetCached(this.#cacheToken);
     this.#cacheToken = ++lastCacheToken;
   }
 }

@@ -1,0 +1,48 @@
+// How a validated event crosses into the core, which reads it in src/ledger/event.cpp.
+import { invalid } from "../core/errors.ts";
+import { briefJson } from "../mail/brief.ts";
+import { oneLine } from "../mail/text.ts";
+import type { EventContent } from "./schemas/events.ts";
+
+const ACTOR_CHARACTERS = 64;
+
+/** Ids and groups are only hashed, so they can be quoted, which leaves no separator in them. */
+export const quoted = (text: string | null | undefined): string =>
+  text ? JSON.stringify(text) : "";
+
+/** JSON with sorted keys, so that equal values have equal text. `field` names it in an error. */
+export function canonicalJson(value: unknown, field: string): string {
+  const json = JSON.stringify(value, (_, inner: unknown) => {
+    // It would be written as null, and so equal null.
+    if (typeof inner === "number" && !Number.isFinite(inner))
+      throw invalid(field, "must hold only finite numbers");
+    if (typeof inner !== "object" || inner === null || Array.isArray(inner)) return inner;
+    return Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1)));
+  });
+  if (json === undefined) throw invalid(field, "must be JSON");
+  return json;
+}
+
+/** Tab-separated fields and a line feed. `path` is the event's place in the request, for errors. */
+export function eventLine(
+  event: EventContent & { email?: string | null | undefined },
+  json: string,
+  path: string,
+): string {
+  const { fact, group } = event;
+  const fields = [
+    "", // A topic puts the event's position here.
+    quoted(event.id),
+    event.stream,
+    event.type?.replace(/\p{Cc}/gu, " "),
+    event.email,
+    event.urgent ? "1" : "",
+    quoted(group),
+    group && event.actor ? oneLine(event.actor, ACTOR_CHARACTERS) : "",
+    fact?.key,
+    fact && canonicalJson(fact.value, `${path && `${path}.`}fact.value`),
+    briefJson(event, json),
+    json,
+  ];
+  return `${fields.join("\t")}\n`;
+}

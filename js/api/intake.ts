@@ -1,0 +1,106 @@
+// Posting events: to their accounts, or to a topic.
+import type { IngestResult } from "../core/account-types.ts";
+import { messageOf, SumbucketError } from "../core/errors.ts";
+import type { IntakeResult } from "../core/operations.ts";
+import type { PublishResult } from "../core/topic-types.ts";
+import type { Accounts, Topics } from "../host/actor-client.ts";
+import { type Batch, readBatch } from "./batch.ts";
+import { NotStoredError, type Refusal } from "./not-stored.ts";
+import { eventSchema, type PushResult, topicEventSchema } from "./schemas/events.ts";
+
+const MAX_NAMED = 5;
+const RETRY_AFTER_SECONDS = { passing: 1, limit: 30 };
+
+interface Destination {
+  label: "Account" | "Topic";
+  /** `reaches` is false when, as things stand, no email can come of the events. */
+  take(name: string, lines: string): Promise<IntakeResult & { reaches: boolean }>;
+  warning(names: string): string;
+}
+
+export async function push(accounts: Accounts, input: unknown): Promise<PushResult> {
+  return store(
+    readBatch(input, eventSchema, (event) => event.account),
+    {
+      label: "Account",
+      async take(account, lines) {
+        const result = await accounts.send<IngestResult>(account, "ingest", lines);
+        return { ...result, reaches: result.hasAddress };
+      },
+      warning: (names) =>
+        `No email address for ${names}: events are kept until an event or a PATCH gives one`,
+    },
+  );
+}
+
+export async function publish(topics: Topics, topic: string, input: unknown): Promise<PushResult> {
+  return store(
+    readBatch(input, topicEventSchema, () => topic),
+    {
+      label: "Topic",
+      async take(name, lines) {
+        const result = await topics.send<PublishResult>(name, "publish", lines);
+        return { ...result, reaches: result.hasSubscribers };
+      },
+      warning: (name) =>
+        `${name} has no subscribers: its facts are kept, and its events reach nobody`,
+    },
+  );
+}
+
+async function store({ shares, warnings }: Batch, destination: Destination): Promise<PushResult> {
+  const result: PushResult = { accepted: 0, duplicates: 0, unchanged: 0 };
+  const unreached: string[] = [];
+  const notStored: number[][] = [];
+  let refusal: Refusal | undefined;
+
+  await Promise.all(
+    Array.from(shares, async ([name, { lines, indexes }]) => {
+      const owner = (): string => `${destination.label} ${JSON.stringify(name)}`;
+      try {
+        const reply = await destination.take(name, lines);
+        result.accepted += reply.accepted;
+        result.duplicates += reply.duplicates;
+        result.unchanged += reply.unchanged;
+        if (!reply.reaches) unreached.push(name);
+        if (reply.limit === null) return;
+        notStored.push(reply.notStored.map((index) => indexes[index] as number));
+        const message = `${owner()} is at its limit of ${reply.limit}`;
+        refusal ??= { code: "overloaded", message, retryAfterSeconds: RETRY_AFTER_SECONDS.limit };
+      } catch (error) {
+        notStored.push(indexes);
+        refusal ??= refusalOf(owner(), error);
+      }
+    }),
+  );
+
+  if (unreached.length > 0) warnings.unshift(destination.warning(listOf(unreached.sort())));
+  if (warnings.length > 0) result.warnings = warnings;
+  if (refusal)
+    throw new NotStoredError(
+      refusal,
+      notStored.flat().sort((a, b) => a - b),
+      result,
+    );
+  return result;
+}
+
+function refusalOf(owner: string, error: unknown): Refusal {
+  const message = `${owner} could not take events: ${messageOf(error)}`;
+  const code = error instanceof SumbucketError ? error.code : undefined;
+  if (code !== "overloaded") console.error(`sumbucket: ${message}`);
+  return {
+    code: code ?? "overloaded",
+    message,
+    retryAfterSeconds: RETRY_AFTER_SECONDS.passing,
+    cause: error,
+  };
+}
+
+function listOf(names: string[]): string {
+  const named = names.slice(0, MAX_NAMED).map((name) => JSON.stringify(name));
+  return (
+    named.join(", ") +
+    (names.length > named.length ? ` and ${names.length - named.length} more` : "")
+  );
+}

@@ -1,0 +1,61 @@
+import { SumbucketError } from "../core/errors.ts";
+
+/** A Worker may have six connections waiting for an answer; it queues any more. */
+const CALLS_AT_ONCE = 6;
+
+/** Rejects with the first failure, and then starts no more. */
+export async function forEachLimited<Item>(
+  items: Item[],
+  work: (item: Item) => Promise<unknown>,
+): Promise<void> {
+  let next = 0;
+  const worker = async (): Promise<void> => {
+    try {
+      while (next < items.length) await work(items[next++] as Item);
+    } catch (error) {
+      next = items.length;
+      throw error;
+    }
+  };
+  await Promise.all(Array.from({ length: CALLS_AT_ONCE }, worker));
+}
+
+/** Workers drop a cancelled request without running its `finally`, so a place also ends by itself. */
+const LONGEST_STAY_MS = 60_000;
+
+/** Bounds the work that is under way, by number and by size, and refuses the rest at once. */
+export class InFlightLimit {
+  readonly #maxCount: number;
+  readonly #maxBytes: number;
+  /** Oldest first. */
+  readonly #places = new Set<{ bytes: number; untilMs: number }>();
+  #bytes = 0;
+
+  constructor({ count, bytes }: { count: number; bytes: number }) {
+    this.#maxCount = count;
+    this.#maxBytes = bytes;
+  }
+
+  async run<Value>(bytes: number, work: () => Promise<Value>): Promise<Value> {
+    const nowMs = Date.now();
+    for (const old of this.#places) {
+      if (old.untilMs > nowMs) break;
+      this.#leave(old);
+    }
+    if (this.#places.size >= this.#maxCount || this.#bytes >= this.#maxBytes) {
+      throw new SumbucketError("overloaded", "Too many requests are under way");
+    }
+    const place = { bytes, untilMs: nowMs + LONGEST_STAY_MS };
+    this.#places.add(place);
+    this.#bytes += bytes;
+    try {
+      return await work();
+    } finally {
+      this.#leave(place);
+    }
+  }
+
+  #leave(place: { bytes: number; untilMs: number }): void {
+    if (this.#places.delete(place)) this.#bytes -= place.bytes;
+  }
+}

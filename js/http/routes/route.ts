@@ -1,0 +1,63 @@
+// A route under /v1 is its description, and the method of the API that answers it.
+import type { RouteConfig } from "@hono/zod-openapi";
+import type { Context } from "hono";
+import { z } from "zod";
+import type { SumbucketApi } from "../../api/api.ts";
+import { problemSchema } from "../../api/schemas/common.ts";
+import { parseEventsBody, parseJsonBody } from "../body.ts";
+
+export interface Route extends RouteConfig {
+  /** Input is passed on unchecked: the API checks it. */
+  handle(api: SumbucketApi, c: Context): Promise<Response>;
+}
+
+type Request = NonNullable<RouteConfig["request"]>;
+
+const json = (schema: z.ZodType): object => ({ "application/json": { schema } });
+
+export function answers(
+  status: number,
+  description: string,
+  body?: z.ZodType | "csv",
+): RouteConfig["responses"] {
+  const content = body === "csv" ? { "text/csv": { schema: z.string() } } : body && json(body);
+  return {
+    [status]: { description, ...(content && { content }) },
+    default: {
+      description: "RFC 9457 problem details",
+      content: { "application/problem+json": { schema: problemSchema } },
+    },
+  };
+}
+
+export const takes = (schema: z.ZodType): Request => ({
+  body: { required: true, content: json(schema) },
+});
+
+/** One item, an array, or NDJSON. */
+export const takesMany = (schema: z.ZodType): Request => ({
+  body: {
+    required: true,
+    content: { ...json(z.union([schema, z.array(schema)])), "application/x-ndjson": { schema } },
+  },
+});
+
+export const param = (c: Context, name: string): string => c.req.param(name) as string;
+
+export const bodyOf = async <Body>(c: Context): Promise<Body> =>
+  parseJsonBody(await c.req.arrayBuffer()) as Body;
+
+export const itemsOf = async <Item>(c: Context): Promise<Item> =>
+  parseEventsBody(await c.req.arrayBuffer()) as Item;
+
+/** `key` may be repeated; `account` is read apart. */
+export function factQueryOf(c: Context): object {
+  const { account: _, ...query } = c.req.query();
+  return { ...query, key: c.req.queries("key") };
+}
+
+export const reply = async (value: Promise<object>, status = 200): Promise<Response> =>
+  Response.json(await value, { status });
+
+export const noContent = (work: Promise<void>): Promise<Response> =>
+  work.then(() => new Response(null, { status: 204 }));
