@@ -33,6 +33,12 @@ val to_js(const Fault& fault) {
                  {"field", optional_text(fault.field)}});
 }
 
+Zone zone_from(const val& offsets) {
+  return Zone(vector_from(offsets, [](const val& offset) {
+    return ZoneOffset{integer<Millis>(offset["fromMs"]), integer<Millis>(offset["offsetMs"])};
+  }));
+}
+
 void read_change(const val& settings, std::string_view name, PolicyChanges& changes) {
   const val value = settings[std::string(name).c_str()];
   if (value.isUndefined()) return;

@@ -12,6 +12,7 @@
 
 #include "base/fault.h"
 #include "base/time.h"
+#include "base/zone.h"
 #include "batching/policy_settings.h"
 
 namespace sumbucket::js {
@@ -76,6 +77,9 @@ template <class Integer>
 Integer integer(const val& number) {
   return static_cast<Integer>(number.as<double>());
 }
+
+// From what `zoneOffsets` of js/core/time-zone.ts returns.
+Zone zone_from(const val& offsets);
 
 // Adds the setting `name` to `changes`, if `settings` has it.
 void read_change(const val& settings, std::string_view name, PolicyChanges& changes);

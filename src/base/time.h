@@ -16,9 +16,11 @@ inline constexpr Millis kDayMs = 24 * kHourMs;
 // Later than every deadline, so `std::min` finds the earliest without a special case.
 inline constexpr Millis kNever = std::numeric_limits<Millis>::max();
 
-// Rounds toward the past, also on a trace whose clock starts below zero.
-constexpr Millis start_of_minute(Millis at_ms) {
-  return at_ms - ((at_ms % kMinuteMs) + kMinuteMs) % kMinuteMs;
+// Never negative, also on a trace whose clock starts below zero.
+constexpr Millis floor_mod(Millis at_ms, Millis period_ms) {
+  return ((at_ms % period_ms) + period_ms) % period_ms;
 }
+
+constexpr Millis start_of_minute(Millis at_ms) { return at_ms - floor_mod(at_ms, kMinuteMs); }
 
 }  // namespace sumbucket

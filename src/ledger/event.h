@@ -26,7 +26,7 @@ struct Event {
 };
 
 // One event a line, its fields in the order above and separated by tabs, as
-// js/core/event-lines.ts writes them. The events point into `lines`.
+// js/api/event-lines.ts writes them. The events point into `lines`.
 std::vector<Event> parse_event_lines(std::string_view lines);
 
 }  // namespace sumbucket

@@ -1,0 +1,33 @@
+// The core knows no time zones: it is given their offsets as data (src/base/zone.h).
+import { Temporal } from "temporal-polyfill";
+
+/** The offset from UTC that holds from `fromMs` until the next entry's. */
+export interface ZoneOffset {
+  fromMs: number;
+  offsetMs: number;
+}
+
+export const TIME_ZONE_HINT = "must be a time zone such as Europe/Paris";
+
+/** An IANA name, in any letter case. */
+export function isTimeZone(name: string): boolean {
+  try {
+    new Intl.DateTimeFormat("en", { timeZone: name });
+    return /^[a-z]/i.test(name);
+  } catch {
+    return false;
+  }
+}
+
+/** Oldest first, and never empty. */
+export function zoneOffsets(zone: string, fromMs: number, toMs: number): ZoneOffset[] {
+  const offsets: ZoneOffset[] = [];
+  let moment: Temporal.ZonedDateTime | null = Temporal.Instant.fromEpochMilliseconds(
+    Math.floor(fromMs),
+  ).toZonedDateTimeISO(zone);
+  do {
+    offsets.push({ fromMs: moment.epochMilliseconds, offsetMs: moment.offsetNanoseconds / 1e6 });
+    moment = moment.getTimeZoneTransition("next");
+  } while (moment && moment.epochMilliseconds <= toMs);
+  return offsets;
+}
