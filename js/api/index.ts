@@ -1,7 +1,14 @@
 // What `sumbucket`, `sumbucket/worker` and `sumbucket/client` all export.
 export { type ErrorCode, SumbucketError } from "../core/errors.ts";
 export type { PolicySettings } from "../core/policy.ts";
-export { type Email, PermanentSendError, type Send, type SendContext } from "../mail/email.ts";
+export {
+  type Email,
+  MailerSetupError,
+  PermanentSendError,
+  RetryLaterError,
+  type Send,
+  type SendContext,
+} from "../mail/email.ts";
 export type { SumbucketApi } from "./api.ts";
 export { NotStoredError } from "./not-stored.ts";
 export type {

@@ -42,6 +42,8 @@ export interface Mode {
   /** Only `npm start`, and `serve` on loopback, set this. */
   local: boolean;
   hasOwnSend: boolean;
+  /** Where the secrets that the config refers to are found. */
+  env: object;
 }
 
 const NAMES = ["token", "secret", "mailer", "from", "url", "config"] as const;

@@ -29,10 +29,32 @@ export interface SendContext {
   signal: AbortSignal;
 }
 
-/** Return when the email is sent. Throw to have it retried, or a PermanentSendError for never. */
+/**
+ * Return when the email is sent; a string, such as the provider's id, goes in the delivery log.
+ * Throw to have it retried, or throw one of the errors below.
+ */
 export type Send = (email: Email, context: SendContext) => unknown;
 
 /** No retry can deliver this email. It is kept as `failed`, and can be resent through the API. */
 export class PermanentSendError extends Error {
   override readonly name = "PermanentSendError";
+}
+
+/** The provider asks for a pause, as with a 429. While sends are paced, all accounts make it. */
+export class RetryLaterError extends Error {
+  override readonly name = "RetryLaterError";
+  readonly retryAfterSeconds: number | undefined;
+
+  constructor(
+    message: string,
+    options: { retryAfterSeconds?: number | undefined; cause?: unknown } = {},
+  ) {
+    super(message, options);
+    this.retryAfterSeconds = options.retryAfterSeconds;
+  }
+}
+
+/** A key, a sender or the provider's account needs fixing. The mail is held, and the operator told. */
+export class MailerSetupError extends Error {
+  override readonly name = "MailerSetupError";
 }

@@ -35,6 +35,7 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
   const settings = resolveSettings(core, options.settings, {
     local: options.local,
     hasOwnSend: !!options.send,
+    env: process.env,
   });
 
   let closing: Promise<void> | undefined;

@@ -53,7 +53,7 @@ export function deploymentOf<Env extends SumbucketEnv>(
   const { send } = options;
   // Only `npm start` sets this variable.
   const local = Reflect.get(env, "SUMBUCKET_LOCAL") === "npm start";
-  const settings = resolveSettings(core, settingsFromEnv(env), { local, hasOwnSend: !!send });
+  const settings = resolveSettings(core, settingsFromEnv(env), { local, hasOwnSend: !!send, env });
   const messenger: Messenger = {
     // A new stub for each call: one that has thrown stays broken.
     call: (to, operation, payload) =>

@@ -63,7 +63,7 @@ describe.each(RUNTIMES)("$name, sending to Mailpit", (runtime) => {
     const [, recap] = await mailpit.received(account, 2);
     expect(recap.Subject).toMatch(/^5,000 events in /);
     expect(recap.headers["X-Sumbucket-Reason"]).toEqual(["rate-fell"]);
-    expect(recap.Text).toMatch(/4,000 +like\s+1,000 +comment/);
+    expect(recap.Text).toMatch(/like: 4,000\s+comment: 1,000/);
     expect(recap.HTML).toContain(`href="${recap.link}"`);
     expect(recap.Size).toBeLessThan(80_000);
     expect(ascending(await eventsBehind(recap.link))).toEqual(range(0, 5000));
