@@ -3,11 +3,13 @@
 
 #include "account/cancel.h"
 #include "account/ingest.h"
-#include "account/retention.h"
+#include "account/muting.h"
 #include "account/sending.h"
 #include "account/trim.h"
+#include "account/wake.h"
 #include "account_settings.h"
 #include "account_views.h"
+#include "messages.h"
 #include "turn_runner.h"
 
 namespace sumbucket::js {
@@ -15,11 +17,15 @@ namespace {
 
 val run_account(const val& input, Access access, const std::function<val(Turn&)>& operation) {
   const OwnedTurnInput owned(input);
-  Turn turn(owned.input, recall_cache(), vector_from(input["overrides"], override_from));
+  Turn turn(owned.input, recall_cache(), deployment_from(input["deployment"]));
   return run_turn(turn, access, operation);
 }
 
 std::uint64_t email_number_from(const val& args) { return integer<std::uint64_t>(args["number"]); }
+
+Verdict verdict_from(const val& verdict) {
+  return {text_from(verdict["address"]), named<Standing>(kStandingNames, verdict["standing"])};
+}
 
 val ingest_events(const val& input, const val& args) {
   const auto lines = args["lines"].as<std::string>();
@@ -27,7 +33,14 @@ val ingest_events(const val& input, const val& args) {
   const std::string own_address = text_from(args["ownAddress"]);
   Source source{offered_address, own_address};
   if (args["topic"].isNumber()) source.topic = Hash64{integer<std::uint64_t>(args["topic"])};
+  const std::optional<Verdict> verdict = optional_from(args["verdict"], verdict_from);
   return run_account(input, Access::kWrite, [&](Turn& turn) {
+    // Before events are thrown away, the address is asked whether that is still its wish.
+    if (turn.head.standing != Standing::kSubscribed && !verdict) {
+      turn.changes_nothing = true;
+      return object({{"addressToAsk", turn.head.address}});
+    }
+    if (verdict) accept_verdict(turn, *verdict);
     val result = to_js(ingest(turn, parse_event_lines(lines), source));
     result.set("hasAddress", !turn.head.address.empty());
     result.set("isOverBound", is_over_bound(turn));
@@ -63,19 +76,57 @@ val rules(const val& input, const val& /*args*/) {
   });
 }
 
-val wake(const val& input, const val& args) {
+val request_to_send(const val& input, const val& /*args*/) {
+  return run_account(input, Access::kRead, [](Turn& turn) {
+    return nullable(send_request(turn), [](const SendRequest& request) {
+      return object({{"address", request.address}, {"rank", static_cast<int>(request.rank)}});
+    });
+  });
+}
+
+val wake_account(const val& input, const val& args) {
   const auto renderings = vector_from(args["renderings"], [](const val& item) {
-    return Rendering{email_number_from(item), text_from(item["frozen"]), text_from(item["error"])};
+    return Rendering{email_number_from(item), text_from(item["frozen"]), text_from(item["error"]),
+                     text_from(item["warning"])};
+  });
+  const auto clearance = optional_from(args["clearance"], [](const val& given) {
+    return Clearance{verdict_from(given["verdict"]), optional_from(given["ticket"], ticket_from)};
   });
   return run_account(input, Access::kWrite, [&](Turn& turn) {
-    const ClaimResult result = claim_due_emails(turn, renderings);
-    if (result.drafts.empty() && turn.store.ok()) tidy(turn);
+    const WakeResult result = wake(turn, clearance, renderings);
     const auto draft = [&](const Draft& item) { return to_js(turn, item); };
     const auto claim = [](const Claim& item) {
       return object({{"number", item.number}, {"attempt", item.attempt}, {"frozen", item.frozen}});
     };
-    return object(
-        {{"drafts", array(result.drafts, draft)}, {"claims", array(result.claims, claim)}});
+    return object({{"drafts", array(result.drafts, draft)},
+                   {"claims", array(result.claims, claim)},
+                   {"isReading", result.is_reading},
+                   {"report", to_js(result.report)}});
+  });
+}
+
+val sweep_muted(const val& input, const val& /*args*/) {
+  return run_account(input, Access::kWrite, [](Turn& turn) {
+    turn.changes_nothing = !has_sweeping_to_do(turn);
+    sweep(turn);
+    return object({{"hasMore", has_sweeping_to_do(turn)}});
+  });
+}
+
+val take_verdict(const val& input, const val& args) {
+  return run_account(input, Access::kWrite, [&](Turn& turn) {
+    accept_verdict(turn, verdict_from(args));
+    return val::null();
+  });
+}
+
+val recipient(const val& input, const val& /*args*/) {
+  return run_account(input, Access::kRead, [](Turn& turn) { return recipient_to_js(turn); });
+}
+
+val look_up(const val& input, const val& args) {
+  return run_account(input, Access::kRead, [&](Turn& turn) {
+    return to_js(look_up_event(turn, text_from(args["id"]), integer<Key>(args["from"])));
   });
 }
 
@@ -87,15 +138,8 @@ val renew(const val& input, const val& args) {
 }
 
 val settle_attempt(const val& input, const val& args) {
-  const std::string kind = text_from(args["kind"]);
-  Outcome outcome{email_number_from(args), integer<std::uint32_t>(args["attempt"]),
-                  Outcome::Kind::kRetry, text_from(args["error"])};
-  if (kind == "sent") outcome.kind = Outcome::Kind::kSent;
-  if (kind == "refused") outcome.kind = Outcome::Kind::kRefused;
-  return run_account(input, Access::kWrite, [&](Turn& turn) {
-    settle(turn, outcome);
-    return val::null();
-  });
+  return run_account(input, Access::kWrite,
+                     [&](Turn& turn) { return to_js(finish_attempt(turn, outcome_from(args))); });
 }
 
 val flush_account(const val& input, const val& /*args*/) {
@@ -125,10 +169,8 @@ val status(const val& input, const val& /*args*/) {
 }
 
 val emails(const val& input, const val& args) {
-  std::optional<Email::State> state;
-  for (const auto known : {Email::State::kPending, Email::State::kSent, Email::State::kFailed}) {
-    if (name_of(known) == text_from(args["state"])) state = known;
-  }
+  const auto state = optional_from(
+      args["state"], [](const val& name) { return named<Email::State>(Email::kStateNames, name); });
   return run_account(input, Access::kRead, [&](Turn& turn) {
     return to_js(list_emails(turn, integer<std::uint64_t>(args["before"]), state,
                              integer<std::uint32_t>(args["limit"])));
@@ -160,7 +202,12 @@ EMSCRIPTEN_BINDINGS(account) {
   emscripten::function("accountCancel(input, args)", &cancel_events);
   emscripten::function("accountFacts(input, args)", &facts);
   emscripten::function("accountRules(input, args)", &rules);
-  emscripten::function("accountWake(input, args)", &wake);
+  emscripten::function("accountSendRequest(input, args)", &request_to_send);
+  emscripten::function("accountWake(input, args)", &wake_account);
+  emscripten::function("accountSweep(input, args)", &sweep_muted);
+  emscripten::function("accountVerdict(input, args)", &take_verdict);
+  emscripten::function("accountRecipient(input, args)", &recipient);
+  emscripten::function("accountLookUp(input, args)", &look_up);
   emscripten::function("accountRenew(input, args)", &renew);
   emscripten::function("accountSettle(input, args)", &settle_attempt);
   emscripten::function("accountFlush(input, args)", &flush_account);

@@ -1,6 +1,5 @@
 #include "account_settings.h"
 
-#include <algorithm>
 #include <array>
 
 namespace sumbucket::js {
@@ -11,8 +10,7 @@ constexpr std::array<std::string_view, 9> kOpNames{"==", "!=",  "<",   "<=", ">"
                                                    ">=", "all", "any", "not"};
 
 Step step_from(const val& step) {
-  const auto op = std::ranges::find(kOpNames, text_from(step["op"])) - kOpNames.begin();
-  return {static_cast<Step::Op>(op), text_from(step["fact"]), text_from(step["json"]),
+  return {named<Step::Op>(kOpNames, step["op"]), text_from(step["fact"]), text_from(step["json"]),
           integer<std::uint32_t>(step["operands"])};
 }
 
@@ -21,7 +19,34 @@ Rule rule_from(const val& rule) {
           text_from(rule["definition"]), text_from(rule["eventLine"])};
 }
 
+PreferencesChange preferences_change_from(const val& given) {
+  PreferencesChange change;
+  if (const val zone = given["timeZone"]; !zone.isUndefined()) change.time_zone = text_from(zone);
+  if (const val types = given["mutedTypes"]; !types.isUndefined())
+    change.muted_types = texts_from(types);
+  if (const val quiet = given["quietHours"]; !quiet.isUndefined()) {
+    change.quiet_hours.emplace(optional_from(quiet, [](const val& hours) {
+      return QuietHours{integer<Millis>(hours["fromMs"]), integer<Millis>(hours["toMs"])};
+    }));
+  }
+  if (const val digest = given["digest"]; !digest.isUndefined()) {
+    change.digest.emplace(optional_from(digest, [](const val& time) {
+      return DigestTime{time["isWeekly"].isTrue(), integer<Millis>(time["atMs"])};
+    }));
+  }
+  return change;
+}
+
 }  // namespace
+
+Deployment deployment_from(const val& given) {
+  return {.overrides = vector_from(given["overrides"], override_from),
+          .is_paced = given["isPaced"].isTrue(),
+          .time_zone = text_from(given["timeZone"]),
+          .zone_named = [given](std::string_view name) {
+            return zone_from(given.call<val>("offsetsOf", std::string(name)));
+          }};
+}
 
 Override override_from(const val& entry) {
   Override result{text_from(entry["stream"]), policy_changes_from(entry["policy"])};
@@ -37,7 +62,8 @@ SettingsChange settings_change_from(const val& args) {
                           entry["resetHandling"].isTrue()};
   };
   SettingsChange change{.overrides = vector_from(args["overrides"], override_change),
-                        .rules = vector_from(args["rules"], rule_from)};
+                        .rules = vector_from(args["rules"], rule_from),
+                        .preferences = preferences_change_from(args["preferences"])};
   if (!args["address"].isUndefined()) change.address = text_from(args["address"]);
   return change;
 }

@@ -39,11 +39,14 @@ val email_to_js(std::uint64_t number, const Email& email) {
                  {"otherCount", email.totals.other()},
                  {"oldestAtMs", email.oldest_ms},
                  {"newestAtMs", email.newest_ms},
+                 {"closedAtMs", email.closed_ms},
                  {"settledAtMs", instant(email.settled_ms)},
                  {"address", optional_text(email.address)},
                  {"edition", email.edition},
                  {"attempts", email.attempts},
-                 {"error", optional_text(email.error)}});
+                 {"error", optional_text(email.error)},
+                 {"response", optional_text(email.response)},
+                 {"warning", optional_text(email.warning)}});
 }
 
 val events_to_js(const std::vector<ReadEvent>& events) {
@@ -76,17 +79,56 @@ val override_to_js(const Override& entry) {
                  {"handling", changes_to_js(entry.handling)}});
 }
 
-val recipient_to_js(const Head& head) {
-  return object({{"address", optional_text(head.address)},
-                 {"incarnation", static_cast<std::uint64_t>(head.incarnation)}});
+val preferences_to_js(const Preferences& preferences) {
+  const auto quiet_hours = [](const QuietHours& hours) {
+    return object({{"fromMs", hours.from_ms}, {"toMs", hours.to_ms}});
+  };
+  const auto digest = [](const DigestTime& time) {
+    return object({{"isWeekly", time.is_weekly}, {"atMs", time.at_ms}});
+  };
+  return object({{"timeZone", optional_text(preferences.time_zone)},
+                 {"quietHours", nullable(preferences.quiet_hours, quiet_hours)},
+                 {"digest", nullable(preferences.digest, digest)},
+                 {"mutedTypes", array(preferences.muted_types, std::identity())}});
+}
+
+val activity_to_js(const Activity& activity) {
+  return object({{"fromMs", activity.from_ms},
+                 {"binMs", activity.bin_ms},
+                 {"counts", array(activity.counts, std::identity())}});
+}
+
+val history_to_js(const EventHistory& history) {
+  const auto email = [](const NumberedEmail& item) { return email_to_js(item.number, item.email); };
+  return object({{"state", history.state},
+                 {"atMs", history.at_ms},
+                 {"json", optional_text(history.json)},
+                 {"stream", optional_text(history.stream)},
+                 {"nextSendAtMs", instant(history.wait.until_ms)},
+                 {"waitReason", optional_text(history.wait.reason)},
+                 {"email", nullable(history.email, email)}});
 }
 
 }  // namespace
+
+val recipient_to_js(const Turn& turn) {
+  return object({{"address", optional_text(turn.head.address)},
+                 {"incarnation", static_cast<std::uint64_t>(turn.head.incarnation)},
+                 {"timeZone", turn.time_zone()},
+                 {"mayUnsubscribe", turn.settings().handling.allow_unsubscribe != 0}});
+}
+
+val to_js(const LookupPage& page) {
+  return object(
+      {{"found", nullable(page.found, history_to_js)}, {"next", optional_number(page.next)}});
+}
 
 val to_js(const Turn& turn, const AccountStatus& status) {
   const Head& head = turn.head;
   const Counters& counters = head.counters;
   return object({{"address", optional_text(head.address)},
+                 {"standing", name_in(kStandingNames, head.standing)},
+                 {"preferences", preferences_to_js(head.preferences)},
                  {"policy", to_js(turn.settings().policy)},
                  {"overrides", array(head.overrides, override_to_js)},
                  {"pending", status.pending},
@@ -97,6 +139,8 @@ val to_js(const Turn& turn, const AccountStatus& status) {
                                       {"unchanged", counters.unchanged},
                                       {"cancelled", counters.cancelled},
                                       {"muted", counters.muted},
+                                      {"unsubscribed", counters.unsubscribed},
+                                      {"suppressed", counters.suppressed},
                                       {"failed", counters.failed},
                                       {"expired", counters.expired},
                                       {"duplicates", counters.duplicates},
@@ -110,8 +154,9 @@ val to_js(const Turn& turn, const AccountStatus& status) {
 }
 
 val to_js(const Turn& turn, const Draft& draft) {
-  return object({{"recipient", recipient_to_js(turn.head)},
+  return object({{"recipient", recipient_to_js(turn)},
                  {"email", email_to_js(draft.number, draft.email)},
+                 {"activity", activity_to_js(draft.digest.activity)},
                  {"facts", array(draft.digest.facts, line_to_js)},
                  {"groups", array(draft.digest.groups, line_to_js)},
                  {"first", array(draft.digest.first, excerpt_to_js)},
@@ -119,7 +164,7 @@ val to_js(const Turn& turn, const Draft& draft) {
 }
 
 val to_js(const Turn& turn, std::uint64_t number, const EventPage& page) {
-  return object({{"recipient", recipient_to_js(turn.head)},
+  return object({{"recipient", recipient_to_js(turn)},
                  {"email", email_to_js(number, page.email)},
                  {"events", events_to_js(page.events)},
                  {"next", optional_number(page.next)}});

@@ -2,6 +2,7 @@
 
 #include "account/claims.h"
 #include "account/history.h"
+#include "account/lookup.h"
 #include "account/status.h"
 #include "convert.h"
 
@@ -11,6 +12,8 @@ namespace sumbucket::js {
 val to_js(const Turn& turn, const AccountStatus& status);
 val to_js(const Turn& turn, const Draft& draft);
 val to_js(const Turn& turn, std::uint64_t number, const EventPage& page);
+val recipient_to_js(const Turn& turn);
+val to_js(const LookupPage& page);
 val to_js(const EmailPage& page);
 val to_js(const TracePage& page);
 

@@ -2,6 +2,7 @@
 
 #include <emscripten/val.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
@@ -76,6 +77,30 @@ val to_js(const Fault& fault);
 template <class Integer>
 Integer integer(const val& number) {
   return static_cast<Integer>(number.as<double>());
+}
+
+// The value of an enumeration whose name, in `names`, this is. The host has checked that one is.
+template <class Enum, class Names>
+Enum named(const Names& names, const val& name) {
+  return static_cast<Enum>(std::ranges::find(names, text_from(name)) - names.begin());
+}
+
+template <class Names, class Enum>
+std::string_view name_in(const Names& names, Enum value) {
+  return names[static_cast<std::size_t>(value)];
+}
+
+// None for null and undefined.
+template <class Convert>
+auto optional_from(const val& value, Convert convert) -> std::optional<decltype(convert(value))> {
+  if (value.isNull() || value.isUndefined()) return std::nullopt;
+  return convert(value);
+}
+
+// null for none.
+template <class T, class Convert>
+val nullable(const std::optional<T>& value, Convert convert) {
+  return value ? convert(*value) : val::null();
 }
 
 // From what `zoneOffsets` of js/core/time-zone.ts returns.

@@ -9,11 +9,7 @@
 namespace sumbucket::js {
 namespace {
 
-val run_topic(const val& input, Access access, const std::function<val(TopicTurn&)>& operation) {
-  const OwnedTurnInput owned(input);
-  TopicTurn turn(owned.input, recall_cache());
-  return run_turn(turn, access, operation);
-}
+constexpr auto run_topic = run_actor<TopicTurn>;
 
 val publish_events(const val& input, const val& args) {
   const auto lines = args["lines"].as<std::string>();

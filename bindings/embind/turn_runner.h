@@ -5,7 +5,7 @@
 #include "actor/screen.h"
 #include "convert.h"
 
-// What the operations of accounts and topics share. The other side is js/host/core-turns.ts.
+// What the operations of all kinds of actor share. The other side is js/host/core-turns.ts.
 namespace sumbucket::js {
 
 enum class Access : std::uint8_t { kRead, kWrite };
@@ -37,8 +37,16 @@ template <class AnyTurn>
 val run_turn(AnyTurn& turn, Access access, const std::function<val(AnyTurn&)>& operation) {
   const val value = turn.store.ok() ? operation(turn) : val::null();
   if (!turn.store.ok()) return interruption(turn.store);
-  if (access == Access::kRead) return object({{"value", value}});
+  if (access == Access::kRead || turn.changes_nothing) return object({{"value", value}});
   return object({{"value", value}, {"commit", to_js(commit(turn))}});
+}
+
+// For a kind of actor that needs nothing of the deployment's settings.
+template <class AnyTurn>
+val run_actor(const val& input, Access access, const std::function<val(AnyTurn&)>& operation) {
+  const OwnedTurnInput owned(input);
+  AnyTurn turn(owned.input, recall_cache());
+  return run_turn(turn, access, operation);
 }
 
 }  // namespace sumbucket::js

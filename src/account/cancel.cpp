@@ -4,11 +4,10 @@
 #include <unordered_set>
 
 #include "account/lanes.h"
+#include "account/strike.h"
 
 namespace sumbucket {
 namespace {
-
-constexpr std::uint32_t kRowsPerTurn = 10'000;
 
 std::unordered_set<Hash64> hashes_of(const Turn& turn, const std::vector<std::string>& texts) {
   std::unordered_set<Hash64> hashes;
@@ -39,24 +38,16 @@ CancelResult cancel(Turn& turn, const Selection& selection, Key from) {
   const std::uint32_t lane_index = space_of(rows->from) - kFirstLogSpace;
   const auto ids = hashes_of(turn, selection.ids);
   const auto groups = hashes_of(turn, selection.groups);
-  Key last = 0;
-  const bool more = turn.store.scan_page<LogRow>(*rows, kRowsPerTurn, [&](Key key, LogRow& row) {
-    const std::uint64_t before = result.cancelled;
-    for (LoggedEvent& event : row.events) {
-      if (!(event.id && ids.contains(*event.id)) && !(event.group && groups.contains(*event.group)))
-        continue;
-      turn.head.lanes[lane_index].open_bytes -= event.stored_bytes();
-      event = {};
-      ++result.cancelled;
-    }
-    if (result.cancelled > before) turn.store.put(key, row);
-    last = key;
-    return true;
+  const Struck struck = strike_events(turn, *rows, Fate::kCancelled, [&](const LoggedEvent& event) {
+    return (event.id && ids.contains(*event.id)) || (event.group && groups.contains(*event.group));
   });
-  turn.head.counters.cancelled += result.cancelled;
-  withdraw_from_lane(turn, lane_index, result.cancelled);
+  if (!turn.store.ok()) return result;
+  result.cancelled = struck.count;
+  turn.head.counters.cancelled += struck.count;
+  turn.head.lanes[lane_index].open_bytes -= struck.bytes;
+  withdraw_from_lane(turn, lane_index, struck.count);
 
-  const Key next = more ? last + 1 : rows->to;
+  const Key next = struck.next.value_or(rows->to);
   if (next_open_rows(turn.head, next)) result.next = next;
   return result;
 }

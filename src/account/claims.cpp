@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "account/release.h"
 #include "account/sending.h"
 
 namespace sumbucket {
@@ -16,7 +17,9 @@ std::optional<Digest> continue_digest(Turn& turn, OutboxEntry& entry, const Emai
   const Key key = key_of(kDigestSpace, entry.email);
   std::optional<Digest> digest =
       entry.has_digest ? turn.store.expect<Digest>(key)
-                       : Digest{.unread = email.events, .totals = email.dropped.totals};
+                       : Digest{.unread = email.events,
+                                .totals = email.dropped.totals,
+                                .activity = Activity::between(email.oldest_ms, email.newest_ms)};
   if (!digest) return std::nullopt;
   digest_page(turn.store, *digest, email.count == 1);
   if (!turn.store.ok()) return std::nullopt;
@@ -41,7 +44,10 @@ std::string claim(Turn& turn, OutboxEntry& entry, std::span<const Rendering> ren
   if (!email) return {};
   if (email->frozen.empty() || email->address != turn.head.address) {
     std::optional<Digest> digest = continue_digest(turn, entry, *email);
-    if (!digest) return {};
+    if (!digest) {
+      result.is_reading = turn.store.ok();
+      return {};
+    }
     take_summary(*email, *digest);
     ++email->edition;
     email->address = turn.head.address;
@@ -52,12 +58,24 @@ std::string claim(Turn& turn, OutboxEntry& entry, std::span<const Rendering> ren
     }
     if (!rendering->error.empty()) return rendering->error;
     email->frozen = rendering->frozen;
+    email->warning = rendering->warning;
+    if (!email->warning.empty()) turn.note_error(email->warning);
     turn.store.put(email_key(entry.email), *email);
     if (std::exchange(entry.has_digest, false)) turn.store.erase(key_of(kDigestSpace, entry.email));
   }
   lease(entry, turn.now_ms);
   result.claims.push_back({entry.email, entry.attempts, std::move(email->frozen)});
   return {};
+}
+
+void claim_or_put_off(Turn& turn, OutboxEntry& entry, std::span<const Rendering> renderings,
+                      ClaimResult& result) {
+  std::string error = claim(turn, entry, renderings, result);
+  // One damaged email stays visible and pending, and holds up no other stream.
+  if (std::optional<Fault> fault = turn.store.take_fault()) error = std::move(fault->message);
+  if (error.empty()) return;
+  ++entry.attempts;
+  retry_later(turn, entry, {.kind = Outcome::Kind::kRetry, .text = std::move(error)});
 }
 
 }  // namespace
@@ -70,17 +88,24 @@ ClaimResult claim_due_emails(Turn& turn, std::span<const Rendering> renderings) 
   std::uint64_t bytes = 0;
   for (OutboxEntry& entry : turn.head.outbox) {
     const std::uint64_t page_bytes = std::min<std::uint64_t>(entry.detail_bytes, kPageBytes);
-    if (entry.due_ms > turn.now_ms || bytes + page_bytes > kMaxBytesReadPerTurn) continue;
+    if (release_ms(turn, entry) > turn.now_ms || bytes + page_bytes > kMaxBytesReadPerTurn)
+      continue;
     if (++taken > kMaxClaimsPerTurn) break;
     bytes += page_bytes;
-    std::string error = claim(turn, entry, renderings, result);
-    // One damaged email stays visible and pending, and holds up no other stream.
-    if (std::optional<Fault> fault = turn.store.take_fault()) error = std::move(fault->message);
-    if (!error.empty()) {
-      ++entry.attempts;
-      retry_later(turn, entry, error);
-    }
+    claim_or_put_off(turn, entry, renderings, result);
   }
+  return result;
+}
+
+ClaimResult claim_one_email(Turn& turn, std::span<const Rendering> renderings) {
+  ClaimResult result;
+  const NextSend next = next_send(turn);
+  if (next.at_ms > turn.now_ms) return result;
+  if (next.is_bucket) close_bucket(turn, next.lane);
+  const auto entry = std::ranges::find_if(turn.head.outbox, [&](const OutboxEntry& candidate) {
+    return candidate.lane == next.lane && release_ms(turn, candidate) <= turn.now_ms;
+  });
+  if (entry != turn.head.outbox.end()) claim_or_put_off(turn, *entry, renderings, result);
   return result;
 }
 

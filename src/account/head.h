@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,9 @@
 #include "batching/stream.h"
 #include "delivery/email.h"
 #include "delivery/outbox.h"
+#include "pacer/ticket.h"
+#include "recipient/preferences.h"
+#include "recipient/standing.h"
 
 namespace sumbucket {
 
@@ -32,17 +36,21 @@ struct Lane {
   std::uint64_t open_bytes = 0;
   Dropped dropped;
   std::uint32_t stored_emails = 0;
+  std::optional<Key>
+      unswept;  // The bucket's rows from here on may hold a type that has been muted.
 
   std::uint64_t open_details() const { return stream.bucket.count - dropped.count; }
 };
 
-// Every accepted event is pending, or in exactly one of the next six.
+// Every accepted event is pending, or in exactly one of the next eight.
 struct Counters {
   std::uint64_t accepted = 0;
   std::uint64_t emailed = 0;
   std::uint64_t unchanged = 0;
   std::uint64_t cancelled = 0;
   std::uint64_t muted = 0;
+  std::uint64_t unsubscribed = 0;
+  std::uint64_t suppressed = 0;
   std::uint64_t failed = 0;
   std::uint64_t expired = 0;
 
@@ -64,6 +72,8 @@ struct TopicMark {
 struct Head : ActorHead {
   std::string address;
   bool address_is_own_id = false;  // Then it need not be kept: the next event brings it again.
+  Standing standing = Standing::kSubscribed;  // As its address last told it.
+  Preferences preferences;
   Overrides overrides;
   bool has_rules = false;
 
@@ -71,12 +81,18 @@ struct Head : ActorHead {
   std::vector<Lane> lanes;
   Outbox outbox;
   std::uint64_t next_email = 1;
+  Ticket ticket;  // With the pacer. Urgent mail queues apart.
+  Ticket urgent_ticket;
   std::vector<TopicMark> topic_marks;  // Least recently used first.
 
   Millis oldest_settled_ms = kNever;  // No stored email was settled earlier.
   Millis tidy_after_ms = 0;           // Set when tidying met a damaged record.
   std::string last_error;
   Millis last_error_ms = kNever;
+
+  std::uint64_t reported_events = 0;  // How many the index has been told of.
+  std::uint64_t reported_pending = 0;
+  Millis report_due_ms = kNever;
 
   EventRange open_events(std::uint32_t lane) const {
     return {lane, lanes[lane].first_open_event, lanes[lane].next_event};
@@ -88,14 +104,15 @@ void fields(Archive& archive, Lane& lane) {
   archive(lane.name);
   if (lane.name.empty()) return;
   archive(lane.kind, lane.stream, lane.storm, lane.first_open_event, lane.next_event,
-          lane.open_bytes, lane.dropped, lane.stored_emails);
+          lane.open_bytes, lane.dropped, lane.stored_emails, lane.unswept);
 }
 
 template <class Archive>
 void fields(Archive& archive, Counters& counters) {
   archive(counters.accepted, counters.emailed, counters.unchanged, counters.cancelled,
-          counters.muted, counters.failed, counters.expired, counters.duplicates, counters.dropped,
-          counters.emails, counters.deliveries, counters.evaluations);
+          counters.muted, counters.unsubscribed, counters.suppressed, counters.failed,
+          counters.expired, counters.duplicates, counters.dropped, counters.emails,
+          counters.deliveries, counters.evaluations);
 }
 
 template <class Archive>
@@ -105,9 +122,12 @@ void fields(Archive& archive, TopicMark& mark) {
 
 template <class Archive>
 void fields(Archive& archive, Head& head) {
-  archive(head.incarnation, head.recall, head.address, head.address_is_own_id, head.overrides,
-          head.has_rules, head.counters, head.lanes, head.outbox, head.next_email, head.topic_marks,
-          head.oldest_settled_ms, head.tidy_after_ms, head.last_error, head.last_error_ms);
+  archive(head.incarnation, head.recall, head.address, head.address_is_own_id, head.standing,
+          head.preferences, head.overrides, head.has_rules, head.counters, head.lanes, head.outbox,
+          head.next_email, head.ticket, head.urgent_ticket, head.topic_marks,
+          head.oldest_settled_ms, head.tidy_after_ms, head.last_error, head.last_error_ms,
+          head.reported_events, head.reported_pending, head.report_due_ms);
+  archive.require(head.standing <= Standing::kSuppressed);
   for (const OutboxEntry& entry : head.outbox) archive.require(entry.lane < head.lanes.size());
 }
 

@@ -13,6 +13,14 @@ constexpr std::uint32_t kTraceRowsPerRead = 5000;
 
 }  // namespace
 
+NumberedEmail as_of_now(Turn& turn, Key key, Email email) {
+  if (const OutboxEntry* entry = find_entry(turn.head.outbox, number_of(key))) {
+    email.attempts = entry->attempts;
+    email.error = entry->error;
+  }
+  return {number_of(key), std::move(email)};
+}
+
 EmailPage list_emails(Turn& turn, std::uint64_t before, std::optional<Email::State> state,
                       std::uint32_t limit) {
   EmailPage page;
@@ -23,11 +31,7 @@ EmailPage list_emails(Turn& turn, std::uint64_t before, std::optional<Email::Sta
 
   turn.store.scan<Email>({email_key(begin), email_key(end)}, span, [&](Key key, Email& email) {
     if (is_past_retention(turn, email) || (state && email.state != *state)) return true;
-    if (const OutboxEntry* entry = find_entry(turn.head.outbox, number_of(key))) {
-      email.attempts = entry->attempts;
-      email.error = entry->error;
-    }
-    page.emails.push_back({number_of(key), std::move(email)});
+    page.emails.push_back(as_of_now(turn, key, std::move(email)));
     return true;
   });
   if (begin > 1) {

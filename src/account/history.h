@@ -15,6 +15,9 @@ struct NumberedEmail {
   Email email;
 };
 
+// While an email is pending, its attempts are counted in the head, not in its record.
+NumberedEmail as_of_now(Turn& turn, Key key, Email email);
+
 struct EmailPage {
   std::vector<NumberedEmail> emails;    // Newest first.
   std::optional<std::uint64_t> before;  // Continues the list. A filtered page may be short.

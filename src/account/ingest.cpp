@@ -74,14 +74,23 @@ std::span<const Event> pass_mark(Turn& turn, Hash64 topic, std::span<const Event
   return events;
 }
 
+// Counts an event that is not to be mailed, and says why. Its fact is kept all the same.
+Fate sift(Turn& turn, LaneSorter& sorter, const Event& event) {
+  Head& head = turn.head;
+  if (sorter.settings_of(event).handling.muted != 0 || head.preferences.mutes(event.type)) {
+    ++head.counters.muted;
+    return Fate::kMuted;
+  }
+  if (head.standing == Standing::kSubscribed) return Fate::kLogged;
+  const bool is_suppressed = head.standing == Standing::kSuppressed;
+  ++(is_suppressed ? head.counters.suppressed : head.counters.unsubscribed);
+  return is_suppressed ? Fate::kSuppressed : Fate::kUnsubscribed;
+}
+
 void add_raised(Turn& turn, LaneSorter& sorter, std::string_view lines) {
   for (const Event& event : parse_event_lines(lines)) {
     ++turn.head.counters.accepted;
-    if (sorter.settings_of(event).handling.muted != 0) {
-      ++turn.head.counters.muted;
-    } else {
-      sorter.add_anywhere(event);
-    }
+    if (sift(turn, sorter, event) == Fate::kLogged) sorter.add_anywhere(event);
   }
 }
 
@@ -118,9 +127,11 @@ IntakeResult ingest(Turn& turn, std::span<const Event> events, const Source& sou
       result.refuse(index, kMaxFacts, "facts, or 4 MB of them");
       continue;
     }
-    if (sorter.settings_of(event).handling.muted != 0) {
-      ++counters.muted;
-    } else if (!may_refuse) {
+    if (const Fate fate = sift(turn, sorter, event); fate != Fate::kLogged) {
+      screen.admit(event, result, fate);
+      continue;
+    }
+    if (!may_refuse) {
       sorter.add_anywhere(event);
     } else if (room.is_full()) {
       room.refuse(index, result);

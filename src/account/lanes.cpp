@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "account/release.h"
 #include "base/hash.h"
 
 namespace sumbucket {
@@ -31,7 +32,8 @@ bool LaneSorter::add(const Event& event) {
     if (after_quiet && share.arrival.count == 1) lane.storm = {};
     const bool goes_at_once = after_quiet && policy.min_wait_ms == 0;
     const std::optional<Reason> news = goes_at_once ? std::nullopt : lane.storm.see(type_hash);
-    if (news && add_passing(event, route.stream, *news, kHeadsUpsPerHour)) return true;
+    if (news && !is_resting(turn_) && add_passing(event, route.stream, *news, kHeadsUpsPerHour))
+      return true;
   }
   share.events.push_back(logged(event));
   return true;

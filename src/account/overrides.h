@@ -10,13 +10,14 @@
 
 namespace sumbucket {
 
-// What is done with events, apart from timing. The last two hold for a whole account.
+// What is done with events, apart from timing. The last three hold for a whole account.
 struct Handling {
   std::int64_t urgent_per_hour = 10;
   std::int64_t heads_up = 0;
   std::int64_t muted = 0;
   std::int64_t max_pending = 2'000'000;
   std::int64_t drop_oldest = 0;
+  std::int64_t allow_unsubscribe = 1;
 };
 
 struct HandlingSetting {
@@ -24,12 +25,13 @@ struct HandlingSetting {
   std::int64_t Handling::* member;
 };
 
-inline constexpr std::array<HandlingSetting, 5> kHandlingSettings{{
+inline constexpr std::array<HandlingSetting, 6> kHandlingSettings{{
     {"urgentPerHour", &Handling::urgent_per_hour},
     {"headsUp", &Handling::heads_up},
     {"muted", &Handling::muted},
     {"maxPending", &Handling::max_pending},
     {"dropOldest", &Handling::drop_oldest},
+    {"allowUnsubscribe", &Handling::allow_unsubscribe},
 }};
 
 // The settings that a deployment, or an account, gives for one stream.

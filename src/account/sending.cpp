@@ -2,11 +2,15 @@
 
 #include <algorithm>
 
+#include "account/release.h"
+
 namespace sumbucket {
 namespace {
 
 void enqueue(Turn& turn, std::uint64_t number, Email& email) {
   turn.store.put(email_key(number), email);
+  const bool was_asked_for = email.reason == Reason::kFlush || email.reason == Reason::kResend ||
+                             email.reason == Reason::kDigest || email.reason == Reason::kUrgent;
   // A resend's attempts count on, so that a late outcome of an earlier one is known as such.
   turn.head.outbox.push_back({.email = number,
                               .lane = email.events.lane,
@@ -14,13 +18,34 @@ void enqueue(Turn& turn, std::uint64_t number, Email& email) {
                               .detail_count = email.count - email.dropped.count,
                               .detail_bytes = email.detail_bytes,
                               .is_resend = email.reason == Reason::kResend,
+                              .heeds_quiet_hours = !was_asked_for,
                               .queued_ms = turn.now_ms,
                               .due_ms = turn.now_ms,
                               .attempts = email.attempts});
 }
 
+std::uint64_t& counter_of(Counters& counters, Email::State state) {
+  switch (state) {
+    case Email::State::kSent:
+      return counters.emailed;
+    case Email::State::kFailed:
+      return counters.failed;
+    case Email::State::kMuted:
+      return counters.muted;
+    case Email::State::kUnsubscribed:
+      return counters.unsubscribed;
+    case Email::State::kSuppressed:
+      return counters.suppressed;
+    default:
+      return counters.expired;
+  }
+}
+
+}  // namespace
+
 void close_bucket(Turn& turn, std::uint32_t lane_index) {
   Lane& lane = turn.head.lanes[lane_index];
+  const Reason reason = release_of(turn, lane).reason;
   const Bucket bucket = close(lane.stream, turn.now_ms);
   Email email{.stream = lane.name,
               .events = turn.head.open_events(lane_index),
@@ -30,28 +55,29 @@ void close_bucket(Turn& turn, std::uint32_t lane_index) {
               .oldest_ms = bucket.opened_ms,
               .newest_ms = lane.stream.pace.last_arrival_ms,
               .closed_ms = turn.now_ms,
-              .reason = bucket.reason};
+              .reason = reason};
   lane.first_open_event = lane.next_event;
-  lane.storm.on_close(bucket.reason);
+  lane.storm.on_close(reason);
   ++lane.stored_emails;
   enqueue(turn, turn.head.next_email++, email);
+  turn.head.outbox.back().unswept = std::exchange(lane.unswept, std::nullopt);
 }
-
-}  // namespace
 
 void close_due_buckets(Turn& turn) {
   const Head& head = turn.head;
-  if (head.address.empty()) return;
+  if (head.address.empty() || turn.deployment.is_paced) return;
   for (std::uint32_t lane = 0; lane < head.lanes.size(); ++lane) {
-    if (is_due(head.lanes[lane].stream, turn.now_ms) && slot_holder(head.outbox, lane) == nullptr) {
+    if (release_of(turn, head.lanes[lane]).at_ms <= turn.now_ms &&
+        slot_holder(head.outbox, lane) == nullptr) {
       close_bucket(turn, lane);
     }
   }
 }
 
-void retry_later(Turn& turn, OutboxEntry& entry, const std::string& error) {
-  turn.note_error(error);
-  back_off(entry, turn.now_ms, static_cast<std::uint64_t>(turn.head.incarnation), error);
+void retry_later(Turn& turn, OutboxEntry& entry, const Outcome& outcome) {
+  turn.note_error(outcome.text);
+  back_off(entry, turn.now_ms, static_cast<std::uint64_t>(turn.head.incarnation), outcome);
+  if (turn.head.standing != Standing::kSubscribed) entry.due_ms = turn.now_ms;  // To be withheld.
 }
 
 void renew_lease(Turn& turn, std::uint64_t number, std::uint32_t attempt) {
@@ -67,15 +93,16 @@ void settle(Turn& turn, const Outcome& outcome) {
   // A success counts whenever it is heard of; a failure only if no later attempt has begun.
   const bool is_current = entry->leased && entry->attempts == outcome.attempt;
   if (outcome.kind != Outcome::Kind::kSent && !is_current) return;
-  if (outcome.kind == Outcome::Kind::kRetry) {
-    retry_later(turn, *entry, outcome.error);
+  if (outcome.kind != Outcome::Kind::kSent && outcome.kind != Outcome::Kind::kRefused) {
+    retry_later(turn, *entry, outcome);
     return;
   }
   std::optional<Email> email = turn.store.expect<Email>(email_key(outcome.number));
   if (!email) return;
   const bool sent = outcome.kind == Outcome::Kind::kSent;
-  if (!sent) turn.note_error(outcome.error);
-  email->error = outcome.error;
+  if (!sent) turn.note_error(outcome.text);
+  email->error = sent ? "" : outcome.text;
+  email->response = sent ? outcome.text : "";
   finish_email(turn, outcome.number, std::move(*email),
                sent ? Email::State::kSent : Email::State::kFailed, turn.now_ms);
 }
@@ -83,13 +110,8 @@ void settle(Turn& turn, const Outcome& outcome) {
 void finish_email(Turn& turn, std::uint64_t number, Email email, Email::State state, Millis at_ms) {
   Head& head = turn.head;
   const OutboxEntry& entry = *find_entry(head.outbox, number);
-  if (state == Email::State::kSent) {
-    head.counters.emailed += entry.event_count;
-    ++head.counters.emails;
-  } else {
-    (state == Email::State::kFailed ? head.counters.failed : head.counters.expired) +=
-        entry.event_count;
-  }
+  counter_of(head.counters, state) += entry.event_count;
+  if (state == Email::State::kSent) ++head.counters.emails;
   if (entry.has_digest) turn.store.erase(key_of(kDigestSpace, number));
   email.state = state;
   email.settled_ms = at_ms;
@@ -110,6 +132,7 @@ std::uint64_t flush(Turn& turn) {
     if (lane.kind == Lane::Kind::kRecap) flush(lane.stream, turn.now_ms);
   }
   for (OutboxEntry& entry : turn.head.outbox) {
+    entry.heeds_quiet_hours = false;
     if (!entry.leased) entry.due_ms = std::min(entry.due_ms, turn.now_ms);
   }
   return pending;
@@ -125,6 +148,8 @@ void resend(Turn& turn, std::uint64_t number) {
         "Only a failed email can be resent; this one is " + std::string(name_of(email->state));
   } else if (head.address.empty()) {
     conflict = "The account has no address: set its email first";
+  } else if (head.standing != Standing::kSubscribed) {
+    conflict = "The address is " + std::string(kStandingNames[static_cast<int>(head.standing)]);
   } else if (std::ranges::count(head.outbox, true, &OutboxEntry::is_resend) >=
              std::ptrdiff_t{kMaxResends}) {
     conflict = std::to_string(kMaxResends) + " resends are already waiting";
@@ -138,18 +163,7 @@ void resend(Turn& turn, std::uint64_t number) {
   email->reason = Reason::kResend;
   head.counters.failed -= email->count;
   enqueue(turn, number, *email);
-}
-
-Millis next_send_ms(const Turn& turn) {
-  const Head& head = turn.head;
-  Millis next_ms = kNever;
-  if (head.address.empty()) return next_ms;
-  for (const OutboxEntry& entry : head.outbox) next_ms = std::min(next_ms, entry.due_ms);
-  for (std::uint32_t lane = 0; lane < head.lanes.size(); ++lane) {
-    if (slot_holder(head.outbox, lane) != nullptr) continue;
-    next_ms = std::min(next_ms, head.lanes[lane].stream.bucket.due_ms);
-  }
-  return next_ms;
+  if (!head.preferences.muted_types.empty()) head.outbox.back().unswept = 0;
 }
 
 }  // namespace sumbucket

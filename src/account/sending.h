@@ -8,20 +8,15 @@
 // From a due bucket to a settled email: close, claim (see claims.h), send, settle.
 namespace sumbucket {
 
-struct Outcome {
-  enum class Kind : std::uint8_t { kSent, kRetry, kRefused };
+// Turns a bucket into an email.
+void close_bucket(Turn& turn, std::uint32_t lane_index);
 
-  std::uint64_t number = 0;
-  std::uint32_t attempt = 0;
-  Kind kind = Kind::kSent;
-  std::string error;
-};
-
-// Turns each due bucket into an email, if there is an address and the stream's slot is free.
+// Closes each that is due, if there is an address and the stream's slot is free. While sends are
+// paced it closes none: that takes a permit.
 void close_due_buckets(Turn& turn);
 
-// Ends an attempt that met a passing fault.
-void retry_later(Turn& turn, OutboxEntry& entry, const std::string& error);
+// Ends an attempt that is to be made again.
+void retry_later(Turn& turn, OutboxEntry& entry, const Outcome& outcome);
 
 void renew_lease(Turn& turn, std::uint64_t number, std::uint32_t attempt);
 
@@ -35,7 +30,5 @@ std::uint64_t flush(Turn& turn);
 
 // Queues a failed email again, for the account's present address.
 void resend(Turn& turn, std::uint64_t number);
-
-Millis next_send_ms(const Turn& turn);
 
 }  // namespace sumbucket

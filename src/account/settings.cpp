@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "account/ingest.h"
+#include "account/muting.h"
 
 namespace sumbucket {
 namespace {
@@ -39,8 +40,22 @@ void change_address(Turn& turn, const std::string& address) {
     if (!entry.leased && address != head.address)
       entry.due_ms = std::min(entry.due_ms, turn.now_ms);
   }
+  if (address != head.address) head.standing = Standing::kSubscribed;  // Until it is asked.
   head.address = address;
   head.address_is_own_id = false;
+}
+
+void change_preferences(Turn& turn, const PreferencesChange& change) {
+  Preferences& preferences = turn.head.preferences;
+  const Preferences before = preferences;
+  preferences.time_zone = change.time_zone.value_or(before.time_zone);
+  preferences.quiet_hours = change.quiet_hours.value_or(before.quiet_hours);
+  preferences.digest = change.digest.value_or(before.digest);
+  preferences.muted_types = change.muted_types.value_or(before.muted_types);
+  if (preferences.digest != before.digest || preferences.time_zone != before.time_zone)
+    preferences.digest_since_ms = turn.now_ms;
+  const auto was_muted = [&](const std::string& type) { return before.mutes(type); };
+  if (!std::ranges::all_of(preferences.muted_types, was_muted)) start_sweep(turn);
 }
 
 void change_rules(Turn& turn, const std::vector<Rule>& changes) {
@@ -82,6 +97,7 @@ void change_settings(Turn& turn, const SettingsChange& change) {
     if (change.overrides.empty() || lane.kind != Lane::Kind::kRecap) continue;
     reconsider(lane.stream, turn.settings(lane.name).policy);
   }
+  change_preferences(turn, change.preferences);
   if (change.address) change_address(turn, *change.address);
   if (!change.rules.empty()) change_rules(turn, change.rules);
 }

@@ -15,10 +15,19 @@ struct OverrideChange {
   bool reset_handling = false;
 };
 
+// Each part that is given replaces the account's.
+struct PreferencesChange {
+  std::optional<std::string> time_zone;
+  std::optional<std::optional<QuietHours>> quiet_hours;
+  std::optional<std::optional<DigestTime>> digest;
+  std::optional<std::vector<std::string>> muted_types;
+};
+
 struct SettingsChange {
   std::optional<std::string> address;  // Empty removes it.
   std::vector<OverrideChange> overrides;
   std::vector<Rule> rules;  // One with no condition removes its namesake.
+  PreferencesChange preferences;
 };
 
 // Creates the account if need be. The change applies to what is already pending, and a new or

@@ -2,13 +2,28 @@
 
 #include <algorithm>
 
+#include "account/release.h"
+
 namespace sumbucket {
 namespace {
+
+// An address that is missing, or a place in the pacer's queue, outweighs the other reasons.
+Wait with_common_holds(const Turn& turn, const Lane& lane, Wait wait) {
+  if (turn.head.address.empty()) return {kNever, "no-address"};
+  wait.until_ms = std::max(wait.until_ms, turn.now_ms);
+  const Millis ticket_at_ms = ticket_ms(turn, lane);
+  return ticket_at_ms > wait.until_ms ? Wait{ticket_at_ms, "rate-limit"} : wait;
+}
+
+std::string_view reason_of(const OutboxEntry& entry) {
+  if (entry.error.empty()) return "sending";
+  if (entry.last_outcome == Outcome::Kind::kHeld) return "mailer-setup";
+  return entry.last_outcome == Outcome::Kind::kLimited ? "rate-limit" : "retrying";
+}
 
 StreamStatus stream_status(const Turn& turn, std::uint32_t lane_index) {
   const Head& head = turn.head;
   const Lane& lane = head.lanes[lane_index];
-  const Bucket& bucket = lane.stream.bucket;
   StreamStatus status{.name = lane.name,
                       .pending = pending_events(head, lane_index),
                       .bucket_size = expected_bucket_size(
@@ -19,18 +34,10 @@ StreamStatus stream_status(const Turn& turn, std::uint32_t lane_index) {
     status.events_per_minute = events_per_minute(lane.stream.pace, turn.now_ms);
 
   const auto entry = std::ranges::find(head.outbox, lane_index, &OutboxEntry::lane);
-  if (status.pending == 0) {
-    status.reason = "idle";
-  } else if (head.address.empty()) {
-    status.reason = "no-address";
-  } else if (entry != head.outbox.end()) {
-    status.reason = entry->error.empty() ? "sending" : "retrying";
-    status.error = entry->error;
-    status.next_send_ms = entry->leased ? turn.now_ms : std::max(entry->due_ms, turn.now_ms);
-  } else {
-    status.reason = name_of(bucket.reason);
-    status.next_send_ms = std::max(bucket.due_ms, turn.now_ms);
-  }
+  const Wait wait = entry == head.outbox.end() ? wait_of(turn, lane) : wait_of(turn, *entry);
+  status.reason = status.pending == 0 ? "idle" : wait.reason;
+  status.next_send_ms = wait.until_ms;
+  if (entry != head.outbox.end()) status.error = entry->error;
   return status;
 }
 
@@ -45,6 +52,19 @@ void add_passing_lane(StreamStatus& stream, const StreamStatus& passing) {
 }
 
 }  // namespace
+
+Wait wait_of(const Turn& turn, const Lane& lane) {
+  const Release release = release_of(turn, lane);
+  return with_common_holds(turn, lane, {release.at_ms, name_of(release.reason)});
+}
+
+Wait wait_of(const Turn& turn, const OutboxEntry& entry) {
+  if (!entry.is_at_rest(turn.now_ms)) return {turn.now_ms, reason_of(entry)};
+  const Millis at_ms = release_ms(turn, entry);
+  const bool is_quiet = at_ms > std::max(entry.due_ms, turn.now_ms);
+  return with_common_holds(turn, turn.head.lanes[entry.lane],
+                           {at_ms, is_quiet ? name_of(Reason::kQuietHours) : reason_of(entry)});
+}
 
 AccountStatus status_of(const Turn& turn) {
   const std::vector<Lane>& lanes = turn.head.lanes;

@@ -8,6 +8,15 @@
 
 namespace sumbucket {
 
+// Until when pending mail waits, and what for.
+struct Wait {
+  Millis until_ms = kNever;
+  std::string_view reason;
+};
+
+Wait wait_of(const Turn& turn, const Lane& lane);
+Wait wait_of(const Turn& turn, const OutboxEntry& entry);
+
 struct StreamStatus {
   std::string_view name;
   std::uint64_t pending = 0;

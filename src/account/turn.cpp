@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "account/muting.h"
+#include "account/release.h"
+#include "account/reporting.h"
 #include "account/retention.h"
 #include "account/sending.h"
 
@@ -17,23 +20,22 @@ void catch_up(Turn& turn) {
     const Policy policy = turn.settings(lane.name).policy;
     if (bucket.due_ms - bucket.opened_ms > policy.max_wait_ms) reconsider(lane.stream, policy);
   }
-  for (OutboxEntry& entry : turn.head.outbox) {
-    entry.due_ms = std::min(entry.due_ms, turn.now_ms + kLongestBackOffMs);
-  }
+  for (OutboxEntry& entry : turn.head.outbox) follow_clock(entry, turn.now_ms);
 }
 
 bool holds_nothing(const Turn& turn) {
   const Head& head = turn.head;
   const bool has_own_address = !head.address.empty() && !head.address_is_own_id;
-  const bool has_settings = has_own_address || !head.overrides.empty() || head.has_rules;
+  const bool has_settings =
+      has_own_address || !head.overrides.empty() || head.has_rules || !head.preferences.empty();
   return !has_settings && head.lanes.empty() && head.topic_marks.empty() &&
          recall_expiry_ms(head.recall, turn.retention_ms) == kNever;
 }
 
 }  // namespace
 
-Turn::Turn(const TurnInput& input, RecallCache& cache, Overrides deployment_overrides)
-    : ActorTurn(input, cache, "account"), deployment(std::move(deployment_overrides)) {
+Turn::Turn(const TurnInput& input, RecallCache& cache, Deployment for_all)
+    : ActorTurn(input, cache, "account"), deployment(std::move(for_all)) {
   if (load(input, head)) catch_up(*this);
 }
 
@@ -56,12 +58,24 @@ void Turn::note_error(std::string error) {
   head.last_error_ms = now_ms;
 }
 
+const std::string& Turn::time_zone() const {
+  return head.preferences.time_zone.empty() ? deployment.time_zone : head.preferences.time_zone;
+}
+
+const Zone& Turn::zone() const {
+  if (!zone_) zone_ = deployment.zone_named(time_zone());
+  return *zone_;
+}
+
 Commit commit(Turn& turn) {
   close_due_buckets(turn);
   if (holds_nothing(turn)) return {};
+  schedule_report(turn);
+  const Millis sweep_ms = has_sweeping_to_do(turn) ? turn.now_ms : kNever;
   return {.head = encode(kHeadKey, turn.head),
           .writes = std::move(turn.store.writes()),
-          .wake_ms = std::min(next_send_ms(turn), next_tidy_ms(turn))};
+          .wake_ms = std::min(
+              {next_send_ms(turn), sweep_ms, next_tidy_ms(turn), turn.head.report_due_ms})};
 }
 
 }  // namespace sumbucket

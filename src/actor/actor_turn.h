@@ -52,6 +52,7 @@ class ActorTurn {
   const Millis retention_ms;
   const bool exists;
   Store store;
+  bool changes_nothing = false;  // Spares the host a commit.
 
  protected:
   ActorTurn(const TurnInput& input, RecallCache& cache, std::string_view kind);
@@ -75,6 +76,16 @@ class ActorTurn {
   RecallCache::Token cache_token_;
   std::string_view kind_;
   ActorHead* head_ = nullptr;
+};
+
+// For a kind of actor whose turns need nothing but its head.
+template <class Head>
+struct TurnOn : ActorTurn {
+  TurnOn(const TurnInput& input, RecallCache& cache) : ActorTurn(input, cache, "actor") {
+    load(input, head);
+  }
+
+  Head head;
 };
 
 FactPage list_facts(ActorTurn& turn, const FactQuery& query);

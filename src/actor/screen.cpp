@@ -19,10 +19,10 @@ Screen::Screen(ActorTurn& turn, std::span<const Event> events, Ids ids) : turn_(
 }
 
 bool Screen::absorb(const Event& event, IntakeResult& result) {
-  if (const std::optional<Hash64> id = id_of(event);
-      id && recall_->ids.contains(*id, turn_.now_ms)) {
+  const std::optional<Hash64> id = id_of(event);
+  if (const Sighting* seen = id ? recall_->ids.find(*id, turn_.now_ms) : nullptr) {
     ++result.duplicates;
-    remember_id(event);
+    remember_id(event, fate_of(seen->id));
     return true;
   }
   const Fact* fact = event.fact_key.empty() ? nullptr : recall_->facts.find(event.fact_key);
@@ -30,7 +30,7 @@ bool Screen::absorb(const Event& event, IntakeResult& result) {
 
   ++result.accepted;
   ++result.unchanged;
-  remember_id(event);
+  remember_id(event, Fate::kUnchanged);
   // A repeat keeps its fact alive, but is written down only this often.
   if (turn_.now_ms - fact->reported_ms >= std::min(kHourMs, turn_.retention_ms / 16)) {
     recall_->facts.put({fact->key, fact->value, fact->changed_ms, turn_.now_ms});
@@ -43,9 +43,9 @@ bool Screen::has_room(const Event& event) {
   return event.fact_key.empty() || recall_->facts.has_room(event.fact_key, event.fact_value);
 }
 
-void Screen::admit(const Event& event, IntakeResult& result) {
+void Screen::admit(const Event& event, IntakeResult& result, Fate fate) {
   ++result.accepted;
-  remember_id(event);
+  remember_id(event, fate);
   if (event.fact_key.empty() || !has_room(event)) return;
   if (const auto [entry, is_first] = before_.try_emplace(event.fact_key); is_first) {
     if (const Fact* old = recall_->facts.find(event.fact_key)) entry->second = old->value;
@@ -67,9 +67,9 @@ std::optional<Hash64> Screen::id_of(const Event& event) const {
   return ids_ == Ids::kCheck ? turn_.hash(event.id) : std::nullopt;
 }
 
-void Screen::remember_id(const Event& event) {
+void Screen::remember_id(const Event& event, Fate fate) {
   if (const std::optional<Hash64> id = id_of(event)) {
-    recall_->ids.remember({note_.ids.emplace_back(*id), turn_.now_ms});
+    recall_->ids.remember({note_.ids.emplace_back(with_fate(*id, fate)), turn_.now_ms});
   }
 }
 

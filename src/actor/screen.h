@@ -43,7 +43,7 @@ class Screen {
   // False when its fact would pass the limits.
   bool has_room(const Event& event);
   // Counts an event that was not absorbed, and remembers its id and, if there is room, its fact.
-  void admit(const Event& event, IntakeResult& result);
+  void admit(const Event& event, IntakeResult& result, Fate fate = Fate::kLogged);
 
   const FactsBefore& changed_facts() const { return before_; }
   // Ends the request. The caller must write the note, unless it is empty.
@@ -51,7 +51,7 @@ class Screen {
 
  private:
   std::optional<Hash64> id_of(const Event& event) const;
-  void remember_id(const Event& event);
+  void remember_id(const Event& event, Fate fate);
 
   ActorTurn& turn_;
   Ids ids_;

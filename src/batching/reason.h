@@ -19,6 +19,8 @@ enum class Reason : std::uint8_t {
   kUrgent,
   kStormStart,  // A heads-up that a recap is gathering.
   kNewType,     // A heads-up of a type that this storm had not brought before.
+  kQuietHours,  // The recipient's quiet hours have ended.
+  kDigest,      // It is the recipient's daily or weekly time.
 };
 
 constexpr std::string_view name_of(Reason reason) {
@@ -47,6 +49,10 @@ constexpr std::string_view name_of(Reason reason) {
       return "storm-start";
     case Reason::kNewType:
       return "new-type";
+    case Reason::kQuietHours:
+      return "quiet-hours";
+    case Reason::kDigest:
+      return "digest";
   }
   return "unknown";
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -25,7 +26,17 @@ void fields(Archive& archive, Dropped& dropped) {
 // A closed bucket, from then until `retention` after it is settled.
 struct Email {
   // The numbers are stored.
-  enum class State : std::uint8_t { kPending, kSent, kFailed, kExpired };
+  enum class State : std::uint8_t {
+    kPending,
+    kSent,
+    kFailed,
+    kExpired,
+    kMuted,
+    kUnsubscribed,
+    kSuppressed
+  };
+  static constexpr std::array<std::string_view, 7> kStateNames{
+      "pending", "sent", "failed", "expired", "muted", "unsubscribed", "suppressed"};
 
   std::string stream;
   EventRange events;  // Cancelled ones keep their numbers, and dropped ones are outside it.
@@ -42,6 +53,8 @@ struct Email {
   Millis settled_ms = kNever;
   std::uint32_t attempts = 0;
   std::string error;
+  std::string response;  // What the provider said on taking it.
+  std::string warning;   // From rendering.
 
   // Counts renderings. A resend or a new address renders afresh, under a new idempotency key.
   std::uint32_t edition = 0;
@@ -53,22 +66,13 @@ template <class Archive>
 void fields(Archive& archive, Email& email) {
   archive(email.stream, email.events, email.count, email.detail_bytes, email.dropped, email.totals,
           email.oldest_ms, email.newest_ms, email.closed_ms, email.reason, email.state,
-          email.settled_ms, email.attempts, email.error, email.edition, email.address,
-          email.frozen);
+          email.settled_ms, email.attempts, email.error, email.response, email.warning,
+          email.edition, email.address, email.frozen);
+  archive.require(email.state <= Email::State::kSuppressed);
 }
 
 constexpr std::string_view name_of(Email::State state) {
-  switch (state) {
-    case Email::State::kPending:
-      return "pending";
-    case Email::State::kSent:
-      return "sent";
-    case Email::State::kFailed:
-      return "failed";
-    case Email::State::kExpired:
-      return "expired";
-  }
-  return "unknown";
+  return Email::kStateNames[static_cast<std::size_t>(state)];
 }
 
 }  // namespace sumbucket

@@ -22,10 +22,23 @@ void lease(OutboxEntry& entry, Millis now_ms) {
   entry.due_ms = now_ms + kLeaseMs;
 }
 
-void back_off(OutboxEntry& entry, Millis now_ms, std::uint64_t jitter_seed, std::string error) {
+void back_off(OutboxEntry& entry, Millis now_ms, std::uint64_t jitter_seed,
+              const Outcome& outcome) {
+  // A person has to act, so the first waits, of seconds, would be wasted.
+  constexpr std::uint32_t kStepsSkippedWhenHeld = 6;
+  const std::uint32_t steps =
+      entry.attempts + (outcome.kind == Outcome::Kind::kHeld ? kStepsSkippedWhenHeld : 0);
   entry.leased = false;
-  entry.due_ms = now_ms + back_off_ms(entry.attempts, jitter_seed + (entry.email << 20));
-  entry.error = std::move(error);
+  entry.due_ms = now_ms + std::min(outcome.retry_after_ms, kLongestRetryAfterMs) +
+                 back_off_ms(steps, jitter_seed + (entry.email << 20));
+  entry.last_outcome = outcome.kind;
+  entry.error = outcome.text;
+}
+
+void follow_clock(OutboxEntry& entry, Millis now_ms) {
+  const Millis asked_ms = entry.last_outcome == Outcome::Kind::kLimited ? kLongestRetryAfterMs : 0;
+  entry.due_ms =
+      std::min(entry.due_ms, now_ms + (entry.leased ? kLeaseMs : asked_ms + kLongestBackOffMs));
 }
 
 }  // namespace sumbucket

@@ -5,10 +5,11 @@
 
 namespace sumbucket {
 
-bool IdSet::contains(Hash64 id, Millis now_ms) const {
-  if (slots_.empty()) return false;
+const Sighting* IdSet::find(Hash64 id, Millis now_ms) const {
+  if (slots_.empty()) return nullptr;
   const std::uint32_t index = slots_[slot_of(id)];
-  return index != kFreeSlot && index >= oldest_ && now_ms - log_[index].at_ms < kIdLifetimeMs;
+  if (index == kFreeSlot || index < oldest_) return nullptr;
+  return now_ms - log_[index].at_ms < kIdLifetimeMs ? &log_[index] : nullptr;
 }
 
 void IdSet::remember(Sighting sighting) {
@@ -37,7 +38,9 @@ std::size_t IdSet::memory_bytes() const {
 std::size_t IdSet::slot_of(Hash64 id) const {
   const std::size_t mask = slots_.size() - 1;
   std::size_t slot = static_cast<std::size_t>(id) & mask;
-  while (slots_[slot] != kFreeSlot && log_[slots_[slot]].id != id) slot = (slot + 1) & mask;
+  const Hash64 bare = with_fate(id, {});
+  while (slots_[slot] != kFreeSlot && with_fate(log_[slots_[slot]].id, {}) != bare)
+    slot = (slot + 1) & mask;
   return slot;
 }
 

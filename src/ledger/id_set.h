@@ -13,8 +13,30 @@ namespace sumbucket {
 inline constexpr Millis kIdLifetimeMs = 76 * kHourMs;
 inline constexpr std::size_t kMaxIds = 100'000;
 
+// What became of an event, for the delivery log. The numbers are stored.
+enum class Fate : std::uint8_t {
+  kLogged,
+  kUnchanged,
+  kCancelled,
+  kMuted,
+  kUnsubscribed,
+  kSuppressed
+};
+
+// A fate rides in the top bits of the id's hash, where it takes no room.
+inline constexpr int kIdBits = 61;
+
+constexpr Hash64 with_fate(Hash64 id, Fate fate) {
+  const std::uint64_t bits = static_cast<std::uint64_t>(id) & ((std::uint64_t{1} << kIdBits) - 1);
+  return Hash64{bits | static_cast<std::uint64_t>(fate) << kIdBits};
+}
+
+constexpr Fate fate_of(Hash64 id) {
+  return static_cast<Fate>(static_cast<std::uint64_t>(id) >> kIdBits);
+}
+
 struct Sighting {
-  Hash64 id{};
+  Hash64 id{};  // With its fate.
   Millis at_ms = 0;
 };
 
@@ -27,8 +49,8 @@ void fields(Archive& archive, Sighting& sighting) {
 // order rebuilds it exactly, which is how it is loaded.
 class IdSet {
  public:
-  // Whether `id` was seen less than kIdLifetimeMs ago.
-  bool contains(Hash64 id, Millis now_ms) const;
+  // The last sighting of `id`; null unless that was less than kIdLifetimeMs ago.
+  const Sighting* find(Hash64 id, Millis now_ms) const;
   void remember(Sighting sighting);
 
   // The last sighting of each id that has not expired, least recent first.

@@ -21,6 +21,10 @@ inline constexpr Space kFirstLogSpace = 64;  // One log for each lane, from here
 inline constexpr Space kBacklogSpace = 16;
 inline constexpr Space kSubscriberSpace = 17;
 
+// An index shard's own.
+inline constexpr Space kListingSpace = 24;
+inline constexpr Space kUsageSpace = 25;
+
 constexpr Space log_space(std::uint32_t lane) { return kFirstLogSpace + lane; }
 constexpr Key email_key(std::uint64_t email) { return key_of(kEmailSpace, email); }
 

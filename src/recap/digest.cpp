@@ -59,6 +59,7 @@ void digest_page(Store& store, Digest& digest, bool in_full) {
   ActorSet actors(digest.actors_seen.begin(), digest.actors_seen.end());
   take_events(store, digest.unread, kRowsPerPage, [&](const LogRow& row, const LoggedEvent& event) {
     digest.totals.add(event.type);
+    digest.activity.add(row.at_ms);
     digest.oldest_ms = std::min(digest.oldest_ms, row.at_ms);
     digest.newest_ms = std::max(digest.newest_ms, row.at_ms);
     const std::string_view json = in_full || event.brief.empty() ? event.json : event.brief;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -26,6 +28,20 @@ struct Line {
   bool has_more_actors = false;     // Than could be told apart.
 };
 
+// How many events came in each of a row of equal spans, for the chart.
+struct Activity {
+  static constexpr Millis kBins = 24;
+
+  static Activity between(Millis from_ms, Millis to_ms) {
+    return {from_ms, std::max<Millis>(to_ms - from_ms, 0) / kBins + 1};
+  }
+  void add(Millis at_ms) { ++counts[std::clamp<Millis>((at_ms - from_ms) / bin_ms, 0, kBins - 1)]; }
+
+  Millis from_ms = 0;
+  Millis bin_ms = 1;
+  std::array<std::uint32_t, kBins> counts{};
+};
+
 // What a recap says, made by reading its events once. That happens when it is sent, not as they
 // arrive, so that taking an event in costs the same however many are pending.
 struct Digest {
@@ -39,6 +55,7 @@ struct Digest {
 
   EventRange unread;
   Totals totals;
+  Activity activity;
   Millis oldest_ms = kNever;
   Millis newest_ms = 0;
   std::vector<Line> facts;
@@ -60,9 +77,15 @@ void fields(Archive& archive, Line& line) {
 }
 
 template <class Archive>
+void fields(Archive& archive, Activity& activity) {
+  archive(activity.from_ms, activity.bin_ms, activity.counts);
+  archive.require(activity.bin_ms > 0);
+}
+
+template <class Archive>
 void fields(Archive& archive, Digest& digest) {
-  archive(digest.unread, digest.totals, digest.oldest_ms, digest.newest_ms, digest.facts,
-          digest.groups, digest.first, digest.newest, digest.actors_seen);
+  archive(digest.unread, digest.totals, digest.activity, digest.oldest_ms, digest.newest_ms,
+          digest.facts, digest.groups, digest.first, digest.newest, digest.actors_seen);
 }
 
 // Takes in one more page of `digest.unread`. The event of an email of one is kept `in_full`.

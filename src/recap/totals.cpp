@@ -15,6 +15,14 @@ void Totals::add(std::string_view type) {
   }
 }
 
+std::uint64_t Totals::remove(std::string_view type) {
+  const auto total = std::ranges::find(types_, type, &TypeTotal::type);
+  if (total == types_.end()) return 0;
+  const std::uint64_t count = total->count;
+  types_.erase(total);
+  return count;
+}
+
 std::vector<TypeTotal> Totals::ranked() const {
   std::vector<TypeTotal> ranked;
   for (const TypeTotal& total : types_) {

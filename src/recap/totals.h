@@ -19,6 +19,8 @@ class Totals {
   static constexpr std::size_t kMaxTypes = 100;
 
   void add(std::string_view type);
+  // Returns how many there were.
+  std::uint64_t remove(std::string_view type);
 
   // Largest first, then in order of appearance.
   std::vector<TypeTotal> ranked() const;

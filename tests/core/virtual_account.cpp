@@ -8,6 +8,8 @@ IntakeResult VirtualAccount::take(std::string_view lines, std::optional<Hash64> 
   IntakeResult result;
   bool is_over = false;
   write([&](Turn& turn) {
+    if (turn.head.standing != Standing::kSubscribed)
+      accept_verdict(turn, {turn.head.address, standing});
     result = ingest(turn, parse_event_lines(lines), {.own_address = own_address, .topic = topic});
     is_over = is_over_bound(turn);
     return true;
@@ -46,30 +48,33 @@ void VirtualAccount::run_until(Millis end_ms) {
         SentEmail& delivery = sent.emplace_back(now_ms, claim.number, digests_[claim.number]);
         decode(email_key(claim.number), records.at(email_key(claim.number)), delivery.email);
       }
+      std::optional<Report> report;
       write([&](Turn& turn) {
-        settle(turn, {claim.number, claim.attempt, kind, kind == Outcome::Kind::kSent ? "" : "no"});
+        report = finish_attempt(
+            turn, {claim.number, claim.attempt, kind, kind == Outcome::Kind::kSent ? "" : "no"});
         return true;
       });
+      if (report) reports.push_back(*report);
     }
     if (fault) FAIL(fault->message);
   }
   now_ms = end_ms;
 }
 
-std::vector<Claim> VirtualAccount::wake() {
+std::vector<Claim> VirtualAccount::wake(std::optional<Ticket> ticket) {
   std::vector<Rendering> renderings;
-  ClaimResult result;
+  WakeResult result;
   do {
     for (const Draft& draft : result.drafts) {
       digests_[draft.number] = draft.digest;
       renderings.push_back({draft.number, draft.email.address + " at " + std::to_string(now_ms)});
     }
     write([&](Turn& turn) {
-      result = claim_due_emails(turn, renderings);
-      if (result.drafts.empty() && turn.store.ok()) tidy(turn);
+      result = sumbucket::wake(turn, Clearance{{turn.head.address, standing}, ticket}, renderings);
       return result.drafts.empty();
     });
   } while (!fault && !result.drafts.empty());
+  if (result.report) reports.push_back(*result.report);
   return result.claims;
 }
 

@@ -9,6 +9,7 @@
 #include "account/settings.h"
 #include "account/status.h"
 #include "account/trim.h"
+#include "account/wake.h"
 #include "virtual_actor.h"
 
 namespace sumbucket::test {
@@ -28,7 +29,9 @@ inline std::vector<OverrideChange> for_all_streams(PolicyChanges policy,
 // A whole host for one account, with instant sends.
 class VirtualAccount : public VirtualActor {
  public:
-  Overrides deployment;
+  Deployment deployment{.zone_named = [](std::string_view) { return Zone(); }};
+  Standing standing = Standing::kSubscribed;  // What its address would say.
+  std::vector<Report> reports;
   std::string own_address = "ann@example.com";
   std::function<Outcome::Kind(const Claim&)> mailer = [](const Claim&) {
     return Outcome::Kind::kSent;
@@ -44,7 +47,7 @@ class VirtualAccount : public VirtualActor {
   void run_until(Millis end_ms);
   void run_for(Millis span_ms) { run_until(now_ms + span_ms); }
   // One wake-up call, whose claims are left to the caller.
-  std::vector<Claim> wake();
+  std::vector<Claim> wake(std::optional<Ticket> ticket = std::nullopt);
   void change(const SettingsChange& change);
 
   Head head();

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "actor/actor_turn.h"
+#include "delivery/outcome.h"
+#include "pacer/ticket.h"
+
+// One actor spaces out the sends of all accounts. Asked for a permit, it gives one, or a ticket
+// for a time that it has promised nobody else, so that a crowd asks a few times each, not ever on.
+namespace sumbucket {
+
+inline constexpr std::uint32_t kMostInFlight = 200;
+
+struct Permit {
+  std::uint64_t number = 0;
+  Millis until_ms = 0;  // A host that died never gives it back.
+};
+
+// What is wrong with the provider, until a send gets through.
+struct Trouble {
+  Outcome::Kind kind = Outcome::Kind::kRetry;
+  std::string message;
+  Millis since_ms = 0;
+  Millis at_ms = 0;
+};
+
+struct PacerHead : ActorHead {
+  // Fractions of a millisecond add up at high rates.
+  double next_send_ms = 0;
+  std::array<double, 3> queue_ends_ms{};  // For each rank of ticket, after kNew.
+  Millis paused_until_ms = 0;
+  std::uint32_t pauses_in_a_row = 0;
+  std::optional<double> latency_ms;
+  std::vector<Permit> in_flight;
+  std::uint64_t permits_given = 0;
+  std::optional<Trouble> trouble;
+  Millis used_ms = 0;
+};
+
+template <class Archive>
+void fields(Archive& archive, Permit& permit) {
+  archive(permit.number, permit.until_ms);
+}
+
+template <class Archive>
+void fields(Archive& archive, Trouble& trouble) {
+  archive(trouble.kind, trouble.message, trouble.since_ms, trouble.at_ms);
+  archive.require(trouble.kind <= Outcome::Kind::kHeld);
+}
+
+template <class Archive>
+void fields(Archive& archive, PacerHead& head) {
+  archive(head.incarnation, head.next_send_ms, head.queue_ends_ms, head.paused_until_ms,
+          head.pauses_in_a_row, head.latency_ms, head.in_flight, head.permits_given, head.trouble,
+          head.used_ms);
+}
+
+using PacerTurn = TurnOn<PacerHead>;
+
+// By Little's law, rate x latency sends are under way. Twice that leaves room for the slow ones.
+std::uint32_t in_flight_limit(const PacerHead& head, double sends_per_second);
+std::uint32_t in_flight_count(const PacerTurn& turn);
+// When the last ticket that was given out comes due.
+Millis queue_end_ms(const PacerHead& head);
+
+std::variant<Permit, Ticket> ask_to_send(PacerTurn& turn, Ticket::Rank rank,
+                                         double sends_per_second);
+
+void return_permit(PacerTurn& turn, std::uint64_t number);
+void learn_from(PacerTurn& turn, const Outcome& outcome);
+
+Commit commit(PacerTurn& turn);
+
+}  // namespace sumbucket

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+
+#include "base/time.h"
+
+namespace sumbucket {
+
+// A place in the pacer's queue. The account keeps it, so the pacer stores nothing for each.
+struct Ticket {
+  // The numbers are stored. Those of a higher rank go first.
+  enum class Rank : std::uint8_t {
+    kNew,
+    kQueued,
+    kDelayed,  // Its time came, and the pacer had fallen behind.
+    kUrgent
+  };
+
+  Rank rank = Rank::kNew;
+  Millis at_ms = 0;  // When to ask again.
+};
+
+template <class Archive>
+void fields(Archive& archive, Ticket& ticket) {
+  archive(ticket.rank, ticket.at_ms);
+  archive.require(ticket.rank <= Ticket::Rank::kUrgent);
+}
+
+}  // namespace sumbucket

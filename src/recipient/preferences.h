@@ -1,0 +1,62 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/zone.h"
+
+namespace sumbucket {
+
+// Times of day. They differ, and the end may be on the next day.
+struct QuietHours {
+  Millis from_ms = 0;
+  Millis to_ms = 0;
+};
+
+struct DigestTime {
+  bool is_weekly = false;
+  Millis at_ms = 0;  // A time of day, or of week.
+
+  bool operator==(const DigestTime&) const = default;
+};
+
+// What a recipient has chosen, apart from unsubscribing, which belongs to the address.
+struct Preferences {
+  std::string time_zone;  // Empty for the deployment's.
+  std::optional<QuietHours> quiet_hours;
+  std::optional<DigestTime> digest;
+  Millis digest_since_ms = 0;  // A new digest time does not count as having passed already.
+  std::vector<std::string> muted_types;
+
+  bool empty() const { return time_zone.empty() && !quiet_hours && !digest && muted_types.empty(); }
+  bool mutes(std::string_view type) const {
+    return std::ranges::find(muted_types, type) != muted_types.end();
+  }
+};
+
+template <class Archive>
+void fields(Archive& archive, QuietHours& hours) {
+  archive(hours.from_ms, hours.to_ms);
+}
+
+template <class Archive>
+void fields(Archive& archive, DigestTime& digest) {
+  archive(digest.is_weekly, digest.at_ms);
+}
+
+template <class Archive>
+void fields(Archive& archive, Preferences& preferences) {
+  archive(preferences.time_zone, preferences.quiet_hours, preferences.digest,
+          preferences.digest_since_ms, preferences.muted_types);
+}
+
+// `at_ms`, or the end of the quiet hours that it falls in.
+Millis outside_quiet_hours(const QuietHours& hours, const Zone& zone, Millis at_ms);
+
+// The first digest time after `after_ms`. One that the clocks show twice counts once.
+Millis next_digest_ms(const DigestTime& digest, const Zone& zone, Millis after_ms);
+
+}  // namespace sumbucket
