@@ -7,14 +7,22 @@ import { readEach } from "./bulk.ts";
 import { quoted } from "./event-lines.ts";
 import { push } from "./intake.ts";
 import { coreOverrides } from "./overrides.ts";
+import { corePreferences } from "./preferences.ts";
 import { coreRule } from "./rules.ts";
 import { emailNumberSchema, emailQuerySchema, eventQuerySchema } from "./schemas/accounts.ts";
 import { actorNameSchema, factKeySchema } from "./schemas/common.ts";
-import { selectionSchema } from "./schemas/events.ts";
+import { eventIdSchema, selectionSchema } from "./schemas/events.ts";
 import { accountSettingsSchema } from "./schemas/settings.ts";
 import { exportTrace } from "./trace-export.ts";
 import { validate } from "./validate.ts";
-import { accountStatus, emailSummary, eventPage, factArguments, factPage } from "./views.ts";
+import {
+  accountStatus,
+  emailSummary,
+  eventHistory,
+  eventPage,
+  factArguments,
+  factPage,
+} from "./views.ts";
 
 const NEWEST = Number.MAX_SAFE_INTEGER;
 
@@ -32,9 +40,18 @@ export function createAccountApi(core: Core, accounts: Accounts): AccountApi {
     statusOfAll: (list) => readEach(list, api.status),
 
     async update(account, settings) {
-      const { email, rules = {}, ...overrides } = validate(accountSettingsSchema, settings);
-      const status = await accounts.ask(idOf(account), "accountConfigure", {
+      const {
+        email,
+        rules = {},
+        timeZone,
+        quietHours,
+        digest,
+        mutedTypes,
+        ...overrides
+      } = validate(accountSettingsSchema, settings);
+      const status = await accounts.ask(idOf(account), "configure", {
         address: email,
+        preferences: corePreferences({ timeZone, quietHours, digest, mutedTypes }),
         overrides: coreOverrides(core, overrides, readPolicy),
         rules: Object.entries(rules).map(([name, rule]) => coreRule(name, rule)),
       });
@@ -87,8 +104,16 @@ export function createAccountApi(core: Core, accounts: Accounts): AccountApi {
       return eventPage(await accounts.ask(idOf(account), "accountEvents", args));
     },
 
+    async eventHistory(account, id) {
+      const spelt = quoted(validate(eventIdSchema.min(1), id, "id"));
+      return eventHistory(id, await accounts.ask(idOf(account), "lookUp", spelt));
+    },
+
     async resend(account, email) {
-      await accounts.ask(idOf(account), "accountResend", { number: numberOf(email) });
+      const number = numberOf(email);
+      // The address may have been suppressed when the email failed, and be so no longer.
+      await accounts.ask(idOf(account), "askAddress", null);
+      await accounts.ask(account, "accountResend", { number });
     },
 
     trace: async (account, email) =>

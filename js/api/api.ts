@@ -2,6 +2,7 @@ import type {
   AccountStatus,
   EmailPage,
   EmailQuery,
+  EventHistory,
   EventPage,
   EventQuery,
   FlushResult,
@@ -15,6 +16,8 @@ import type {
   TopicEvent,
 } from "./schemas/events.ts";
 import type { Fact, FactList, FactPage, FactQuery } from "./schemas/facts.ts";
+import type { AccountListing, AccountQuery, MailerStatus } from "./schemas/operations.ts";
+import type { Suppression, SuppressionInput } from "./schemas/recipients.ts";
 import type { RuleList } from "./schemas/rules.ts";
 import type { AccountSettings } from "./schemas/settings.ts";
 import type {
@@ -52,6 +55,8 @@ export interface AccountApi {
   emails(account: string, query?: EmailQuery): Promise<EmailPage>;
   /** The events of one email, oldest first. */
   events(account: string, email: number, query?: EventQuery): Promise<EventPage>;
+  /** What happened to the event with this id: which email, when, why then, and the answer. */
+  eventHistory(account: string, id: string): Promise<EventHistory>;
   /** Queues a failed email again, for the account's present address. */
   resend(account: string, email: number): Promise<void>;
   /** CSV for `sumbucket replay` and `sumbucket tune`: all stored events, or one email's. */
@@ -72,5 +77,23 @@ export interface TopicApi {
   eraseTopic(topic: string): Promise<void>;
 }
 
+export interface RecipientApi {
+  /** Unsubscribes the account's present address from it, as its link would. */
+  optOut(account: string): Promise<void>;
+  optIn(account: string): Promise<void>;
+  /** Stops all mail to an address, from every account. */
+  suppress(email: string, details?: SuppressionInput): Promise<void>;
+  unsuppress(email: string): Promise<void>;
+  /** Rejects with the code `not-found` unless the address is suppressed. */
+  suppression(email: string): Promise<Suppression>;
+}
+
+export interface OperationsApi {
+  /** The pace of sending, and any trouble with the provider. */
+  mailerStatus(): Promise<MailerStatus>;
+  /** The accounts that were active within `retention`, busiest first. Up to a minute behind. */
+  accounts(query?: AccountQuery): Promise<AccountListing>;
+}
+
 /** All that the HTTP API offers. Expected failures reject with a `SumbucketError`. */
-export interface SumbucketApi extends AccountApi, TopicApi {}
+export interface SumbucketApi extends AccountApi, TopicApi, RecipientApi, OperationsApi {}

@@ -10,6 +10,8 @@ const ACTOR_CHARACTERS = 64;
 export const quoted = (text: string | null | undefined): string =>
   text ? JSON.stringify(text) : "";
 
+export const typeField = (type: string): string => type.replace(/\p{Cc}/gu, " ");
+
 /** JSON with sorted keys, so that equal values have equal text. `field` names it in an error. */
 export function canonicalJson(value: unknown, field: string): string {
   const json = JSON.stringify(value, (_, inner: unknown) => {
@@ -34,7 +36,7 @@ export function eventLine(
     "", // A topic puts the event's position here.
     quoted(event.id),
     event.stream,
-    event.type?.replace(/\p{Cc}/gu, " "),
+    event.type && typeField(event.type),
     event.email,
     event.urgent ? "1" : "",
     quoted(group),

@@ -17,6 +17,7 @@ export type {
   EmailPage,
   EmailQuery,
   EmailSummary,
+  EventHistory,
   EventPage,
   EventQuery,
   FlushResult,
@@ -32,6 +33,13 @@ export type {
   TopicEvent,
 } from "./schemas/events.ts";
 export type { Fact, FactList, FactPage, FactQuery } from "./schemas/facts.ts";
+export type { AccountListing, AccountQuery, MailerStatus } from "./schemas/operations.ts";
+export type {
+  Preferences,
+  RecipientChange,
+  Suppression,
+  SuppressionInput,
+} from "./schemas/recipients.ts";
 export type { Condition, Rule, RuleList } from "./schemas/rules.ts";
 export type { AccountSettings, Config, StreamSettings } from "./schemas/settings.ts";
 export type {

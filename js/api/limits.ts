@@ -15,4 +15,5 @@ export const LIMITS = {
   /** Of keys, and of types, that one subscriber lists. */
   filterEntries: 200,
   stepsPerRule: 200,
+  mutedTypes: 100,
 } as const;

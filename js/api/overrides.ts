@@ -6,7 +6,7 @@ import type { Overrides, StreamSettings } from "./schemas/settings.ts";
 
 type PolicyReader = (core: Core, input: Record<string, unknown>, path: string) => PolicyValues;
 
-const FLAGS = ["headsUp", "muted"];
+const FLAGS = ["headsUp", "muted", "allowUnsubscribe"];
 
 /** First the entry for all streams, if anything is set for them, then one for each named stream. */
 export function coreOverrides(

@@ -1,21 +1,29 @@
 // Between the core's values and the public shapes.
-import type { CoreEmail, CoreEventPage, CoreStatus } from "../core/account-types.ts";
+import type {
+  CoreEmail,
+  CoreEventHistory,
+  CoreEventPage,
+  CoreStatus,
+} from "../core/account-types.ts";
 import type { Core } from "../core/module.ts";
 import type { FactsOperation } from "../core/operations.ts";
 import { formatPolicy } from "../core/policy.ts";
 import { publicOverrides } from "./overrides.ts";
-import type { AccountStatus, EmailSummary, EventPage } from "./schemas/accounts.ts";
+import { publicPreferences } from "./preferences.ts";
+import type { AccountStatus, EmailSummary, EventHistory, EventPage } from "./schemas/accounts.ts";
 import { type FactPage, factQuerySchema } from "./schemas/facts.ts";
 import { validate } from "./validate.ts";
 
-const iso = (atMs: number): string => new Date(atMs).toISOString();
-const isoOrNull = (atMs: number | null): string | null => (atMs === null ? null : iso(atMs));
+export const iso = (atMs: number): string => new Date(atMs).toISOString();
+export const isoOrNull = (atMs: number | null): string | null => (atMs === null ? null : iso(atMs));
 
 export function accountStatus(core: Core, account: string, status: CoreStatus): AccountStatus {
   const { lastError, lastErrorAtMs } = status;
   return {
     account,
     email: status.address,
+    standing: status.standing,
+    preferences: publicPreferences(status.preferences),
     policy: formatPolicy(core, status.policy),
     settings: publicOverrides(core, status.overrides),
     pending: status.pending,
@@ -45,9 +53,12 @@ export function emailSummary(email: CoreEmail): EmailSummary {
     other: email.otherCount,
     oldestAt: iso(email.oldestAtMs),
     newestAt: iso(email.newestAtMs),
+    closedAt: iso(email.closedAtMs),
     settledAt: isoOrNull(email.settledAtMs),
     attempts: email.attempts,
     error: email.error,
+    response: email.response,
+    warning: email.warning,
   };
 }
 
@@ -60,6 +71,20 @@ export function eventPage({ email, events, next }: CoreEventPage): EventPage {
       event: JSON.parse(json),
     })),
     next,
+  };
+}
+
+export function eventHistory(id: string, history: CoreEventHistory): EventHistory {
+  const { state, atMs, json, stream, nextSendAtMs, waitReason, email } = history;
+  return {
+    id,
+    state,
+    at: iso(atMs),
+    stream,
+    reason: waitReason ?? (state === "sent" || state === "failed" ? (email?.reason ?? null) : null),
+    nextSendAt: isoOrNull(nextSendAtMs),
+    email: email && emailSummary(email),
+    event: json ? JSON.parse(json) : null,
   };
 }
 

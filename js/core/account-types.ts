@@ -1,6 +1,9 @@
 // What the account operations of bindings/embind return. Times are epoch milliseconds.
 import type { FactsOperation, IntakeResult, Operation } from "./operations.ts";
 import type { PolicyValues } from "./policy.ts";
+import type { CorePreferences, Standing, Verdict } from "./recipient-types.ts";
+import type { Attempt, Report, SendOutcome, Ticket } from "./sending-types.ts";
+import type { ZoneOffset } from "./time-zone.ts";
 
 /** What the core calls the stream of an event that names none. */
 export const DEFAULT_STREAM = "default";
@@ -25,6 +28,14 @@ export interface CoreOverride {
   resetHandling?: boolean;
 }
 
+/** What holds for all accounts. */
+export interface CoreDeployment {
+  overrides: CoreOverride[];
+  isPaced: boolean;
+  timeZone: string;
+  offsetsOf(zone: string): ZoneOffset[];
+}
+
 /** A condition is a list of these, operands first. */
 export interface Step {
   op: string;
@@ -42,6 +53,8 @@ export interface CoreRule {
 
 export interface CoreStatus {
   address: string | null;
+  standing: Standing;
+  preferences: CorePreferences;
   policy: PolicyValues;
   overrides: CoreOverride[];
   pending: number;
@@ -53,6 +66,8 @@ export interface CoreStatus {
     | "unchanged"
     | "cancelled"
     | "muted"
+    | "unsubscribed"
+    | "suppressed"
     | "failed"
     | "expired"
     | "duplicates"
@@ -67,10 +82,19 @@ export interface CoreStatus {
   streams: CoreStreamStatus[];
 }
 
+export const EMAIL_STATES = [
+  "pending",
+  "sent",
+  "failed",
+  "muted",
+  "unsubscribed",
+  "suppressed",
+] as const;
+
 export interface CoreEmail {
   number: number;
   stream: string;
-  state: "pending" | "sent" | "failed";
+  state: (typeof EMAIL_STATES)[number];
   reason: string;
   count: number;
   dropped: number;
@@ -80,11 +104,14 @@ export interface CoreEmail {
   otherCount: number;
   oldestAtMs: number;
   newestAtMs: number;
+  closedAtMs: number;
   settledAtMs: number | null;
   address: string | null;
   edition: number;
   attempts: number;
   error: string | null;
+  response: string | null;
+  warning: string | null;
 }
 
 export interface Excerpt {
@@ -109,11 +136,15 @@ export interface Line {
 export interface Recipient {
   address: string | null;
   incarnation: number;
+  timeZone: string;
+  mayUnsubscribe: boolean;
 }
 
 export interface Draft {
   recipient: Recipient;
   email: CoreEmail;
+  /** How many of its events came in each of a row of equal spans. */
+  activity: { fromMs: number; binMs: number; counts: number[] };
   facts: Line[];
   groups: Line[];
   first: Excerpt[];
@@ -127,25 +158,43 @@ export interface CoreEventPage {
   next: number | null;
 }
 
-export type Rendering = { number: number } & ({ frozen: string } | { error: string });
-
-export interface Attempt {
-  number: number;
-  attempt: number;
+export interface CoreEventHistory {
+  state: CoreEmail["state"] | "unchanged" | "cancelled" | "forgotten";
+  atMs: number;
+  json: string | null;
+  stream: string | null;
+  nextSendAtMs: number | null;
+  waitReason: string | null;
+  email: CoreEmail | null;
 }
+
+export type Rendering = { number: number } & (
+  | { frozen: string; warning?: string | undefined }
+  | { error: string }
+);
 
 export interface Claim extends Attempt {
   frozen: string;
 }
 
-export type SendOutcome = { kind: "sent" } | { kind: "retry" | "refused"; error: string };
+/** With a ticket, the pacer has given no permit. */
+export interface Clearance {
+  verdict: Verdict;
+  ticket?: Ticket | undefined;
+}
 
 export type IngestResult = IntakeResult & { hasAddress: boolean; isOverBound: boolean };
 
 export interface AccountOperations {
   accountIngest: Operation<
-    { lines: Uint8Array; ownAddress: string; offeredAddress?: string; topic?: number },
-    IngestResult
+    {
+      lines: Uint8Array;
+      ownAddress: string;
+      offeredAddress?: string;
+      topic?: number;
+      verdict?: Verdict;
+    },
+    IngestResult | { addressToAsk: string }
   >;
   accountDrop: Operation<null, { isOverBound: boolean }>;
   accountCancel: Operation<
@@ -154,13 +203,29 @@ export interface AccountOperations {
   >;
   accountFacts: FactsOperation;
   accountRules: Operation<null, { name: string; definition: string; holds: boolean }[]>;
-  accountWake: Operation<{ renderings: Rendering[] }, { drafts: Draft[]; claims: Claim[] }>;
+  accountSendRequest: Operation<null, { address: string; rank: number } | null>;
+  accountWake: Operation<
+    { clearance: Clearance | undefined; renderings: Rendering[] },
+    { drafts: Draft[]; claims: Claim[]; isReading: boolean; report: Report | null }
+  >;
+  accountSweep: Operation<null, { hasMore: boolean }>;
+  accountVerdict: Operation<Verdict, null>;
+  accountRecipient: Operation<null, Recipient>;
+  accountLookUp: Operation<
+    { id: string; from: number },
+    { found: CoreEventHistory | null; next: number | null }
+  >;
   accountRenew: Operation<Attempt, null>;
-  accountSettle: Operation<Attempt & SendOutcome, null>;
+  accountSettle: Operation<Attempt & SendOutcome, Report | null>;
   accountFlush: Operation<null, { flushed: number }>;
   accountResend: Operation<{ number: number }, null>;
   accountConfigure: Operation<
-    { address?: string | null | undefined; overrides: CoreOverride[]; rules: CoreRule[] },
+    {
+      address?: string | null | undefined;
+      overrides: CoreOverride[];
+      rules: CoreRule[];
+      preferences: { [Name in keyof CorePreferences]?: CorePreferences[Name] | undefined };
+    },
     CoreStatus
   >;
   accountStatus: Operation<null, CoreStatus>;

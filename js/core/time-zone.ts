@@ -31,3 +31,18 @@ export function zoneOffsets(zone: string, fromMs: number, toMs: number): ZoneOff
   } while (moment && moment.epochMilliseconds <= toMs);
   return offsets;
 }
+
+const DAY_MS = 86_400_000;
+/** A weekly digest looks a week each way. */
+const NEARBY_DAYS = 10;
+const nearby = new Map<string, { day: number; offsets: ZoneOffset[] }>();
+
+/** For the days around now. Worked out once a day, as an account's every turn may ask. */
+export function nearbyOffsets(zone: string): ZoneOffset[] {
+  const day = Math.floor(Date.now() / DAY_MS);
+  const known = nearby.get(zone.toLowerCase());
+  if (known?.day === day) return known.offsets;
+  const offsets = zoneOffsets(zone, (day - NEARBY_DAYS) * DAY_MS, (day + NEARBY_DAYS) * DAY_MS);
+  nearby.set(zone.toLowerCase(), { day, offsets });
+  return offsets;
+}

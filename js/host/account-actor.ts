@@ -1,40 +1,39 @@
 import { isAddress } from "../api/address.ts";
 import type {
   AccountOperations,
-  Claim,
-  Draft,
+  CoreEventHistory,
+  CoreStatus,
   IngestResult,
-  Rendering,
 } from "../core/account-types.ts";
 import { messageOf } from "../core/errors.ts";
 import type { Core } from "../core/module.ts";
-import { composeEmail } from "../mail/compose.ts";
-import { attemptSend } from "./attempt-send.ts";
+import { AccountSender } from "./account-sender.ts";
+import { Addresses } from "./addresses.ts";
 import { CoreTurns } from "./core-turns.ts";
 import type { DeliveryHeader } from "./fan-out.ts";
-import type { Actor, Ports } from "./ports.ts";
+import type { Actor, Ports, WakeUp } from "./ports.ts";
 import { writeReply } from "./replies.ts";
 import type { Settings } from "./settings.ts";
 import { wakeOrRetry } from "./wake.ts";
 
-/** A third of the core's lease, so that one late renewal does not lose it. */
-const RENEW_EVERY_MS = 5000;
-
 const utf8 = new TextEncoder();
 
+/** Work that takes several turns lets other turns in between. */
 export class AccountActor implements Actor {
   readonly #account: string;
   readonly #label: string;
-  readonly #settings: Settings;
-  readonly #ports: Ports;
+  readonly #wakeUp: WakeUp;
   readonly #turns: CoreTurns;
+  readonly #addresses: Addresses;
+  readonly #sender: AccountSender;
 
   constructor(account: string, core: Core, settings: Settings, ports: Ports) {
     this.#account = account;
     this.#label = `account ${JSON.stringify(account)}`;
-    this.#settings = settings;
-    this.#ports = ports;
+    this.#wakeUp = ports.wakeUp;
     this.#turns = new CoreTurns(core, settings, ports.storage);
+    this.#addresses = new Addresses(ports.messenger);
+    this.#sender = new AccountSender(account, settings, ports, this.#turns);
   }
 
   receive(operation: string, payload: string): Promise<string> {
@@ -51,8 +50,14 @@ export class AccountActor implements Actor {
         }
         case "cancel":
           return this.#cancel(JSON.parse(payload));
+        case "configure":
+          return this.#configure(JSON.parse(payload));
+        case "lookUp":
+          return this.#lookUp(JSON.parse(payload));
+        case "askAddress":
+          return this.#askAddress();
         case "erase":
-          return this.#turns.erase();
+          return this.#turns.erase().then(() => this.#sender.leaveIndex());
         default:
           return this.#turns.run(operation as keyof AccountOperations, JSON.parse(payload));
       }
@@ -60,14 +65,7 @@ export class AccountActor implements Actor {
   }
 
   wake(): Promise<void> {
-    return wakeOrRetry(this.#ports.wakeUp, this.#label, async () => {
-      const renderings: Rendering[] = [];
-      const { claims } = await this.#turns.run("accountWake", { renderings }, ({ drafts }) => {
-        renderings.push(...drafts.map((draft) => this.#render(draft)));
-        return drafts.length > 0 ? { renderings } : undefined;
-      });
-      for (const claim of claims) this.#ports.wakeUp.stayAwakeFor(this.#send(claim));
-    });
+    return wakeOrRetry(this.#wakeUp, this.#label, () => this.#sender.wake());
   }
 
   release(): void {
@@ -77,11 +75,12 @@ export class AccountActor implements Actor {
   #ingest(lines: string, source?: DeliveryHeader): Promise<IngestResult> {
     return this.#turns.admit(lines, async () => {
       const ownAddress = isAddress(this.#account) ? this.#account : "";
-      const result = await this.#turns.run("accountIngest", {
-        lines: utf8.encode(lines),
-        ownAddress,
-        ...source,
-      });
+      const args = { lines: utf8.encode(lines), ownAddress, ...source };
+      let result = await this.#turns.run("accountIngest", args);
+      while ("addressToAsk" in result) {
+        const verdict = await this.#addresses.verdictOn(this.#account, result.addressToAsk);
+        result = await this.#turns.run("accountIngest", { ...args, verdict });
+      }
       try {
         for (let { isOverBound } = result; isOverBound; ) {
           ({ isOverBound } = await this.#turns.run("accountDrop", null));
@@ -94,7 +93,6 @@ export class AccountActor implements Actor {
     });
   }
 
-  /** A page at a time, with other turns in between. */
   async #cancel(selection: { ids: string[]; groups: string[] }): Promise<{ cancelled: number }> {
     let cancelled = 0;
     for (let from: number | null = 0; from !== null; ) {
@@ -108,28 +106,29 @@ export class AccountActor implements Actor {
     return { cancelled };
   }
 
-  #render(draft: Draft): Rendering {
-    const { number } = draft.email;
-    try {
-      return { number, frozen: JSON.stringify(composeEmail(this.#account, draft, this.#settings)) };
-    } catch (error) {
-      return { number, error: `Rendering failed: ${messageOf(error)}` };
+  async #configure(change: AccountOperations["accountConfigure"]["args"]): Promise<CoreStatus> {
+    const status = await this.#turns.run("accountConfigure", change);
+    if (!change.preferences.mutedTypes?.length) return status;
+    // A wake-up would do this too, but the reply is to show what is left.
+    while ((await this.#turns.run("accountSweep", null)).hasMore);
+    return this.#turns.run("accountStatus", null);
+  }
+
+  async #lookUp(id: string): Promise<CoreEventHistory> {
+    for (let from = 0; ; ) {
+      const { found, next } = await this.#turns.run("accountLookUp", { id, from });
+      if (found) return found;
+      from = next as number;
     }
   }
 
-  /** Outside any turn. If it cannot record the outcome, the lease runs out and the send repeats. */
-  async #send({ number, attempt, frozen }: Claim): Promise<void> {
-    const report = (problem: unknown): void => {
-      console.error(
-        `sumbucket: email ${number} of ${this.#label}, attempt ${attempt}: ${messageOf(problem)}`,
+  /** Brings the account up to date with its address's wishes. An unknown account stays unknown. */
+  async #askAddress(): Promise<void> {
+    const { address } = await this.#turns.run("accountRecipient", null);
+    if (address)
+      await this.#turns.run(
+        "accountVerdict",
+        await this.#addresses.verdictOn(this.#account, address),
       );
-    };
-    const renewal = setInterval(() => {
-      this.#turns.run("accountRenew", { number, attempt }).catch(report);
-    }, RENEW_EVERY_MS);
-    const outcome = await attemptSend(this.#ports.send, JSON.parse(frozen), attempt);
-    clearInterval(renewal);
-    if (outcome.kind !== "sent") report(outcome.error);
-    await this.#turns.run("accountSettle", { number, attempt, ...outcome }).catch(report);
   }
 }

@@ -1,7 +1,8 @@
-import type { AccountOperations } from "../core/account-types.ts";
+import type { AccountOperations, CoreEventHistory } from "../core/account-types.ts";
 import type { Operation } from "../core/operations.ts";
+import type { PacerOperations } from "../core/sending-types.ts";
 import type { SubscriptionChange, TopicOperations } from "../core/topic-types.ts";
-import type { Messenger } from "./ports.ts";
+import type { ActorId, Messenger } from "./ports.ts";
 import { readReply } from "./replies.ts";
 
 type Messages<Table> = { [Name in keyof Table]: Operation<unknown, unknown> };
@@ -35,6 +36,9 @@ export type Accounts = ActorClient<
   AccountOperations & {
     erase: Operation<null, void>;
     cancel: Operation<{ ids: string[]; groups: string[] }, { cancelled: number }>;
+    configure: AccountOperations["accountConfigure"];
+    lookUp: Operation<string, CoreEventHistory>;
+    askAddress: Operation<null, void>;
   }
 >;
 export type Topics = ActorClient<
@@ -43,3 +47,6 @@ export type Topics = ActorClient<
     subscribe: Operation<SubscriptionChange[], { subscribers: number }>;
   }
 >;
+
+export const PACER: ActorId = { kind: "pacer", name: "mailer" };
+export type Pacer = ActorClient<PacerOperations>;

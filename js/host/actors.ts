@@ -1,6 +1,9 @@
 import type { Core } from "../core/module.ts";
 import { AccountActor } from "./account-actor.ts";
+import { PACER } from "./actor-client.ts";
+import { CoreActor } from "./core-actor.ts";
 import { INBOX, InboxActor } from "./inbox-actor.ts";
+import { deliverNextNotice } from "./notices.ts";
 import type { Actor, ActorId, Ports } from "./ports.ts";
 import type { Settings } from "./settings.ts";
 import { TopicActor } from "./topic-actor.ts";
@@ -15,6 +18,14 @@ export function createActor(key: string, core: Core, settings: Settings, ports: 
   const name = key.slice(kind.length + 1);
   if (kind === "account") return new AccountActor(name, core, settings, ports);
   if (kind === "topic") return new TopicActor(name, core, settings, ports);
+  if (kind === "address")
+    return new CoreActor(key, core, settings, ports, (turns) =>
+      deliverNextNotice(turns, settings, ports.wakeUp),
+    );
+  if (kind === PACER.kind)
+    return new CoreActor(key, core, settings, ports, (turns) => turns.run("pacerWake", null));
+  if (kind === "index")
+    return new CoreActor(key, core, settings, ports, (turns) => turns.run("indexWake", null));
   if (kind === INBOX.kind) return new InboxActor(ports.storage);
   throw new Error(`No actor is of the kind "${kind}"`);
 }

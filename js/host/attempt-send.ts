@@ -1,18 +1,33 @@
-import type { SendOutcome } from "../core/account-types.ts";
-import { type Email, PermanentSendError, type Send } from "../mail/email.ts";
-import { failureText, withTimeout } from "./timeouts.ts";
+import type { SendOutcome } from "../core/sending-types.ts";
+import {
+  type Email,
+  MailerSetupError,
+  PermanentSendError,
+  RetryLaterError,
+  type Send,
+} from "../mail/email.ts";
+import { failureText, shortText, withTimeout } from "./timeouts.ts";
 
 const SEND_TIMEOUT_MS = 120_000;
+/** The core has its own, lower limit; this keeps the number a whole one. */
+const LONGEST_PAUSE_SECONDS = 1e9;
 
 /** One attempt, in bounded time. Never rejects. */
 export async function attemptSend(send: Send, email: Email, attempt: number): Promise<SendOutcome> {
+  const startMs = Date.now();
+  const ended = (kind: SendOutcome["kind"], text: string, pauseSeconds = 0): SendOutcome => ({
+    kind,
+    text,
+    retryAfterMs: pauseSeconds > 0 ? Math.min(pauseSeconds, LONGEST_PAUSE_SECONDS) * 1000 : 0,
+    tookMs: Math.max(Date.now() - startMs, 0),
+  });
   try {
-    await withTimeout(SEND_TIMEOUT_MS, (signal) => send(email, { attempt, signal }));
-    return { kind: "sent" };
+    const said = await withTimeout(SEND_TIMEOUT_MS, (signal) => send(email, { attempt, signal }));
+    return ended("sent", typeof said === "string" ? shortText(said) : "");
   } catch (error) {
-    return {
-      kind: error instanceof PermanentSendError ? "refused" : "retry",
-      error: failureText(error),
-    };
+    const text = failureText(error);
+    if (error instanceof RetryLaterError) return ended("limited", text, error.retryAfterSeconds);
+    if (error instanceof MailerSetupError) return ended("held", text);
+    return ended(error instanceof PermanentSendError ? "refused" : "retry", text);
   }
 }

@@ -1,6 +1,8 @@
 import type { AccountOperations } from "../core/account-types.ts";
 import type { Fault } from "../core/errors.ts";
 import type { Core } from "../core/module.ts";
+import type { AddressOperations } from "../core/recipient-types.ts";
+import type { IndexOperations, PacerOperations } from "../core/sending-types.ts";
 import type { TopicOperations } from "../core/topic-types.ts";
 import { InFlightLimit } from "./concurrency.ts";
 import { DurableState } from "./durable-state.ts";
@@ -8,8 +10,13 @@ import type { ReadRequest, Storage, StoredRecord, Writes } from "./ports.ts";
 import { errorOf } from "./replies.ts";
 import type { Settings } from "./settings.ts";
 
-type Operations = AccountOperations & TopicOperations;
+type Operations = AccountOperations &
+  TopicOperations &
+  AddressOperations &
+  PacerOperations &
+  IndexOperations;
 type Name = keyof Operations;
+export type OperationName = Name;
 type Args<N extends Name> = Operations[N]["args"];
 type Value<N extends Name> = Operations[N]["value"];
 
@@ -55,7 +62,7 @@ export class CoreTurns {
         head,
         pages: [] as (ReadRequest & { records: StoredRecord[] })[],
         nowMs: Date.now(),
-        overrides: this.#settings.overrides,
+        deployment: this.#settings.deployment,
         retentionMs: this.#settings.retentionMs,
         freshIncarnation: head ? 0 : randomIncarnation(),
         cacheToken: this.#cacheToken,

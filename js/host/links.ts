@@ -2,14 +2,22 @@
 // a made-up link costs nothing; the audience is then compared with the account's present one.
 import { createHash, createHmac, timingSafeEqual } from "node:crypto";
 import type { Recipient } from "../core/account-types.ts";
+import { addressKey } from "./addresses.ts";
 import type { Settings } from "./settings.ts";
 
-export const RECAP_PATH = "/r/";
-const PURPOSE = "recap";
+/** By purpose. A token signed for one is worthless for another. */
+export const LINK_PATHS = { recap: "/r/", unsubscribe: "/u/", preferences: "/p/" } as const;
+type Purpose = keyof typeof LINK_PATHS;
 
 export interface RecapClaims {
   account: string;
   email: number;
+  audience: string;
+}
+
+export interface RecipientClaims {
+  account: string;
+  addressKey: string;
   audience: string;
 }
 
@@ -19,16 +27,35 @@ export function audienceOf({ address, incarnation }: Recipient): string {
 }
 
 export function recapLink(settings: Settings, { account, email, audience }: RecapClaims): string {
-  const claims = Buffer.from(JSON.stringify([account, email, audience])).toString("base64url");
-  return `${settings.url}${RECAP_PATH}${claims}.${sign(settings.secrets[0], claims)}`;
+  return link(settings, "recap", [account, email, audience]);
 }
 
 export function verifyRecapToken(settings: Settings, token: string): RecapClaims | undefined {
-  const claims = token.slice(0, Math.max(token.indexOf("."), 0));
-  const isSigned = (key: string): boolean => sameSecret(token, `${claims}.${sign(key, claims)}`);
-  if (!settings.secrets.some(isSigned)) return undefined;
-  const [account, email, audience] = JSON.parse(Buffer.from(claims, "base64url").toString());
-  return { account, email, audience };
+  const claims = verify<[string, number, string]>(settings, "recap", token);
+  return claims && { account: claims[0], email: claims[1], audience: claims[2] };
+}
+
+/** Undefined when unsubscribing is switched off for the account. */
+export function recipientLinks(
+  settings: Settings,
+  account: string,
+  recipient: Recipient,
+): { unsubscribe: string; preferences: string } | undefined {
+  if (!recipient.mayUnsubscribe) return undefined;
+  const claims = [account, addressKey(recipient.address ?? ""), audienceOf(recipient)];
+  return {
+    unsubscribe: link(settings, "unsubscribe", claims),
+    preferences: link(settings, "preferences", claims),
+  };
+}
+
+export function verifyRecipientToken(
+  settings: Settings,
+  purpose: Exclude<Purpose, "recap">,
+  token: string,
+): RecipientClaims | undefined {
+  const claims = verify<[string, string, string]>(settings, purpose, token);
+  return claims && { account: claims[0], addressKey: claims[1], audience: claims[2] };
 }
 
 /** Takes the same time wherever the two differ. */
@@ -38,6 +65,18 @@ export function sameSecret(given: string, expected: string): boolean {
   return timingSafeEqual(sameLength ? givenBytes : expectedBytes, expectedBytes) && sameLength;
 }
 
-function sign(key: string, claims: string): string {
-  return createHmac("sha256", key).update(`${PURPOSE}.${claims}`).digest("base64url");
+function link(settings: Settings, purpose: Purpose, claims: unknown[]): string {
+  const text = Buffer.from(JSON.stringify(claims)).toString("base64url");
+  return `${settings.url}${LINK_PATHS[purpose]}${signed(settings.secrets[0], purpose, text)}`;
+}
+
+function verify<Claims>(settings: Settings, purpose: Purpose, token: string): Claims | undefined {
+  const text = token.slice(0, Math.max(token.indexOf("."), 0));
+  if (!settings.secrets.some((key) => sameSecret(token, signed(key, purpose, text))))
+    return undefined;
+  return JSON.parse(Buffer.from(text, "base64url").toString());
+}
+
+function signed(key: string, purpose: Purpose, text: string): string {
+  return `${text}.${createHmac("sha256", key).update(`${purpose}.${text}`).digest("base64url")}`;
 }

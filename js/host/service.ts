@@ -1,12 +1,16 @@
 import { createAccountApi } from "../api/account-api.ts";
 import type { SumbucketApi } from "../api/api.ts";
+import { createOperationsApi } from "../api/operations-api.ts";
+import { createRecipientApi } from "../api/recipient-api.ts";
 import { createTopicApi } from "../api/topic-api.ts";
 import type { Core } from "../core/module.ts";
 import { createFetchHandler, type FetchHandler } from "../http/app.ts";
 import type { Send } from "../mail/email.ts";
 import { mailerFor } from "../mail/mailers.ts";
-import { type Accounts, ActorClient } from "./actor-client.ts";
+import { type Accounts, ActorClient, PACER } from "./actor-client.ts";
+import { Addresses } from "./addresses.ts";
 import { inboxThrough } from "./inbox-actor.ts";
+import { IndexShards } from "./index-shards.ts";
 import type { Messenger } from "./ports.ts";
 import type { Settings } from "./settings.ts";
 
@@ -18,12 +22,19 @@ export interface Service {
 /** The front of the service, the same on every runtime. It keeps no state of its own. */
 export function createService(core: Core, settings: Settings, messenger: Messenger): Service {
   const accounts: Accounts = new ActorClient("account", messenger);
+  const addresses = new Addresses(messenger);
   const api = {
     ...createAccountApi(core, accounts),
     ...createTopicApi(new ActorClient("topic", messenger)),
+    ...createRecipientApi(settings, accounts, addresses),
+    ...createOperationsApi(
+      settings,
+      new ActorClient(PACER.kind, messenger),
+      new IndexShards(messenger),
+    ),
   };
   const inbox = settings.hasInbox ? inboxThrough(messenger) : undefined;
-  return { api, fetch: createFetchHandler({ api, accounts, settings, inbox }) };
+  return { api, fetch: createFetchHandler({ api, accounts, addresses, settings, inbox }) };
 }
 
 /** Where mail goes when the user gives no function of their own. */

@@ -3,11 +3,15 @@ import { isMailbox } from "../api/address.ts";
 import { coreOverrides } from "../api/overrides.ts";
 import { type Config, configSchema } from "../api/schemas/settings.ts";
 import { validate } from "../api/validate.ts";
-import type { CoreOverride } from "../core/account-types.ts";
+import type { CoreDeployment } from "../core/account-types.ts";
 import { DURATION_HINT, parseDuration } from "../core/duration.ts";
 import { invalid, messageOf, SumbucketError } from "../core/errors.ts";
 import type { Core } from "../core/module.ts";
 import { parsePolicy } from "../core/policy.ts";
+import { nearbyOffsets } from "../core/time-zone.ts";
+import { defaultSendsPerSecond } from "../mail/rates.ts";
+import type { RecipientListener } from "./notices.ts";
+import { signedWebhook } from "./signed-webhook.ts";
 
 /** The settings as given. Each stands for the variable of its name, `SUMBUCKET_TOKEN` and so on. */
 export interface SettingsInput {
@@ -34,7 +38,10 @@ export interface Settings {
   from: string;
   /** With no trailing slash. */
   url: string;
-  overrides: CoreOverride[];
+  deployment: CoreDeployment;
+  /** 0 when sends are not paced. */
+  sendsPerSecond: number;
+  recipientListeners: RecipientListener[];
   retentionMs: number;
 }
 
@@ -44,6 +51,7 @@ export interface Mode {
   hasOwnSend: boolean;
   /** Where the secrets that the config refers to are found. */
   env: object;
+  onRecipientChange?: RecipientListener | undefined;
 }
 
 const NAMES = ["token", "secret", "mailer", "from", "url", "config"] as const;
@@ -79,14 +87,15 @@ export function resolveSettings(core: Core, input: SettingsInput, mode: Mode): S
       throw new SumbucketError("misconfigured", `${field}: ${messageOf(error)}`, { field });
     }
   };
+  const mailer = read("mailer", () => (mode.hasOwnSend ? undefined : parseMailer(input.mailer)));
   return {
     token: read("token", () => input.token?.trim() || undefined),
     secrets: read("secret", () => parseSecrets(input.secret ?? "")),
-    mailer: read("mailer", () => (mode.hasOwnSend ? undefined : parseMailer(input.mailer))),
+    mailer,
     hasInbox,
     from: read("from", () => parseSender(input.from ?? LOCAL_SENDER)),
     url: read("url", () => parsePublicUrl(input.url ?? "")),
-    ...read("config", () => parseConfig(core, input.config ?? {})),
+    ...read("config", () => parseConfig(core, input.config ?? {}, mode, mailer)),
   };
 }
 
@@ -125,15 +134,35 @@ function parsePublicUrl(text: string): string {
 function parseConfig(
   core: Core,
   given: Config | string,
-): Pick<Settings, "overrides" | "retentionMs"> {
-  const { retention = DEFAULT_RETENTION, ...overrides } = validate(
-    configSchema,
-    typeof given === "string" ? JSON.parse(given) : given,
-  );
+  mode: Mode,
+  mailer: URL | undefined,
+): Pick<Settings, "deployment" | "retentionMs" | "sendsPerSecond" | "recipientListeners"> {
+  const {
+    retention = DEFAULT_RETENTION,
+    timeZone = "UTC",
+    sendsPerSecond = defaultSendsPerSecond(mailer),
+    recipientWebhook,
+    ...overrides
+  } = validate(configSchema, typeof given === "string" ? JSON.parse(given) : given);
   const retentionMs = parseDuration(retention);
   if (retentionMs === undefined) throw invalid("retention", DURATION_HINT);
   if (retentionMs < RETENTION_MS.min || retentionMs > RETENTION_MS.max) {
     throw invalid("retention", "must be from 1s to 3650d");
   }
-  return { overrides: coreOverrides(core, overrides, parsePolicy), retentionMs };
+  const recipientListeners = mode.onRecipientChange ? [mode.onRecipientChange] : [];
+  if (recipientWebhook) {
+    const post = signedWebhook(recipientWebhook, mode.env, "recipientWebhook");
+    recipientListeners.push((change) => post(change.id, JSON.stringify(change)));
+  }
+  return {
+    deployment: {
+      overrides: coreOverrides(core, overrides, parsePolicy),
+      isPaced: sendsPerSecond > 0,
+      timeZone,
+      offsetsOf: nearbyOffsets,
+    },
+    retentionMs,
+    sendsPerSecond,
+    recipientListeners,
+  };
 }

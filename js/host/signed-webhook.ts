@@ -14,7 +14,7 @@ export const signedWebhookSchema = z.strictObject({
 });
 
 /** `id` stays the same on a retry. Rejects unless the answer is a 2xx. */
-export type SignedWebhook = (id: string, json: string) => Promise<void>;
+export type SignedWebhook = (id: string, json: string) => Promise<unknown>;
 
 export function signedWebhook(
   { url, secret }: z.output<typeof signedWebhookSchema>,

@@ -1,7 +1,7 @@
 import { messageOf } from "../core/errors.ts";
 import { oneLine } from "../mail/text.ts";
 
-const FAILURE_CHARACTERS = 300;
+const STORED_CHARACTERS = 300;
 
 /** Rejects when `signal` aborts, whether or not `work` heeds it. */
 export function untilAborted(signal: AbortSignal, work: () => unknown): Promise<unknown> {
@@ -18,20 +18,23 @@ export function untilAborted(signal: AbortSignal, work: () => unknown): Promise<
 export async function withTimeout(
   limitMs: number,
   work: (signal: AbortSignal) => unknown,
-): Promise<void> {
+): Promise<unknown> {
   const timeout = new AbortController();
   const timer = setTimeout(
     () => timeout.abort(new Error(`Timed out after ${limitMs / 1000} s`)),
     limitMs,
   );
   try {
-    await untilAborted(timeout.signal, () => work(timeout.signal));
+    return await untilAborted(timeout.signal, () => work(timeout.signal));
   } finally {
     clearTimeout(timer);
   }
 }
 
-/** Short enough to store with the attempt, and never empty, which would mean success. */
+/** Short enough to store with an attempt. */
+export const shortText = (text: string): string => oneLine(text, STORED_CHARACTERS);
+
+/** Never empty, which would mean success. */
 export function failureText(error: unknown): string {
-  return oneLine(messageOf(error), FAILURE_CHARACTERS) || "Failed, with no message";
+  return shortText(messageOf(error)) || "Failed, with no message";
 }

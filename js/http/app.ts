@@ -8,19 +8,29 @@ import { tooManyBytes } from "../api/batch.ts";
 import { LIMITS } from "../api/limits.ts";
 import { SumbucketError } from "../core/errors.ts";
 import type { Accounts } from "../host/actor-client.ts";
+import type { Addresses } from "../host/addresses.ts";
 import { InFlightLimit } from "../host/concurrency.ts";
 import type { Inbox } from "../host/inbox-actor.ts";
-import { RECAP_PATH, sameSecret } from "../host/links.ts";
+import { LINK_PATHS, sameSecret } from "../host/links.ts";
 import type { Settings } from "../host/settings.ts";
 import { inboxPages } from "./inbox-pages.ts";
 import { page } from "./page.ts";
 import { problemResponse } from "./problem.ts";
 import { recapPage } from "./recap-page.ts";
+import { recipientPages } from "./recipient-pages.ts";
 import { ACCOUNT_ROUTES } from "./routes/accounts.ts";
 import { HISTORY_ROUTES } from "./routes/history.ts";
+import { OPERATIONS_ROUTES } from "./routes/operations.ts";
+import { RECIPIENT_ROUTES } from "./routes/recipients.ts";
 import { TOPIC_ROUTES } from "./routes/topics.ts";
 
-const ROUTES = [...ACCOUNT_ROUTES, ...HISTORY_ROUTES, ...TOPIC_ROUTES];
+const ROUTES = [
+  ...ACCOUNT_ROUTES,
+  ...HISTORY_ROUTES,
+  ...TOPIC_ROUTES,
+  ...RECIPIENT_ROUTES,
+  ...OPERATIONS_ROUTES,
+];
 /** A body takes several times its size while it is parsed, and a Worker has 128 MB. */
 const REQUESTS_IN_FLIGHT = { count: 5000, bytes: 32 * 1024 * 1024 };
 const ASSUMED_CHUNKED_BYTES = 256 * 1024;
@@ -28,6 +38,7 @@ const ASSUMED_CHUNKED_BYTES = 256 * 1024;
 export interface AppParts {
   api: SumbucketApi;
   accounts: Accounts;
+  addresses: Addresses;
   settings: Settings;
   inbox: Inbox | undefined;
 }
@@ -36,10 +47,11 @@ export type FetchHandler = (request: Request) => Promise<Response>;
 
 /** Whether a path, after any prefix, is one that sumbucket answers. */
 export function isOwnPath(path: string): boolean {
-  return /^(\/?$|\/v1\/|\/r\/|\/inbox(\/|$)|\/openapi\.json$)/.test(path);
+  return /^(\/?$|\/v1\/|\/[rup]\/|\/inbox(\/|$)|\/openapi\.json$)/.test(path);
 }
 
-export function createFetchHandler({ api, accounts, settings, inbox }: AppParts): FetchHandler {
+export function createFetchHandler(parts: AppParts): FetchHandler {
+  const { api, accounts, settings, inbox } = parts;
   const prefix = new URL(settings.url).pathname.replace(/\/$/, "");
   const app = new OpenAPIHono({
     // A proxy or Express may have taken the prefix off already, or not.
@@ -68,9 +80,10 @@ export function createFetchHandler({ api, accounts, settings, inbox }: AppParts)
     security: [{ token: [] }],
   });
 
-  app.get(`${RECAP_PATH}:token`, (c) =>
+  app.get(`${LINK_PATHS.recap}:token`, (c) =>
     recapPage(accounts, settings, c.req.param("token"), c.req.query("from")),
   );
+  app.route("/", recipientPages(parts));
   if (inbox) app.route("/inbox", inboxPages(inbox)).get("/inbox/", (c) => c.redirect("../inbox"));
   app.get("/", () =>
     page(
@@ -111,8 +124,8 @@ function addRoutes(app: OpenAPIHono, api: SumbucketApi): void {
   });
   const methodsByPath = new Map<string, string[]>();
   for (const { handle, ...route } of ROUTES) {
-    // A fact's key may hold slashes, as in pump-3/pressure.
-    const path = route.path.replace(/{(\w+)}/g, ":$1").replace(/:key$/, ":key{.+}");
+    // A fact's key or an event's id may hold slashes, as in pump-3/pressure.
+    const path = route.path.replace(/{(\w+)}/g, ":$1").replace(/:(key|eventId)$/, ":$1{.+}");
     app.openAPIRegistry.registerPath(route);
     app.on(route.method, path, (c) => handle(api, c));
     methodsByPath.set(path, [...(methodsByPath.get(path) ?? []), route.method.toUpperCase()]);

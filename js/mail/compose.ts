@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Draft } from "../core/account-types.ts";
-import { audienceOf, recapLink } from "../host/links.ts";
+import { audienceOf, recapLink, recipientLinks } from "../host/links.ts";
 import type { Settings } from "../host/settings.ts";
 import type { Email } from "./email.ts";
 import type { Detail } from "./listing.ts";
@@ -29,6 +29,7 @@ export function composeEmail(account: string, draft: Draft, settings: Settings):
     email: number,
     audience: audienceOf(draft.recipient),
   });
+  const links = recipientLinks(settings, account, draft.recipient);
   const identity = JSON.stringify([account, draft.recipient.incarnation, number, edition]);
   return {
     key: createHash("sha256").update(identity).digest("hex").slice(0, 32),
@@ -37,6 +38,10 @@ export function composeEmail(account: string, draft: Draft, settings: Settings):
     ...renderWithinBudget(draft, link),
     headers: {
       "Auto-Submitted": "auto-generated",
+      ...(links && {
+        "List-Unsubscribe": `<${links.unsubscribe}>`,
+        "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
+      }),
       "X-Sumbucket-Count": String(count),
       "X-Sumbucket-Reason": reason,
     },

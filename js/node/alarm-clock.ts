@@ -1,8 +1,6 @@
 import { messageOf } from "../core/errors.ts";
 import type { SqliteStore } from "./sqlite-store.ts";
 
-/** Wake-ups and sends under way. Past this, buckets wait and grow rather than flood the mailer. */
-const MAX_IN_FLIGHT = 32;
 /** A timer stands still while the machine sleeps, so the wall clock is checked this often. */
 const LONGEST_SLEEP_MS = 60_000;
 const PAUSE_AFTER_FAILURE_MS = 1000;
@@ -11,6 +9,7 @@ const PAUSE_AFTER_FAILURE_MS = 1000;
 export class AlarmClock {
   readonly #store: SqliteStore;
   readonly #wake: (actor: string) => Promise<void>;
+  readonly #maxInFlight: number;
   readonly #waking = new Set<string>();
   readonly #inFlight = new Set<Promise<unknown>>();
   #timer: NodeJS.Timeout | undefined;
@@ -18,7 +17,8 @@ export class AlarmClock {
   #pausedUntilMs = 0;
   #stopped = false;
 
-  constructor(store: SqliteStore, wake: (actor: string) => Promise<void>) {
+  constructor(store: SqliteStore, wake: (actor: string) => Promise<void>, maxInFlight: number) {
+    this.#maxInFlight = maxInFlight;
     this.#store = store;
     this.#wake = wake;
     store.onWakeUpSet = (atMs) => this.#ringBy(atMs);
@@ -62,8 +62,8 @@ export class AlarmClock {
 
   #wakeDue(): void {
     try {
-      for (const { name, atMs } of this.#store.wakeUps(MAX_IN_FLIGHT + 1)) {
-        if (this.#inFlight.size >= MAX_IN_FLIGHT) return;
+      for (const { name, atMs } of this.#store.wakeUps(this.#maxInFlight + 1)) {
+        if (this.#inFlight.size >= this.#maxInFlight) return;
         if (this.#waking.has(name)) continue;
         if (atMs > Date.now()) {
           this.#ringBy(atMs);

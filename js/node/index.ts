@@ -1,5 +1,6 @@
 import type { SumbucketApi } from "../api/api.ts";
 import { SumbucketError } from "../core/errors.ts";
+import type { RecipientListener } from "../host/notices.ts";
 import { type SettingsInput, settingsFromEnv } from "../host/settings.ts";
 import type { Send } from "../mail/email.ts";
 import { DEFAULT_DATA_DIRECTORY } from "./local.ts";
@@ -15,6 +16,8 @@ export interface SumbucketOptions extends SettingsInput {
   data?: string | undefined;
   /** Your own way to send, instead of `mailer`. */
   send?: Send | undefined;
+  /** Told when a recipient unsubscribes or changes preferences, or an address is suppressed. */
+  onRecipientChange?: RecipientListener | undefined;
 }
 
 export interface Sumbucket extends SumbucketApi {
@@ -29,6 +32,7 @@ export interface Sumbucket extends SumbucketApi {
 const OPTIONS: (keyof SumbucketOptions)[] = [
   "data",
   "send",
+  "onRecipientChange",
   "token",
   "secret",
   "mailer",
@@ -46,10 +50,14 @@ export async function createSumbucket(options: SumbucketOptions = {}): Promise<S
     const message = `${unknown} is not an option; the options are ${OPTIONS.join(", ")}`;
     throw new SumbucketError("misconfigured", message, { field: unknown });
   }
-  const { data = DEFAULT_DATA_DIRECTORY, send, ...settings } = options;
+  const { data = DEFAULT_DATA_DIRECTORY, send, onRecipientChange, ...settings } = options;
   if (send !== undefined && typeof send !== "function") {
     const message = "send must be a function; a mail server's URL goes in mailer";
     throw new SumbucketError("misconfigured", message, { field: "send" });
+  }
+  if (onRecipientChange !== undefined && typeof onRecipientChange !== "function") {
+    const message = "onRecipientChange must be a function; a URL goes in config.recipientWebhook";
+    throw new SumbucketError("misconfigured", message, { field: "onRecipientChange" });
   }
   const given = Object.entries(settings).filter(([, value]) => value !== undefined);
   const { api, fetch, close } = await startRuntime({
@@ -57,6 +65,7 @@ export async function createSumbucket(options: SumbucketOptions = {}): Promise<S
     settings: { ...settingsFromEnv(process.env), ...Object.fromEntries(given) },
     local: false,
     send,
+    onRecipientChange,
   });
   return { ...api, fetch, middleware: createMiddleware(fetch), close };
 }

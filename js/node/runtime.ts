@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { SumbucketError } from "../core/errors.ts";
 import { actorKey, createActor } from "../host/actors.ts";
+import type { RecipientListener } from "../host/notices.ts";
 import type { Messenger } from "../host/ports.ts";
 import { configuredMailer, createService, type Service } from "../host/service.ts";
 import { resolveSettings, type Settings, type SettingsInput } from "../host/settings.ts";
@@ -14,6 +15,11 @@ import { SqliteStore } from "./sqlite-store.ts";
 
 /** Under the 10 s that Docker allows between SIGTERM and SIGKILL. */
 const SHUTDOWN_GRACE_MS = 5000;
+/**
+ * Wake-ups and sends under way. Past this, mail waits rather than flood the mailer. The pacer has
+ * a limit of its own, which this is above.
+ */
+const IN_FLIGHT = { unpaced: 32, paced: 232 };
 const CACHE_BYTES = 256 * 1024 * 1024;
 
 export interface RuntimeOptions {
@@ -21,6 +27,7 @@ export interface RuntimeOptions {
   settings: SettingsInput;
   local: boolean;
   send?: Send | undefined;
+  onRecipientChange?: RecipientListener | undefined;
 }
 
 export interface Runtime extends Service {
@@ -36,6 +43,7 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
     local: options.local,
     hasOwnSend: !!options.send,
     env: process.env,
+    onRecipientChange: options.onRecipientChange,
   });
 
   let closing: Promise<void> | undefined;
@@ -69,7 +77,11 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
       send,
     }),
   );
-  const alarmClock = new AlarmClock(store, (key) => pool.use(key, (actor) => actor.wake()));
+  const alarmClock = new AlarmClock(
+    store,
+    (key) => pool.use(key, (actor) => actor.wake()),
+    settings.sendsPerSecond > 0 ? IN_FLIGHT.paced : IN_FLIGHT.unpaced,
+  );
 
   async function close(): Promise<void> {
     const grace = setTimeout(
@@ -100,7 +112,7 @@ function endingAt(end: AbortSignal, send: Send): Send {
     // Not AbortSignal.any, whose signals Node 20 keeps for as long as `end` lives.
     const either = new AbortController();
     try {
-      await untilAborted(end, () =>
+      return await untilAborted(end, () =>
         untilAborted(signal, () => send(email, { attempt, signal: either.signal })),
       );
     } catch (error) {

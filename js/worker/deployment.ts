@@ -1,5 +1,6 @@
 /// <reference path="./wasm.d.ts" />
 
+import type { RecipientChange } from "../api/schemas/recipients.ts";
 import type { Config } from "../api/schemas/settings.ts";
 import { SumbucketError } from "../core/errors.ts";
 import wasm from "../core/generated/core.wasm";
@@ -27,6 +28,8 @@ export interface SumbucketEnv {
 export interface SumbucketWorkerOptions<Env> {
   /** Your own way to send, instead of `SUMBUCKET_MAILER`. It runs in the Durable Object. */
   send?(email: Email, context: SendContext & { env: Env }): unknown;
+  /** Told when a recipient unsubscribes or changes preferences, or an address is suppressed. */
+  onRecipientChange?(change: RecipientChange, context: { env: Env }): unknown;
 }
 
 export interface Deployment {
@@ -50,10 +53,15 @@ export function deploymentOf<Env extends SumbucketEnv>(
       "Not set: the Durable Object binding SUMBUCKET_ACTORS",
     );
   }
-  const { send } = options;
+  const { send, onRecipientChange } = options;
   // Only `npm start` sets this variable.
   const local = Reflect.get(env, "SUMBUCKET_LOCAL") === "npm start";
-  const settings = resolveSettings(core, settingsFromEnv(env), { local, hasOwnSend: !!send, env });
+  const settings = resolveSettings(core, settingsFromEnv(env), {
+    local,
+    hasOwnSend: !!send,
+    env,
+    onRecipientChange: onRecipientChange && ((change) => onRecipientChange(change, { env })),
+  });
   const messenger: Messenger = {
     // A new stub for each call: one that has thrown stays broken.
     call: (to, operation, payload) =>

@@ -1,7 +1,10 @@
 import { z } from "zod";
+import { EMAIL_STATES } from "../../core/account-types.ts";
+import { STANDINGS } from "../../core/recipient-types.ts";
 import { LIMITS } from "../limits.ts";
 import { actorNameSchema, count, instant, wholeNumber } from "./common.ts";
 import { storedEventSchema } from "./events.ts";
+import { preferencesSchema } from "./recipients.ts";
 import { overridesSchema, policySchema } from "./settings.ts";
 
 export const accountListSchema = z.array(actorNameSchema).min(1).max(LIMITS.accountsPerRequest);
@@ -29,6 +32,8 @@ const countersSchema = z
     unchanged: count,
     cancelled: count,
     muted: count,
+    unsubscribed: count,
+    suppressed: count,
     failed: count,
     expired: count,
     duplicates: count,
@@ -37,12 +42,16 @@ const countersSchema = z
     deliveries: count.describe("From topics."),
     evaluations: count.describe("Of rules."),
   })
-  .describe("accepted = emailed + pending + unchanged + cancelled + muted + failed + expired");
+  .describe(
+    "accepted = emailed + pending + unchanged + cancelled + muted + unsubscribed + suppressed + failed + expired",
+  );
 
 export const accountStatusSchema = z
   .object({
     account: z.string(),
     email: z.string().nullable(),
+    standing: z.enum(STANDINGS).describe("Of its address, as the account last heard."),
+    preferences: preferencesSchema,
     policy: policySchema.describe("In force, for streams with none of their own."),
     settings: overridesSchema.describe("Those that were set for this account."),
     pending: count,
@@ -62,7 +71,7 @@ export const statusListSchema = z.object({
 export const flushResultSchema = z.object({ flushed: count.describe("Events now due.") });
 
 export const emailNumberSchema = wholeNumber.min(1).max(2 ** 40);
-const emailStateSchema = z.enum(["pending", "sent", "failed"]);
+const emailStateSchema = z.enum(EMAIL_STATES);
 
 export const emailQuerySchema = z.strictObject({
   state: emailStateSchema.optional(),
@@ -83,9 +92,12 @@ const emailSummarySchema = z
     other: count.describe("Events with no type, or of a type after the first 100."),
     oldestAt: instant,
     newestAt: instant,
+    closedAt: instant.describe("When it stopped taking events."),
     settledAt: instant.nullable(),
     attempts: count,
     error: z.string().nullable(),
+    response: z.string().nullable().describe("What the provider said on taking it."),
+    warning: z.string().nullable().describe("Such as a template that failed."),
   })
   .meta({ id: "EmailSummary" });
 
@@ -105,6 +117,22 @@ export const eventPageSchema = z.object({
   next: count.nullable(),
 });
 
+export const eventHistorySchema = z
+  .object({
+    id: z.string(),
+    state: z
+      .enum([...EMAIL_STATES, "unchanged", "cancelled", "forgotten"])
+      .describe("forgotten: it was taken in, and its details have been dropped or have expired."),
+    at: instant.describe("When it arrived; if `event` is null, when it was last heard of."),
+    stream: z.string().nullable(),
+    reason: z.string().nullable().describe("Why it went when it did, or what it is waiting for."),
+    nextSendAt: instant.nullable(),
+    email: emailSummarySchema.nullable(),
+    event: storedEventSchema.nullable(),
+  })
+  .meta({ id: "EventHistory" });
+
+export type EventHistory = z.output<typeof eventHistorySchema>;
 export type Counters = z.output<typeof countersSchema>;
 export type AccountStatus = z.output<typeof accountStatusSchema>;
 export type StreamStatus = z.output<typeof streamStatusSchema>;

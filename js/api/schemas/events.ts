@@ -11,10 +11,10 @@ import {
 } from "./common.ts";
 
 const optionalText = z.string().nullish();
-const idSchema = z.string().max(LIMITS.idCharacters);
+export const eventIdSchema = z.string().max(LIMITS.idCharacters);
 
 const content = z.object({
-  id: idSchema.nullish().describe("A repeat of it is dropped."),
+  id: eventIdSchema.nullish().describe("A repeat of it is dropped."),
   type: typeSchema.nullish().describe("Recaps count by it. One of title and type is required."),
   title: optionalText,
   body: optionalText,
@@ -68,7 +68,7 @@ export const pushResultSchema = z
 
 export const selectionSchema = z
   .strictObject({
-    ids: z.array(idSchema).max(LIMITS.eventsPerRequest).optional(),
+    ids: z.array(eventIdSchema).max(LIMITS.eventsPerRequest).optional(),
     groups: z.array(z.string()).max(LIMITS.eventsPerRequest).optional(),
   })
   .refine(({ ids, groups }) => ids || groups, { path: ["ids"], message: "or groups is required" });

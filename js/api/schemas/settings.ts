@@ -1,5 +1,7 @@
 import { z } from "zod";
+import { signedWebhookSchema } from "../../host/signed-webhook.ts";
 import { addressSchema, streamNameSchema } from "./common.ts";
+import { preferencesSchema, timeZoneSchema } from "./recipients.ts";
 import { ruleNameSchema, ruleSchema } from "./rules.ts";
 
 export const policySchema = z
@@ -36,17 +38,32 @@ export const overridesSchema = streamSettingsSchema.extend({
     .nullish()
     .describe("Pending events with details. Default 2,000,000."),
   overflow: z.enum(["reject", "drop-oldest"]).nullish().describe("At maxPending. Default reject."),
+  allowUnsubscribe: z
+    .boolean()
+    .nullish()
+    .describe("false leaves out the links, as for a team alias. Default true."),
   streams: z.record(streamNameSchema, streamSettingsSchema.nullable()).optional(),
 });
 
 export const accountSettingsSchema = overridesSchema
   .extend({
     email: addressSchema.nullish(),
+    ...preferencesSchema.partial().shape,
+    mutedTypes: preferencesSchema.shape.mutedTypes.nullish(),
     rules: z.record(ruleNameSchema, ruleSchema.nullable()).optional(),
   })
   .meta({ id: "AccountSettings", description: "Merged into the account's own. null removes." });
 
-export const configSchema = overridesSchema.extend({ retention: z.string().optional() });
+export const configSchema = overridesSchema.extend({
+  retention: z.string().optional(),
+  timeZone: timeZoneSchema.optional(),
+  sendsPerSecond: z
+    .number()
+    .max(500)
+    .refine((rate) => rate === 0 || rate >= 0.001, "must be at least 0.001, or 0 for no pacing")
+    .optional(),
+  recipientWebhook: signedWebhookSchema.optional(),
+});
 
 export type StreamSettings = z.input<typeof streamSettingsSchema>;
 export type Overrides = z.input<typeof overridesSchema>;

@@ -3,6 +3,7 @@ import { z } from "zod";
 import {
   emailPageSchema,
   emailQuerySchema,
+  eventHistorySchema,
   eventPageSchema,
   eventQuerySchema,
 } from "../../api/schemas/accounts.ts";
@@ -37,6 +38,15 @@ export const HISTORY_ROUTES: Route[] = [
     request: { params: ofEmail, query: eventQuerySchema },
     responses: answers(200, "A page", eventPageSchema),
     handle: (api, c) => reply(api.events(...emailOf(c), c.req.query())),
+  },
+  {
+    method: "get",
+    path: "/v1/accounts/{id}/events/{eventId}",
+    operationId: "eventHistory",
+    summary: "What happened to one event",
+    request: { params: ofAccount.extend({ eventId: z.string() }) },
+    responses: answers(200, "Its state, and its email if it has one", eventHistorySchema),
+    handle: (api, c) => reply(api.eventHistory(param(c, "id"), param(c, "eventId"))),
   },
   {
     method: "post",

@@ -30,8 +30,8 @@ export function answers(
   };
 }
 
-export const takes = (schema: z.ZodType): Request => ({
-  body: { required: true, content: json(schema) },
+export const takes = (schema: z.ZodType, { required = true } = {}): Request => ({
+  body: { required, content: json(schema) },
 });
 
 /** One item, an array, or NDJSON. */
@@ -46,6 +46,10 @@ export const param = (c: Context, name: string): string => c.req.param(name) as 
 
 export const bodyOf = async <Body>(c: Context): Promise<Body> =>
   parseJsonBody(await c.req.arrayBuffer()) as Body;
+
+export async function optionalBodyOf<Body>(c: Context): Promise<Body | undefined> {
+  return (await c.req.arrayBuffer()).byteLength > 0 ? bodyOf(c) : undefined;
+}
 
 export const itemsOf = async <Item>(c: Context): Promise<Item> =>
   parseEventsBody(await c.req.arrayBuffer()) as Item;
