@@ -1,6 +1,8 @@
 // Packs dist/ as `npm test` built it, and uses the tarball from a project of its own.
 import { cpSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { runInNewContext } from "node:vm";
+import { build } from "esbuild";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { ROOT } from "../../js/scripts/run.ts";
 import { eventually, Sandbox } from "../e2e/processes.ts";
@@ -11,6 +13,8 @@ const sandbox = new Sandbox();
 const project = sandbox.folder();
 const installed = join(project, "node_modules", "sumbucket");
 const manifest = () => JSON.parse(readFileSync(join(installed, "package.json"), "utf8"));
+const bin = () => join(installed, manifest().bin.sumbucket);
+const serve = () => startService(sandbox, { command: [bin(), "serve"] });
 
 async function succeed(command, args, cwd = project) {
   const { code, stdout, stderr } = await sandbox.run(command, args, { cwd });
@@ -40,16 +44,39 @@ test.concurrent("the library sends an email, and the preview loads its core", as
 });
 
 test.concurrent("the command serves", async () => {
-  const command = [join(installed, manifest().bin.sumbucket), "serve"];
-  expect(await succeed(command[0], ["--help"])).toContain("serve");
-  const service = await startService(sandbox, { command });
+  expect(await succeed(bin(), ["--help"])).toContain("serve");
+  const service = await serve();
   await service.push({ account: "ann@example.com", title: "Packed" });
   await eventually(async () =>
     expect(await (await fetch(service.inbox)).text()).toContain("Packed"),
   );
 });
 
+test.concurrent("the client calls the service, and lets its process end", async () => {
+  const { url, token } = await serve();
+  const printed = await succeed(process.execPath, ["client.ts", url, token]);
+  expect(JSON.parse(printed)).toEqual({ accepted: 1, field: "account" });
+});
+
+test.concurrent("the client works with nothing but the web's globals", async () => {
+  // For a browser, esbuild refuses an import of Node's or of a .wasm file.
+  const { outputFiles } = await build({
+    stdin: { contents: 'export { createClient } from "sumbucket/client"', resolveDir: project },
+    ...{ bundle: true, write: false, platform: "browser", globalName: "sumbucket" },
+  });
+  const { url, token } = await serve();
+  const web = { fetch, crypto, URL, URLSearchParams, TextEncoder, AbortController };
+  const { createClient } = runInNewContext(
+    `${outputFiles[0].text}; sumbucket`,
+    { ...web, setTimeout, clearTimeout },
+    { contextCodeGeneration: { strings: false, wasm: false } },
+  );
+  const event = { account: "u42", type: "reading", fact: { key: "t", value: 1 } };
+  expect(await createClient({ url, token }).push([event, event])).toMatchObject({ unchanged: 1 });
+});
+
 test.concurrent.each([
+  ["client.ts", "node"],
   ["library.ts", "node"],
   ["worker.ts", "@cloudflare/workers-types"],
 ])("the types hold for %s", async (file, types) => {

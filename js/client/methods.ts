@@ -1,0 +1,107 @@
+import type { SumbucketApi } from "../api/api.ts";
+import { canonicalJson } from "../api/event-lines.ts";
+import { accountListSchema, emailNumberSchema } from "../api/schemas/accounts.ts";
+import { actorNameSchema, factKeySchema } from "../api/schemas/common.ts";
+import { eventSchema, topicEventSchema } from "../api/schemas/events.ts";
+import { validate } from "../api/validate.ts";
+import { messageOf, SumbucketError } from "../core/errors.ts";
+import type { Courier } from "./courier.ts";
+import { post } from "./posting.ts";
+import type { Transport } from "./transport.ts";
+
+/** Node and Cloudflare take a URL of 16 KB, and nginx one of 8. */
+const ACCOUNT_QUERY_CHARACTERS = 6000;
+
+// Checked here, since a name such as `..` would lead to another route.
+const segment = (name: string, field: string): string =>
+  encodeURIComponent(validate(actorNameSchema, name, field));
+const account = (id: string): string => `accounts/${segment(id, "account")}`;
+const topic = (name: string): string => `topics/${segment(name, "topic")}`;
+const email = (id: string, number: number): string =>
+  `${account(id)}/emails/${validate(emailNumberSchema, number, "email")}`;
+
+/** A method is its route. Each is `async`, so that bad input rejects rather than throws. */
+export function createMethods(transport: Transport, courier: Courier): SumbucketApi {
+  const send = <Value>(method: string, path: string, body?: unknown): Promise<Value> =>
+    transport.call({ method, path, json: body === undefined ? undefined : jsonOf(body) });
+  const get = <Value>(path: string, query: object = {}): Promise<Value> =>
+    send("GET", path + queryString(query));
+  const csv = (path: string): Promise<ReadableStream<Uint8Array>> =>
+    transport.call({ method: "GET", path, isCsv: true });
+
+  async function getEach<Value>(path: string, ids: string[], query: object = {}) {
+    const entries: [string, Value][] = [];
+    for (const some of fittingInUrls(validate(accountListSchema, ids, "account"))) {
+      const reply = await get<{ accounts: object }>(path, { ...query, account: some });
+      entries.push(...Object.entries(reply.accounts));
+    }
+    return { accounts: Object.fromEntries(entries) };
+  }
+
+  const api: SumbucketApi = {
+    push: (events) => post(courier, "events", events, eventSchema, (event) => event.account),
+    status: async (id) => get(account(id)),
+    statusOfAll: (ids) => getEach("status", ids),
+    update: async (id, settings) => send("PATCH", account(id), settings),
+    erase: async (id) => send("DELETE", account(id)),
+    flush: async (id) => send("POST", `${account(id)}/flush`),
+    cancel: async (id, selection) => send("POST", `${account(id)}/cancel`, selection),
+    facts: async (id, query) => get(`${account(id)}/facts`, query),
+    factsOfAll: (ids, query) => getEach("facts", ids, query),
+    rules: async (id) => get(`${account(id)}/rules`),
+    emails: async (id, query) => get(`${account(id)}/emails`, query),
+    events: async (id, number, query) => get(`${email(id, number)}/events`, query),
+    resend: async (id, number) => send("POST", `${email(id, number)}/resend`),
+    trace: async (id, n) => csv(`${n === undefined ? account(id) : email(id, n)}/trace`),
+
+    publish: async (name, events) =>
+      post(courier, `${topic(name)}/events`, events, topicEventSchema, () => name),
+    subscribe: async (name, list) => send("POST", `${topic(name)}/subscribers`, list),
+    unsubscribe: async (name, id) =>
+      send("DELETE", `${topic(name)}/subscribers/${segment(id, "account")}`),
+    subscribers: async (name, query) => get(`${topic(name)}/subscribers`, query),
+    topicStatus: async (name) => get(topic(name)),
+    topicFacts: async (name, query) => get(`${topic(name)}/facts`, query),
+    eraseTopic: async (name) => send("DELETE", topic(name)),
+
+    // Through the query, which unlike a path can hold the key `..`.
+    async fact(id, key) {
+      const [fact] = (await api.facts(id, { key: [validate(factKeySchema, key, "key")] })).facts;
+      if (!fact) throw new SumbucketError("not-found", "No such fact");
+      return fact;
+    },
+  };
+  return api;
+}
+
+/** Refuses NaN, which JSON would turn into the null that removes a setting. */
+function jsonOf(body: unknown): string {
+  try {
+    return canonicalJson(body, "body");
+  } catch (error) {
+    if (error instanceof SumbucketError) throw error;
+    throw new SumbucketError("invalid", `body is not JSON: ${messageOf(error)}`, { field: "body" });
+  }
+}
+
+function queryString(query: object): string {
+  const pairs = Object.entries(query).flatMap(([name, value]) =>
+    [value ?? []].flat().map((one) => [name, String(one)]),
+  );
+  return pairs.length > 0 ? `?${new URLSearchParams(pairs)}` : "";
+}
+
+function fittingInUrls(ids: string[]): string[][] {
+  const parts: string[][] = [];
+  let room = 0;
+  for (const id of ids) {
+    const characters = queryString({ account: id }).length;
+    if (characters > room) {
+      parts.push([]);
+      room = ACCOUNT_QUERY_CHARACTERS;
+    }
+    parts.at(-1)?.push(id);
+    room -= characters;
+  }
+  return parts;
+}
