@@ -42,6 +42,7 @@ export async function startMailpit(sandbox, { smtpPort = 0, flags = [], env = {}
   return {
     port,
     url: `smtp://127.0.0.1:${port}`,
+    get,
     mailTo,
     /** Waits until the recipient has exactly this many. */
     received: (recipient, count = 1) =>

@@ -47,6 +47,7 @@ export class Sandbox {
       },
     });
     const launched = {
+      pid: child.pid,
       stdout: "",
       stderr: "",
       running: true,

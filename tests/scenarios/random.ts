@@ -28,7 +28,7 @@ export function randomTraffic(seed: number, eventCount: number, accounts: number
 }
 
 /** Uniform numbers strictly between 0 and 1. */
-function parkMiller(seed: number): () => number {
+export function parkMiller(seed: number): () => number {
   const modulus = 2 ** 31 - 1;
   let state = 1 + ((seed * 7919) % (modulus - 1));
   return () => {

@@ -1,0 +1,3 @@
+import "./stall.ts";
+
+export { default, SumbucketActor } from "../../../js/worker/index.ts";
