@@ -20,6 +20,7 @@ import type { AccountListing, AccountQuery, MailerStatus } from "./schemas/opera
 import type { Suppression, SuppressionInput } from "./schemas/recipients.ts";
 import type { RuleList } from "./schemas/rules.ts";
 import type { AccountSettings } from "./schemas/settings.ts";
+import type { RefusalList, SourceList } from "./schemas/sources.ts";
 import type {
   SubscribeResult,
   SubscriberPage,
@@ -95,5 +96,18 @@ export interface OperationsApi {
   accounts(query?: AccountQuery): Promise<AccountListing>;
 }
 
+export interface SourceApi {
+  /** The configured webhook sources. Deliveries reach them through `fetch` or the middleware. */
+  sources(): Promise<SourceList>;
+  /** What the source refused, and why. Rejects with the code `not-found` for an unknown one. */
+  refusals(source: string): Promise<RefusalList>;
+  clearRefusals(source: string): Promise<void>;
+}
+
 /** All that the HTTP API offers. Expected failures reject with a `SumbucketError`. */
-export interface SumbucketApi extends AccountApi, TopicApi, RecipientApi, OperationsApi {}
+export interface SumbucketApi
+  extends AccountApi,
+    TopicApi,
+    RecipientApi,
+    SourceApi,
+    OperationsApi {}

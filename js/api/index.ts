@@ -42,6 +42,7 @@ export type {
 } from "./schemas/recipients.ts";
 export type { Condition, Rule, RuleList } from "./schemas/rules.ts";
 export type { AccountSettings, Config, StreamSettings } from "./schemas/settings.ts";
+export type { RefusalList, SourceList, SourceSettings, WebhookResult } from "./schemas/sources.ts";
 export type {
   SubscribeResult,
   SubscriberPage,

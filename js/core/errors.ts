@@ -5,6 +5,7 @@ export type ErrorCode =
   | "wrong-method"
   | "conflict"
   | "too-large"
+  | "unsupported-format"
   | "overloaded"
   | "misconfigured"
   | "damaged";

@@ -1,4 +1,6 @@
 import type { Core } from "../core/module.ts";
+import { ALERTS, AlertActor } from "../sources/alert-actor.ts";
+import { REFUSALS, RefusalActor } from "../sources/refusal-actor.ts";
 import { AccountActor } from "./account-actor.ts";
 import { PACER } from "./actor-client.ts";
 import { CoreActor } from "./core-actor.ts";
@@ -27,5 +29,7 @@ export function createActor(key: string, core: Core, settings: Settings, ports: 
   if (kind === "index")
     return new CoreActor(key, core, settings, ports, (turns) => turns.run("indexWake", null));
   if (kind === INBOX.kind) return new InboxActor(ports.storage);
+  if (kind === ALERTS) return new AlertActor(ports.storage);
+  if (kind === REFUSALS) return new RefusalActor(ports.storage, settings.retentionMs);
   throw new Error(`No actor is of the kind "${kind}"`);
 }

@@ -2,11 +2,14 @@ import { createAccountApi } from "../api/account-api.ts";
 import type { SumbucketApi } from "../api/api.ts";
 import { createOperationsApi } from "../api/operations-api.ts";
 import { createRecipientApi } from "../api/recipient-api.ts";
+import { createSourceApi } from "../api/source-api.ts";
 import { createTopicApi } from "../api/topic-api.ts";
 import type { Core } from "../core/module.ts";
 import { createFetchHandler, type FetchHandler } from "../http/app.ts";
 import type { Send } from "../mail/email.ts";
 import { mailerFor } from "../mail/mailers.ts";
+import { Receiver } from "../sources/receiver.ts";
+import { REFUSALS } from "../sources/refusal-actor.ts";
 import { type Accounts, ActorClient, PACER } from "./actor-client.ts";
 import { Addresses } from "./addresses.ts";
 import { inboxThrough } from "./inbox-actor.ts";
@@ -32,9 +35,14 @@ export function createService(core: Core, settings: Settings, messenger: Messeng
       new ActorClient(PACER.kind, messenger),
       new IndexShards(messenger),
     ),
+    ...createSourceApi(settings, new ActorClient(REFUSALS, messenger)),
   };
+  const receiver = new Receiver(api, messenger);
   const inbox = settings.hasInbox ? inboxThrough(messenger) : undefined;
-  return { api, fetch: createFetchHandler({ api, accounts, addresses, settings, inbox }) };
+  return {
+    api,
+    fetch: createFetchHandler({ api, accounts, addresses, settings, inbox, receiver }),
+  };
 }
 
 /** Where mail goes when the user gives no function of their own. */

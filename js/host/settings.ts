@@ -10,6 +10,7 @@ import type { Core } from "../core/module.ts";
 import { parsePolicy } from "../core/policy.ts";
 import { nearbyOffsets } from "../core/time-zone.ts";
 import { defaultSendsPerSecond } from "../mail/rates.ts";
+import { compileSources, type Source } from "../sources/source.ts";
 import type { RecipientListener } from "./notices.ts";
 import { signedWebhook } from "./signed-webhook.ts";
 
@@ -29,7 +30,17 @@ export interface SettingsInput {
   config?: Config | string | undefined;
 }
 
-export interface Settings {
+/** What `SUMBUCKET_CONFIG` settles. */
+interface Configured {
+  deployment: CoreDeployment;
+  /** 0 when sends are not paced. */
+  sendsPerSecond: number;
+  recipientListeners: RecipientListener[];
+  retentionMs: number;
+  sources: Map<string, Source>;
+}
+
+export interface Settings extends Configured {
   token: string | undefined;
   secrets: [string, ...string[]];
   /** Undefined when mail goes to the user's own function, or to the built-in inbox. */
@@ -38,11 +49,6 @@ export interface Settings {
   from: string;
   /** With no trailing slash. */
   url: string;
-  deployment: CoreDeployment;
-  /** 0 when sends are not paced. */
-  sendsPerSecond: number;
-  recipientListeners: RecipientListener[];
-  retentionMs: number;
 }
 
 export interface Mode {
@@ -136,12 +142,13 @@ function parseConfig(
   given: Config | string,
   mode: Mode,
   mailer: URL | undefined,
-): Pick<Settings, "deployment" | "retentionMs" | "sendsPerSecond" | "recipientListeners"> {
+): Configured {
   const {
     retention = DEFAULT_RETENTION,
     timeZone = "UTC",
     sendsPerSecond = defaultSendsPerSecond(mailer),
     recipientWebhook,
+    sources = {},
     ...overrides
   } = validate(configSchema, typeof given === "string" ? JSON.parse(given) : given);
   const retentionMs = parseDuration(retention);
@@ -164,5 +171,6 @@ function parseConfig(
     retentionMs,
     sendsPerSecond,
     recipientListeners,
+    sources: compileSources(sources, mode.env),
   };
 }

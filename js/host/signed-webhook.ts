@@ -43,7 +43,7 @@ export function signedWebhook(
     });
 }
 
-function signerOf(secret: string, field: string): Webhook {
+export function signerOf(secret: string, field: string): Webhook {
   try {
     return new Webhook(secret);
   } catch {

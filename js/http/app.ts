@@ -13,6 +13,7 @@ import { InFlightLimit } from "../host/concurrency.ts";
 import type { Inbox } from "../host/inbox-actor.ts";
 import { LINK_PATHS, sameSecret } from "../host/links.ts";
 import type { Settings } from "../host/settings.ts";
+import type { Receiver } from "../sources/receiver.ts";
 import { inboxPages } from "./inbox-pages.ts";
 import { page } from "./page.ts";
 import { problemResponse } from "./problem.ts";
@@ -22,13 +23,16 @@ import { ACCOUNT_ROUTES } from "./routes/accounts.ts";
 import { HISTORY_ROUTES } from "./routes/history.ts";
 import { OPERATIONS_ROUTES } from "./routes/operations.ts";
 import { RECIPIENT_ROUTES } from "./routes/recipients.ts";
+import { SOURCE_ROUTES } from "./routes/sources.ts";
 import { TOPIC_ROUTES } from "./routes/topics.ts";
+import { addWebhookRoute } from "./webhooks.ts";
 
 const ROUTES = [
   ...ACCOUNT_ROUTES,
   ...HISTORY_ROUTES,
   ...TOPIC_ROUTES,
   ...RECIPIENT_ROUTES,
+  ...SOURCE_ROUTES,
   ...OPERATIONS_ROUTES,
 ];
 /** A body takes several times its size while it is parsed, and a Worker has 128 MB. */
@@ -41,6 +45,7 @@ export interface AppParts {
   addresses: Addresses;
   settings: Settings;
   inbox: Inbox | undefined;
+  receiver: Receiver;
 }
 
 export type FetchHandler = (request: Request) => Promise<Response>;
@@ -51,7 +56,7 @@ export function isOwnPath(path: string): boolean {
 }
 
 export function createFetchHandler(parts: AppParts): FetchHandler {
-  const { api, accounts, settings, inbox } = parts;
+  const { api, accounts, settings, inbox, receiver } = parts;
   const prefix = new URL(settings.url).pathname.replace(/\/$/, "");
   const app = new OpenAPIHono({
     // A proxy or Express may have taken the prefix off already, or not.
@@ -66,6 +71,7 @@ export function createFetchHandler(parts: AppParts): FetchHandler {
     problemResponse(new SumbucketError("not-found", "No such route; /openapi.json lists them")),
   );
 
+  addWebhookRoute(app, settings, receiver);
   app.use("/v1/*", requireToken(settings.token));
   app.use("/v1/*", limitInFlight());
   app.use(

@@ -4,7 +4,7 @@ import { invalid, messageOf } from "../core/errors.ts";
 
 const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: false });
 
-function textOf(bytes: ArrayBuffer): string {
+function textOf(bytes: ArrayBuffer | Uint8Array): string {
   try {
     return utf8.decode(bytes);
   } catch {
@@ -23,7 +23,7 @@ function parseJson(text: string, where = ""): unknown {
   }
 }
 
-export function parseJsonBody(bytes: ArrayBuffer): unknown {
+export function parseJsonBody(bytes: ArrayBuffer | Uint8Array): unknown {
   return parseJson(textOf(bytes));
 }
 

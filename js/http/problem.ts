@@ -8,6 +8,7 @@ const STATUSES: Record<ErrorCode, [number, string]> = {
   "wrong-method": [405, "Method Not Allowed"],
   conflict: [409, "Conflict"],
   "too-large": [413, "Content Too Large"],
+  "unsupported-format": [415, "Unsupported Media Type"],
   damaged: [500, "Internal Server Error"],
   overloaded: [503, "Service Unavailable"],
   misconfigured: [503, "Service Unavailable"],

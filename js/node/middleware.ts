@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { getRequestListener } from "@hono/node-server";
 import { type FetchHandler, isOwnPath } from "../http/app.ts";
+import { markBodyAsParsed } from "../sources/raw-body.ts";
 
 /** For `app.use(prefix, ...)` in Express or Connect, or for `http.createServer` as it is. */
 export type Middleware = (
@@ -10,22 +11,33 @@ export type Middleware = (
 ) => void;
 
 export function createMiddleware(fetch: FetchHandler): Middleware {
+  const rewritten = new WeakSet<object>();
   // The global Request and Response belong to the application.
-  const listener = getRequestListener((request) => fetch(request), {
-    overrideGlobalObjects: false,
-  });
+  const listener = getRequestListener(
+    (request, { incoming }) => {
+      if (rewritten.has(incoming)) markBodyAsParsed(request);
+      return fetch(request);
+    },
+    {
+      overrideGlobalObjects: false,
+    },
+  );
   return (request, response, next) => {
     if (next && !isOwnPath(request.url?.split("?")[0] ?? "")) return next();
-    restoreParsedBody(request);
+    if (restoreParsedBody(request) === "rewritten") rewritten.add(request);
     void listener(request, response);
   };
 }
 
 /** A body parser mounted earlier has drained the stream; the listener then reads `rawBody`. */
-function restoreParsedBody(request: IncomingMessage & { body?: unknown; rawBody?: unknown }): void {
+function restoreParsedBody(
+  request: IncomingMessage & { body?: unknown; rawBody?: unknown },
+): "exact" | "rewritten" {
   const { body } = request;
-  if (!request.readableEnded || body === undefined || Buffer.isBuffer(request.rawBody)) return;
+  if (!request.readableEnded || body === undefined || Buffer.isBuffer(request.rawBody))
+    return "exact";
   request.rawBody = Buffer.isBuffer(body)
     ? body
     : Buffer.from(typeof body === "string" ? body : JSON.stringify(body));
+  return Buffer.isBuffer(body) ? "exact" : "rewritten";
 }

@@ -90,7 +90,8 @@ export function badInputTests(world) {
       const { body: openApi } = await world.http("GET", "/openapi.json", undefined, {
         authorization,
       });
-      const calls = Object.entries(openApi.paths).flatMap(([path, methods]) =>
+      const { "/v1/webhooks/{source}": _, ...paths } = openApi.paths;
+      const calls = Object.entries(paths).flatMap(([path, methods]) =>
         Object.keys(methods).map((method) => [method.toUpperCase(), path.replace(/{\w+}/g, "1")]),
       );
       expect(calls).toContainEqual(["POST", "/v1/events"]);

@@ -6,6 +6,7 @@ import { controlTests } from "./controls.ts";
 import { deliveryTests } from "./delivery.ts";
 import { factTests } from "./facts.ts";
 import { linkTests } from "./links.ts";
+import { sourceTests } from "./sources.ts";
 import { topicTests } from "./topics.ts";
 import { useWorld } from "./world.ts";
 
@@ -16,6 +17,7 @@ export function behaviouralSuite(startRuntime) {
   describe("facts and rules", () => factTests(world));
   describe("controls", () => controlTests(world));
   describe("topics", () => topicTests(world));
+  describe("webhook sources", () => sourceTests(world));
   describe("links", () => linkTests(world));
   describe("bad input", () => badInputTests(world));
 }

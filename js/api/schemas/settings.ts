@@ -3,6 +3,7 @@ import { signedWebhookSchema } from "../../host/signed-webhook.ts";
 import { addressSchema, streamNameSchema } from "./common.ts";
 import { preferencesSchema, timeZoneSchema } from "./recipients.ts";
 import { ruleNameSchema, ruleSchema } from "./rules.ts";
+import { sourcesSchema } from "./sources.ts";
 
 export const policySchema = z
   .record(
@@ -63,6 +64,7 @@ export const configSchema = overridesSchema.extend({
     .refine((rate) => rate === 0 || rate >= 0.001, "must be at least 0.001, or 0 for no pacing")
     .optional(),
   recipientWebhook: signedWebhookSchema.optional(),
+  sources: sourcesSchema.optional(),
 });
 
 export type StreamSettings = z.input<typeof streamSettingsSchema>;

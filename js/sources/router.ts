@@ -1,0 +1,65 @@
+// Applies a source's settings to one event: what it says, whether it counts, and where it goes.
+import { actorNameSchema, addressSchema, streamNameSchema } from "../api/schemas/common.ts";
+import type { RoutedSettings } from "../api/schemas/sources.ts";
+import { invalid } from "../core/errors.ts";
+import { type Draft, digestOf } from "./delivery.ts";
+import { type FittedEvent, fitEvent } from "./fit.ts";
+import { compileChoice, compileMatches } from "./matching.ts";
+import type { Scope } from "./paths.ts";
+import { compileFields } from "./templates.ts";
+
+export interface Routed extends FittedEvent {
+  to: { kind: "account" | "topic"; name: string };
+}
+
+/**
+ * Undefined for an event to ignore. Throws an `invalid` error for one that has nowhere to go.
+ * `spareId` stands in for an id that the settings name and the payload lacks.
+ */
+export type Router = (draft: Draft, scope: Scope, spareId: () => string) => Routed | undefined;
+
+export function compileRouter(source: string, settings: RoutedSettings, field: string): Router {
+  const { account, topic } = settings;
+  const kind = account ? "account" : "topic";
+  const destination = account ?? topic;
+  if (!destination) throw invalid(`${field}.account`, "or topic is required");
+  if (account && topic) throw invalid(`${field}.topic`, "cannot go with account");
+  if (topic && settings.email) {
+    throw invalid(`${field}.email`, "cannot go with topic: its subscribers are its recipients");
+  }
+
+  const nameOf = compileChoice(destination, actorNameSchema, `${field}.${kind}`);
+  const streamOf = compileChoice(
+    settings.stream ?? source,
+    streamNameSchema,
+    `${field}.stream`,
+    true,
+  );
+  const emailOf = compileChoice(settings.email ?? "", addressSchema, `${field}.email`, true);
+  const map = compileFields(settings.fields ?? {}, `${field}.fields`);
+  const isWanted = compileMatches(settings.only ?? ["*"], `${field}.only`);
+  const isIgnored = compileMatches(settings.ignore ?? [], `${field}.ignore`);
+  const isUrgent = settings.urgent && compileMatches(settings.urgent, `${field}.urgent`);
+
+  return (described, scope, spareId) => {
+    const { fields, unfilled } = map(scope);
+    const draft = { ...described, ...fields };
+    const type = draft.type ?? "";
+    if (!isWanted(scope, type) || isIgnored(scope, type)) return undefined;
+
+    const id = draft.id || (unfilled.includes("id") && spareId());
+    const fitted = fitEvent({
+      ...draft,
+      // Under the source's name, so that one sender cannot use up another's ids.
+      id: id ? `${source}:${id.length > 200 ? digestOf(id) : id}` : undefined,
+      title: draft.title || (type ? "" : `Webhook from ${source}`),
+      urgent: isUrgent ? isUrgent(scope, type) : draft.urgent,
+      stream: streamOf(scope) || source,
+      ...(account && { account: nameOf(scope), email: emailOf(scope) }),
+    });
+    fitted.warnings.push(
+      ...unfilled.map((name) => `${field}.fields.${name} names a field that the payload lacks`),
+    );
+    return { ...fitted, to: { kind, name: fitted.event.account ?? nameOf(scope) } };
+  };
+}
