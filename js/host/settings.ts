@@ -115,7 +115,9 @@ function parseSecrets(secret: string | string[]): Settings["secrets"] {
 function parseMailer(mailer: string | undefined): URL | undefined {
   if (!mailer) return undefined;
   // The message leaves the value out, as it may hold a password.
-  if (!URL.canParse(mailer)) throw new Error("must be a URL such as smtp://127.0.0.1:1025");
+  if (!URL.canParse(mailer)) {
+    throw new Error("must be a URL such as smtp://127.0.0.1:1025, with / in a password as %2F");
+  }
   return new URL(mailer);
 }
 

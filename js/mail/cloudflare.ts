@@ -1,6 +1,8 @@
 import addressparser from "nodemailer/lib/addressparser";
 import { messageOf } from "../core/errors.ts";
-import { type Email, PermanentSendError, type Send } from "./email.ts";
+import type { Email, Send } from "./email.ts";
+import { sendError, type Verdict } from "./failures.ts";
+import { fieldSubject } from "./subject.ts";
 
 /** The part of a Worker's `send_email` binding that is used. */
 export interface EmailBinding {
@@ -8,29 +10,42 @@ export interface EmailBinding {
     message: Pick<Email, "to" | "subject" | "text" | "html" | "headers"> & {
       from: string | { name: string; email: string };
     },
-  ): Promise<unknown>;
+  ): Promise<{ messageId: string }>;
 }
 
-// Faults of the message or its recipient. Rate limits and an unverified sender are retried.
-const REFUSALS =
-  /^E_(RECIPIENT_SUPPRESSED|VALIDATION_ERROR|FIELD_MISSING|TOO_MANY_RECIPIENTS|CONTENT_TOO_LARGE|HEADERS?_)/;
+const DEFAULT_BINDING = "EMAIL";
 
-export function cloudflareMailer(binding: EmailBinding): Send {
+/** By the error's code. Any other is retried. */
+const VERDICTS: [RegExp, Verdict][] = [
+  [/^E_RATE_LIMIT_EXCEEDED/, "slow-down"],
+  [/^E_DAILY_LIMIT_EXCEEDED/, "quota"],
+  [/^E_(SENDER_|RECIPIENT_NOT_ALLOWED)/, "fix"],
+  [/^E_(RECIPIENT_SUPPRESSED|VALIDATION_ERROR|FIELD_MISSING|TOO_MANY_RECIPIENTS)/, "drop"],
+  [/^E_(CONTENT_TOO_LARGE|HEADERS?_)/, "drop"],
+];
+
+export function cloudflareMailer(url: URL, bindings: object): Send {
+  const bindingName = url.hostname || url.pathname || DEFAULT_BINDING;
+  const binding: EmailBinding | undefined = Reflect.get(bindings, bindingName);
+  if (!binding?.send) {
+    throw new Error(`needs a Worker with a send_email binding named ${bindingName}`);
+  }
   return async ({ from, to, subject, text, html, headers }) => {
     const { name = "", address = from } = addressparser(from)[0] ?? {};
     try {
-      await binding.send({
+      const { messageId } = await binding.send({
         from: name ? { name, email: address } : address,
         to,
-        subject,
+        subject: fieldSubject(subject),
         text,
         html,
         headers,
       });
+      return `Cloudflare id ${messageId}`;
     } catch (error) {
       const { code = "" } = error as { code?: string };
-      const message = `${code} ${messageOf(error)}`.trim();
-      throw new (REFUSALS.test(code) ? PermanentSendError : Error)(message, { cause: error });
+      const verdict = VERDICTS.find(([codes]) => codes.test(code))?.[1] ?? "retry";
+      throw sendError(verdict, `${code} ${messageOf(error)}`);
     }
   };
 }

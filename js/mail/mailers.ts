@@ -1,29 +1,30 @@
-import { SumbucketError } from "../core/errors.ts";
-import { cloudflareMailer, type EmailBinding } from "./cloudflare.ts";
+import { messageOf, SumbucketError } from "../core/errors.ts";
+import { cloudflareMailer } from "./cloudflare.ts";
 import type { Send } from "./email.ts";
+import { postmarkMailer } from "./postmark.ts";
+import { resendMailer } from "./resend.ts";
+import { sesMailer } from "./ses.ts";
 import { smtpMailer } from "./smtp.ts";
 
-const DEFAULT_BINDING = "EMAIL";
+/** Each throws if it cannot use the URL, and quotes no key in saying why. */
+const MAILERS: Record<string, (url: URL, bindings: object) => Send> = {
+  "smtp:": smtpMailer,
+  "smtps:": smtpMailer,
+  "resend:": resendMailer,
+  "postmark:": postmarkMailer,
+  "ses:": sesMailer,
+  "cloudflare:": cloudflareMailer,
+};
 
 /** The mailer that `SUMBUCKET_MAILER` names. `bindings` is a Worker's `env`. */
 export function mailerFor(url: URL, bindings: object = {}): Send {
-  const refuse = (complaint: string): SumbucketError =>
-    new SumbucketError("misconfigured", `SUMBUCKET_MAILER: ${complaint}`, {
-      field: "SUMBUCKET_MAILER",
-    });
-
-  switch (url.protocol) {
-    case "smtp:":
-    case "smtps:":
-      if (!url.hostname) throw refuse("names no host");
-      return smtpMailer(url);
-    case "cloudflare:": {
-      const name = url.hostname || url.pathname || DEFAULT_BINDING;
-      const binding: EmailBinding | undefined = Reflect.get(bindings, name);
-      if (!binding?.send) throw refuse(`needs a Worker with a send_email binding named ${name}`);
-      return cloudflareMailer(binding);
-    }
-    default:
-      throw refuse("must begin with smtp://, smtps:// or cloudflare://");
+  try {
+    const mailer = MAILERS[url.protocol];
+    if (mailer) return mailer(url, bindings);
+    const schemes = Object.keys(MAILERS).map((protocol) => `${protocol}//`);
+    throw new Error(`must begin with one of ${schemes.join(", ")}`);
+  } catch (error) {
+    const field = "SUMBUCKET_MAILER";
+    throw new SumbucketError("misconfigured", `${field}: ${messageOf(error)}`, { field });
   }
 }

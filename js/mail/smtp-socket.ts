@@ -1,7 +1,7 @@
 // Nodemailer's own way to connect asks public DNS in a Worker, where not even `localhost` is found.
 import { connect, isIP, type Socket } from "node:net";
 import { connect as connectSecurely } from "node:tls";
-import { messageOf } from "../core/errors.ts";
+import { networkFault } from "./failures.ts";
 
 const CONNECT_TIMEOUT_MS = 15_000;
 
@@ -33,9 +33,7 @@ export function openSmtpSocket(url: URL, signal: AbortSignal): Promise<SmtpSocke
     const fail = (cause: unknown): void => {
       stopWaiting();
       connection.destroy();
-      // When every address of a name fails, Node gives a code and no message.
-      const why = messageOf(cause) || (cause as NodeJS.ErrnoException).code;
-      reject(new Error(`Cannot connect to ${url.hostname}:${port}: ${why}`, { cause }));
+      reject(new Error(`Cannot connect to ${url.hostname}:${port}: ${networkFault(cause)}`));
     };
     const abort = (): void => fail(signal.reason);
     const timer = setTimeout(() => fail(new Error("timed out")), CONNECT_TIMEOUT_MS);

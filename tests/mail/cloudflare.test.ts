@@ -4,11 +4,11 @@ import { mailerFor } from "../../js/mail/mailers.ts";
 import { ROOT } from "../../js/scripts/run.ts";
 import { eventually, sandboxOf } from "../e2e/processes.ts";
 import { startWrangler } from "../e2e/wrangler.ts";
-import { EMAIL, outcomeOf } from "./sample.ts";
+import { attempt, EMAIL } from "./sample.ts";
 
-const mailerWith = (send) => mailerFor(new URL("cloudflare://EMAIL"), { EMAIL: { send } });
+const through = (send, email = EMAIL) => attempt("cloudflare://EMAIL", email, { EMAIL: { send } });
 const failingWith = (code) =>
-  mailerWith(() => Promise.reject(Object.assign(new Error("no"), { code })));
+  through(() => Promise.reject(Object.assign(new Error("no"), { code })));
 
 test("a deployed Worker sends through workerd's binding, and has no inbox", async (t) => {
   const { url, process } = await startWrangler(sandboxOf(t), ROOT, {
@@ -40,34 +40,40 @@ test.each([
 ])(
   "the binding is given the sender %s in its own form, and no other field",
   async (from, given) => {
-    const send = vi.fn();
-    await outcomeOf(mailerWith(send), { ...EMAIL, from });
+    const send = vi.fn(async () => ({ messageId: "m1" }));
+    expect((await through(send, { ...EMAIL, from })).said).toBe("Cloudflare id m1");
     const { to, subject, text, html, headers } = EMAIL;
     expect(send.mock.calls).toEqual([[{ from: given, to, subject, text, html, headers }]]);
   },
 );
 
 test.each([
-  ["E_RATE_LIMIT_EXCEEDED", "retry"],
-  ["E_DAILY_LIMIT_EXCEEDED", "retry"],
+  ["E_RATE_LIMIT_EXCEEDED", "later"],
+  ["E_DAILY_LIMIT_EXCEEDED", "later"],
   ["E_INTERNAL_SERVER_ERROR", "retry"],
-  ["E_SENDER_NOT_VERIFIED", "retry"],
-  ["E_SENDER_DOMAIN_NOT_AVAILABLE", "retry"],
-  ["E_RECIPIENT_NOT_ALLOWED", "retry"],
+  ["E_SENDER_NOT_VERIFIED", "fix"],
+  ["E_SENDER_DOMAIN_NOT_AVAILABLE", "fix"],
+  ["E_RECIPIENT_NOT_ALLOWED", "fix"],
   ["E_DELIVERY_FAILED", "retry"],
-  ["E_RECIPIENT_SUPPRESSED", "refused"],
-  ["E_VALIDATION_ERROR", "refused"],
-  ["E_FIELD_MISSING", "refused"],
-  ["E_TOO_MANY_RECIPIENTS", "refused"],
-  ["E_CONTENT_TOO_LARGE", "refused"],
-  ["E_HEADER_NOT_ALLOWED", "refused"],
-  ["E_HEADERS_TOO_LARGE", "refused"],
+  ["E_RECIPIENT_SUPPRESSED", "drop"],
+  ["E_VALIDATION_ERROR", "drop"],
+  ["E_FIELD_MISSING", "drop"],
+  ["E_TOO_MANY_RECIPIENTS", "drop"],
+  ["E_CONTENT_TOO_LARGE", "drop"],
+  ["E_HEADER_NOT_ALLOWED", "drop"],
+  ["E_HEADERS_TOO_LARGE", "drop"],
 ])("%s ends in %s", async (code, kind) => {
-  expect(await outcomeOf(failingWith(code))).toEqual({ kind, error: `${code} no` });
+  expect(await failingWith(code)).toMatchObject({ kind, error: `${code} no` });
 });
 
 test("an error with no code is retried", async () => {
-  expect(await outcomeOf(failingWith(undefined))).toEqual({ kind: "retry", error: "no" });
+  expect(await failingWith(undefined)).toMatchObject({ kind: "retry", error: "no" });
+});
+
+test("a subject that looks encoded is not left for a mail program to decode", async () => {
+  const send = vi.fn(async () => ({ messageId: "m1" }));
+  await through(send, { ...EMAIL, subject: "=?UTF-8?Q?x?=" });
+  expect(send.mock.calls[0][0].subject).toBe("=\u2060?UTF-8?Q?x?=");
 });
 
 test("a binding that is missing is named", () => {

@@ -1,4 +1,4 @@
-import { attemptSend } from "../../js/host/attempt-send.ts";
+import { mailerFor } from "../../js/mail/mailers.ts";
 
 export const EMAIL = {
   key: "0123abcd",
@@ -11,5 +11,22 @@ export const EMAIL = {
   date: "2026-01-02T03:04:05.000Z",
 };
 
-/** What the host would tell the core: `sent`, `retry` or `refused`, with any error. */
-export const outcomeOf = (send, email = EMAIL) => attemptSend(send, email, 1);
+export const AWKWARD_TITLE = `Tom & Jerry's "<b>big</b>" day &amp; {{ night }}`;
+
+const KINDS = {
+  Error: "retry",
+  RetryLaterError: "later",
+  MailerSetupError: "fix",
+  PermanentSendError: "drop",
+};
+
+/** One attempt through the mailer that `url` names, as plain data. */
+export async function attempt(url, email = EMAIL, bindings = {}) {
+  const send = mailerFor(new URL(url), bindings);
+  try {
+    const said = await send(email, { attempt: 1, signal: new AbortController().signal });
+    return { kind: "sent", said };
+  } catch ({ name, message, retryAfterSeconds, cause }) {
+    return { kind: KINDS[name] ?? name, error: message, retryAfterSeconds, cause };
+  }
+}

@@ -1,0 +1,48 @@
+import type { Send } from "./email.ts";
+import type { Verdict } from "./failures.ts";
+import { httpMailer } from "./http-mailer.ts";
+import { apiUrl, mailerOptions, soleKey } from "./mailer-url.ts";
+import { fieldSubject } from "./subject.ts";
+
+interface Reply {
+  MessageID: string;
+  ErrorCode: number;
+  Message: string;
+}
+
+// Its other codes are about the token, the sender, the stream or the account.
+const VERDICTS: Record<number, Verdict> = {
+  100: "retry", // Maintenance
+  300: "drop", // Invalid request
+  406: "drop", // Inactive recipient
+  429: "slow-down",
+};
+
+export function postmarkMailer(url: URL): Send {
+  const token = soleKey(url, "postmark://SERVER_TOKEN");
+  const { endpoint = "https://api.postmarkapp.com", stream } = mailerOptions(url, ["stream"]);
+  return httpMailer<Reply>({
+    name: "Postmark",
+    url: apiUrl(endpoint, "/email"),
+    secrets: [token],
+    request: ({ from, to, subject, text, html, headers }) => ({
+      headers: { "x-postmark-server-token": token },
+      body: JSON.stringify({
+        From: from,
+        To: to,
+        Subject: fieldSubject(subject),
+        TextBody: text,
+        HtmlBody: html,
+        Headers: Object.entries(headers).map(([Name, Value]) => ({ Name, Value })),
+        MessageStream: stream,
+      }),
+    }),
+    read: ({ MessageID, ErrorCode = 0, Message }) => ({
+      id: ErrorCode === 0 ? MessageID : undefined,
+      code: ErrorCode,
+      message: Message,
+      // A bad sender has the code of a bad recipient.
+      verdict: Message?.includes("'From'") ? "fix" : VERDICTS[ErrorCode],
+    }),
+  });
+}

@@ -1,0 +1,39 @@
+import type { Send } from "./email.ts";
+import type { Verdict } from "./failures.ts";
+import { httpMailer } from "./http-mailer.ts";
+import { apiUrl, mailerOptions, soleKey } from "./mailer-url.ts";
+import { fieldSubject } from "./subject.ts";
+
+interface Reply {
+  id: string;
+  name: string;
+  message: string;
+}
+
+export function resendMailer(url: URL): Send {
+  const apiKey = soleKey(url, "resend://API_KEY");
+  const { endpoint = "https://api.resend.com" } = mailerOptions(url, []);
+  return httpMailer<Reply>({
+    name: "Resend",
+    url: apiUrl(endpoint, "/emails"),
+    secrets: [apiKey],
+    request: ({ key, from, to, subject, text, html, headers }) => ({
+      headers: { authorization: `Bearer ${apiKey}`, "idempotency-key": key },
+      body: JSON.stringify({ from, to: [to], subject: fieldSubject(subject), text, html, headers }),
+    }),
+    read: (reply, { status }) => ({
+      id: reply.id,
+      code: reply.name,
+      message: reply.message,
+      verdict: verdictOn(reply, status),
+    }),
+  });
+}
+
+function verdictOn({ name, message = "" }: Partial<Reply>, status: number): Verdict | undefined {
+  if (name === "concurrent_idempotent_requests") return "retry";
+  if (name === "daily_quota_exceeded") return "quota";
+  // A bad key or sender can come as a 400 or 422 `validation_error`, like a bad recipient.
+  if (name === "monthly_quota_exceeded" || /API key|`from`/i.test(message)) return "fix";
+  return name && [400, 409, 422].includes(status) ? "drop" : undefined;
+}
