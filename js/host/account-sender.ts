@@ -75,7 +75,8 @@ export class AccountSender {
   #render(draft: Draft): Rendering {
     const { number } = draft.email;
     try {
-      return { number, frozen: JSON.stringify(composeEmail(this.#account, draft, this.#settings)) };
+      const { email, warning } = composeEmail(this.#account, draft, this.#settings);
+      return { number, frozen: JSON.stringify(email), ...(warning && { warning }) };
     } catch (error) {
       return { number, error: `Rendering failed: ${messageOf(error)}` };
     }

@@ -1,18 +1,10 @@
 import addressparser from "nodemailer/lib/addressparser";
 import { isMailbox } from "../api/address.ts";
-import { coreOverrides } from "../api/overrides.ts";
-import { type Config, configSchema } from "../api/schemas/settings.ts";
-import { validate } from "../api/validate.ts";
-import type { CoreDeployment } from "../core/account-types.ts";
-import { DURATION_HINT, parseDuration } from "../core/duration.ts";
-import { invalid, messageOf, SumbucketError } from "../core/errors.ts";
+import type { Config } from "../api/schemas/settings.ts";
+import { messageOf, SumbucketError } from "../core/errors.ts";
 import type { Core } from "../core/module.ts";
-import { parsePolicy } from "../core/policy.ts";
-import { nearbyOffsets } from "../core/time-zone.ts";
-import { defaultSendsPerSecond } from "../mail/rates.ts";
-import { compileSources, type Source } from "../sources/source.ts";
+import { type Configured, parseConfig } from "./config.ts";
 import type { RecipientListener } from "./notices.ts";
-import { signedWebhook } from "./signed-webhook.ts";
 
 /** The settings as given. Each stands for the variable of its name, `SUMBUCKET_TOKEN` and so on. */
 export interface SettingsInput {
@@ -28,16 +20,6 @@ export interface SettingsInput {
   url?: string | undefined;
   /** An object, or its JSON. */
   config?: Config | string | undefined;
-}
-
-/** What `SUMBUCKET_CONFIG` settles. */
-interface Configured {
-  deployment: CoreDeployment;
-  /** 0 when sends are not paced. */
-  sendsPerSecond: number;
-  recipientListeners: RecipientListener[];
-  retentionMs: number;
-  sources: Map<string, Source>;
 }
 
 export interface Settings extends Configured {
@@ -62,8 +44,6 @@ export interface Mode {
 
 const NAMES = ["token", "secret", "mailer", "from", "url", "config"] as const;
 const LOCAL_SENDER = "sumbucket <sumbucket@localhost>";
-const DEFAULT_RETENTION = "7d";
-const RETENTION_MS = { min: 1000, max: 3650 * 86_400_000 };
 
 const variableOf = (name: keyof SettingsInput): string => `SUMBUCKET_${name.toUpperCase()}`;
 
@@ -94,14 +74,15 @@ export function resolveSettings(core: Core, input: SettingsInput, mode: Mode): S
     }
   };
   const mailer = read("mailer", () => (mode.hasOwnSend ? undefined : parseMailer(input.mailer)));
+  const from = read("from", () => parseSender(input.from ?? LOCAL_SENDER));
   return {
     token: read("token", () => input.token?.trim() || undefined),
     secrets: read("secret", () => parseSecrets(input.secret ?? "")),
     mailer,
     hasInbox,
-    from: read("from", () => parseSender(input.from ?? LOCAL_SENDER)),
+    from,
     url: read("url", () => parsePublicUrl(input.url ?? "")),
-    ...read("config", () => parseConfig(core, input.config ?? {}, mode, mailer)),
+    ...read("config", () => parseConfig(core, input.config ?? {}, { ...mode, mailer, from })),
   };
 }
 
@@ -137,42 +118,4 @@ function parsePublicUrl(text: string): string {
     );
   }
   return url.origin + url.pathname.replace(/\/+$/, "");
-}
-
-function parseConfig(
-  core: Core,
-  given: Config | string,
-  mode: Mode,
-  mailer: URL | undefined,
-): Configured {
-  const {
-    retention = DEFAULT_RETENTION,
-    timeZone = "UTC",
-    sendsPerSecond = defaultSendsPerSecond(mailer),
-    recipientWebhook,
-    sources = {},
-    ...overrides
-  } = validate(configSchema, typeof given === "string" ? JSON.parse(given) : given);
-  const retentionMs = parseDuration(retention);
-  if (retentionMs === undefined) throw invalid("retention", DURATION_HINT);
-  if (retentionMs < RETENTION_MS.min || retentionMs > RETENTION_MS.max) {
-    throw invalid("retention", "must be from 1s to 3650d");
-  }
-  const recipientListeners = mode.onRecipientChange ? [mode.onRecipientChange] : [];
-  if (recipientWebhook) {
-    const post = signedWebhook(recipientWebhook, mode.env, "recipientWebhook");
-    recipientListeners.push((change) => post(change.id, JSON.stringify(change)));
-  }
-  return {
-    deployment: {
-      overrides: coreOverrides(core, overrides, parsePolicy),
-      isPaced: sendsPerSecond > 0,
-      timeZone,
-      offsetsOf: nearbyOffsets,
-    },
-    retentionMs,
-    sendsPerSecond,
-    recipientListeners,
-    sources: compileSources(sources, mode.env),
-  };
 }

@@ -2,8 +2,9 @@ import { Hono } from "hono";
 import { html } from "hono/html";
 import { SumbucketError } from "../core/errors.ts";
 import type { Inbox } from "../host/inbox-actor.ts";
-import { MUTED } from "../mail/listing.ts";
-import { formatTime } from "../mail/text.ts";
+import { clockFor } from "../mail/clock.ts";
+import { RULE_ABOVE } from "../mail/markup.ts";
+import { MUTED } from "../mail/theme.ts";
 import { isLoopback } from "./loopback.ts";
 import { page } from "./page.ts";
 
@@ -19,7 +20,8 @@ export function inboxPages(inbox: Inbox): Hono {
   app.get("/", async () => {
     const entries = (await inbox.list()).map(
       ({ number, subject, to, date }) =>
-        html`<p><a href="inbox/${number}"><b>${subject}</b></a><br><span style="${MUTED}">To ${to} · ${formatTime(Date.parse(date))}</span></p>`,
+        html`<p class="rule" style="margin:12px 0 0;padding-top:12px;${RULE_ABOVE}"><a href="inbox/${number}" style="text-decoration:none"><b>${subject}</b></a><br>
+<span class="muted" style="${MUTED}">To ${to} · ${clockFor("UTC", Date.parse(date)).period}</span></p>`,
     );
     const empty = html`<p>No mail yet. Post an event, and it appears here.</p>`;
     return page("Inbox", entries.length > 0 ? html`${entries}` : empty, { refreshSeconds: 3 });
@@ -34,13 +36,13 @@ export function inboxPages(inbox: Inbox): Hono {
       const why = html`<p>The <a href="../inbox">inbox</a> keeps only the newest mail.</p>`;
       return page("No such email", why, { status: 404 });
     }
-    const framed = email.html.replace("<head>", '<head><base target="_top">');
+    const framed = email.html.replace(/^(<!doctype[^>]*>)?/i, '$&<base target="_top">');
     return page(
       email.subject,
-      html`<p style="${MUTED}">From ${email.from} to ${email.to} · reason: ${email.reason}</p>
-<nav><a href="../inbox">Inbox</a> <a href="${email.link}">All its events</a></nav>
+      html`<nav><a href="../inbox">Inbox</a> <a href="${email.link}">All its events</a></nav>
 <iframe title="The email" sandbox="allow-top-navigation-by-user-activation" srcdoc="${framed}"></iframe>
 <details><summary>Plain text</summary><pre>${email.text}</pre></details>`,
+      { subheading: `From ${email.from} to ${email.to} · reason: ${email.reason}` },
     );
   });
   return app;

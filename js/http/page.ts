@@ -1,14 +1,23 @@
 import { html, raw } from "hono/html";
-import type { Markup } from "../mail/listing.ts";
+import { heading, type Markup, shell } from "../mail/markup.ts";
+import { type Brand, DEFAULT_BRAND, themeOf } from "../mail/theme.ts";
 
+const WIDTH_PX = 720;
+
+// The rest of the look is the emails'.
 const STYLE = `
-body { max-width: 720px; margin: 0 auto; padding: 24px 16px; color: #1f2328; background: #fff;
-  font: 15px/1.5 system-ui, sans-serif; overflow-wrap: anywhere }
-h1 { font-size: 22px; margin: 0 0 8px }
-a { color: #0969da }
-nav { display: flex; flex-wrap: wrap; gap: 16px; padding: 12px 0 }
-pre { white-space: pre-wrap; background: #f6f8fa; padding: 12px; border-radius: 6px }
-iframe { width: 100%; height: 70vh; border: 1px solid #d8dee4; border-radius: 6px }`;
+a { color: var(--accent) }
+h2 { margin: 24px 0 8px; font-size: 16px }
+nav { display: flex; flex-wrap: wrap; gap: 4px 16px; padding: 14px 0; font-size: 14px }
+nav span { margin-right: auto }
+pre { white-space: pre-wrap; background: #8882; padding: 12px; border-radius: 8px }
+iframe { box-sizing: border-box; width: 100%; height: 70vh; border: 1px solid #8884; border-radius: 8px }
+fieldset { margin: 16px 0; padding: 8px 16px 12px; border: 1px solid #8884; border-radius: 8px }
+legend { font-weight: 600 }
+input, select, button { font: inherit; accent-color: var(--accent) }
+input, select { max-width: 100%; padding: 6px 8px; border: 1px solid #8888; border-radius: 6px }
+button { padding: 11px 20px; border: 0; border-radius: 8px; font-weight: 600; cursor: pointer;
+  background: var(--brand); color: var(--on-brand) }`;
 
 // No script runs on any page, and a link's address, which is its key, is not passed on.
 const HEADERS = {
@@ -22,6 +31,8 @@ const HEADERS = {
 };
 
 export interface PageOptions {
+  brand?: Brand;
+  subheading?: string;
   status?: number;
   refreshSeconds?: number;
 }
@@ -29,14 +40,18 @@ export interface PageOptions {
 export function page(
   title: string,
   content: Markup,
-  { status = 200, refreshSeconds }: PageOptions = {},
+  { brand = DEFAULT_BRAND, subheading, status = 200, refreshSeconds }: PageOptions = {},
 ): Response {
-  const document = html`<!doctype html>
-<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1">
-${refreshSeconds && html`<meta http-equiv="refresh" content="${refreshSeconds}">`}
-<title>${title}</title><style>${raw(STYLE)}</style></head>
-<body><main><h1>${title}</h1>
-${content}
-</main></body></html>`;
-  return new Response(String(document), { status, headers: HEADERS });
+  const theme = themeOf(brand);
+  const colors = `:root { --brand: ${brand.color}; --on-brand: ${theme.onBrand}; --accent: ${theme.accent} }
+@media (prefers-color-scheme: dark) { :root { --accent: ${theme.darkAccent} } }`;
+  const document = shell({
+    title,
+    theme,
+    widthPx: WIDTH_PX,
+    head: html`${refreshSeconds && html`<meta http-equiv="refresh" content="${refreshSeconds}">`}
+<style>${raw(colors + STYLE)}</style>`,
+    content: html`<main>${heading(title, subheading)}${content}</main>`,
+  });
+  return new Response(document, { status, headers: HEADERS });
 }

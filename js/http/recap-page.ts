@@ -4,17 +4,18 @@ import { SumbucketError } from "../core/errors.ts";
 import type { Accounts } from "../host/actor-client.ts";
 import { audienceOf, verifyRecapToken } from "../host/links.ts";
 import type { Settings } from "../host/settings.ts";
+import { clockFor } from "../mail/clock.ts";
 import {
   type Detail,
   droppedNote,
-  eventMarkup,
   headline,
   listedEvent,
-  type Markup,
   totals,
-  totalsMarkup,
+  usualTypeOf,
 } from "../mail/listing.ts";
+import { eventsMarkup, type Markup, notice, totalsMarkup } from "../mail/markup.ts";
 import { formatCount } from "../mail/text.ts";
+import { themeOf } from "../mail/theme.ts";
 import { page } from "./page.ts";
 
 const EVENTS_PER_PAGE = 200;
@@ -33,9 +34,11 @@ export async function recapPage(
   token: string,
   fromParameter = "0",
 ): Promise<Response> {
+  const { brand } = settings.look;
   const claims = verifyRecapToken(settings, token);
   if (!claims || !/^\d{1,9}$/.test(fromParameter)) {
     return page("This link is not valid", html`<p>Check that the whole address was copied.</p>`, {
+      brand,
       status: 404,
     });
   }
@@ -48,15 +51,21 @@ export async function recapPage(
     });
   if (!listing || audienceOf(listing.recipient) !== claims.audience) {
     const why = html`<p>These events are no longer kept, or the account's address has changed.</p>`;
-    return page("This link has expired", why, { status: 410 });
+    return page("This link has expired", why, { brand, status: 410 });
   }
 
-  const events = listing.events.map((event) => eventMarkup(listedEvent(event, IN_FULL)));
-  const dropped = droppedNote(listing.email);
+  const { email, recipient } = listing;
+  const theme = themeOf(brand);
+  const clock = clockFor(recipient.timeZone, email.oldestAtMs, email.newestAtMs);
+  const style = { detail: IN_FULL, clock, usualType: usualTypeOf(email) };
+  const events = listing.events.map((event) => listedEvent(event, style));
+  const dropped = droppedNote(email);
   const pager = navigation(listing, from);
   return page(
-    headline(listing.email),
-    html`${totalsMarkup(totals(listing.email, IN_FULL))}${dropped && html`<p>${dropped}</p>`}${pager}${events}${pager}`,
+    headline(email),
+    html`${dropped && notice(dropped)}${email.count > 1 && totalsMarkup(totals(email, IN_FULL), theme)}
+<div style="margin-top:18px">${pager}${eventsMarkup(events, theme)}${pager}</div>`,
+    { brand, subheading: clock.period },
   );
 }
 

@@ -1,19 +1,8 @@
-// How events and totals look, in an email and on the page it links to.
-import { html } from "hono/html";
+// What is said of events and totals, in an email and on the page it links to.
 import type { StoredEvent } from "../api/schemas/events.ts";
 import { type CoreEmail, DEFAULT_STREAM, type Excerpt } from "../core/account-types.ts";
-import {
-  formatCount,
-  formatSpan,
-  formatTime,
-  oneLine,
-  paragraphs,
-  plural,
-  webUrl,
-} from "./text.ts";
-
-/** `html` escapes every value it is given, other than markup that it made itself. */
-export type Markup = ReturnType<typeof html>;
+import type { Clock } from "./clock.ts";
+import { formatSpan, oneLine, paragraphs, plural, webUrl } from "./text.ts";
 
 /** The most characters to show of each part. */
 export interface Detail {
@@ -26,28 +15,61 @@ export interface Detail {
   lines: number;
 }
 
+export interface Listing {
+  detail: Detail;
+  clock: Clock;
+  /** A type that goes without saying. */
+  usualType?: string | undefined;
+}
+
+/** Templates see these by name: docs/email.md. */
 export interface ListedEvent {
   title: string;
   body: string;
   url: string | undefined;
-  /** Actor, type and time. */
+  actor: string;
+  type: string;
+  data: unknown;
+  /** In ISO form. */
+  at: string;
+  time: string;
+  /** How many events it stands for. */
+  count: number;
+  /** What the title leaves unsaid: who, and of which type. */
   byline: string;
 }
 
-export const MUTED = "color:#656d76;font-size:13px";
+export interface Total {
+  name: string;
+  count: number;
+}
 
-export function listedEvent({ atMs, json }: Excerpt, detail: Detail): ListedEvent {
+export const dotted = (...parts: (string | false | undefined)[]): string =>
+  parts.filter(Boolean).join(" · ");
+
+export function listedEvent(
+  { atMs, json }: Excerpt,
+  { detail, clock, usualType }: Listing,
+): ListedEvent {
   const event: StoredEvent = JSON.parse(json);
-  const title = oneLine(event.title ?? "", detail.title);
   const type = oneLine(event.type ?? "", detail.label);
+  const title = oneLine(event.title ?? "", detail.title) || type || "Notification";
+  const actor = oneLine(event.actor ?? "", detail.label);
   const url = webUrl(event.url ?? "");
   return {
-    title: title || type || "Notification",
+    title,
     body: paragraphs([...factLines(event, detail), event.body ?? ""].join("\n"), detail.body),
     url: url && url.length <= detail.url ? url : undefined,
-    byline: [oneLine(event.actor ?? "", detail.label), title && type, formatTime(atMs)]
-      .filter(Boolean)
-      .join(" · "),
+    actor,
+    type,
+    data: event.data,
+    at: new Date(atMs).toISOString(),
+    time: clock.time(atMs),
+    count: 1,
+    byline: dotted(
+      !` ${title} `.includes(` ${actor} `) && actor,
+      !title.toLowerCase().includes(type.toLowerCase()) && event.type !== usualType && type,
+    ),
   };
 }
 
@@ -78,36 +100,16 @@ export function headline({ count, oldestAtMs, newestAtMs, stream }: CoreEmail): 
   return `${plural(count, "event")}${span}${stream === DEFAULT_STREAM ? "" : ` (${oneLine(stream, 64)})`}`;
 }
 
-/** Rows of a count and a type. None when no event has a type. */
-export function totals({ types, otherCount }: CoreEmail, detail: Detail): [string, string][] {
-  const rows = types.map(({ type, count }): [string, string] => [
-    formatCount(count),
-    oneLine(type, detail.label),
-  ]);
-  if (rows.length > 0 && otherCount > 0) rows.push([formatCount(otherCount), "other"]);
+/** Largest first, and then `other`. None when no event has a type. */
+export function totals({ types, otherCount }: CoreEmail, detail: Detail): Total[] {
+  const rows = types
+    .toSorted((a, b) => b.count - a.count)
+    .map(({ type, count }) => ({ name: oneLine(type, detail.label), count }));
+  if (rows.length > 0 && otherCount > 0) rows.push({ name: "other", count: otherCount });
   return rows;
 }
 
-export function totalsMarkup(rows: [string, string][]): Markup | "" {
-  if (rows.length === 0) return "";
-  const row = ([count, type]: [string, string]): Markup =>
-    html`<tr><td>${type}</td><td align="right"><b>${count}</b></td></tr>\n`;
-  return html`<table cellpadding="4" style="margin:12px 0">${rows.map(row)}</table>`;
-}
-
-/** Line breaks as markup, since mail programs differ on `white-space`. */
-export function bodyMarkup(body: string): Markup {
-  return html`${body.split("\n").map((line, index) => (index === 0 ? line : html`<br>${line}`))}`;
-}
-
-export function eventMarkup({ title, body, url, byline }: ListedEvent): Markup {
-  return html`<div class="event" style="padding:10px 0;border-top:1px solid #d8dee4">
-<b>${url ? html`<a href="${url}" style="color:#0969da;text-decoration:none">${title}</a>` : title}</b>
-${body && html`<div>${bodyMarkup(body)}</div>`}
-<div style="${MUTED}">${byline}</div></div>\n`;
-}
-
-export function eventText({ title, body, url, byline }: ListedEvent): string {
-  const details = [...body.split("\n"), url, byline].filter(Boolean);
-  return [`- ${title}`, ...details.map((line) => `  ${line}`)].join("\n");
+/** The type of most of the events, if there is one. */
+export function usualTypeOf({ types, count }: CoreEmail): string | undefined {
+  return count > 1 ? types.find((total) => total.count > count / 2)?.type : undefined;
 }

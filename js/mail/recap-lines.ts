@@ -1,13 +1,20 @@
-// A recap's coalesced lines: one for each fact, and one for each group.
+// A recap's coalesced lines: one for each fact, each group, and each run of like events.
 import type { StoredEvent } from "../api/schemas/events.ts";
 import type { Line } from "../core/account-types.ts";
-import { type Detail, factText, type ListedEvent, listedEvent } from "./listing.ts";
-import { formatCount, formatTime, oneLine, plural } from "./text.ts";
+import {
+  type Detail,
+  dotted,
+  factText,
+  type ListedEvent,
+  type Listing,
+  listedEvent,
+} from "./listing.ts";
+import { formatCount, oneLine, plural } from "./text.ts";
 
 export interface FactRow {
   key: string;
   value: string;
-  changes: string;
+  changes: number;
 }
 
 export function factRow({ count, newest }: Line, detail: Detail): FactRow {
@@ -15,20 +22,35 @@ export function factRow({ count, newest }: Line, detail: Detail): FactRow {
   return {
     key: oneLine(fact?.key ?? "", detail.title),
     value: factText(fact?.value, detail.label),
-    changes: count === 1 ? "changed once" : `changed ${plural(count, "time")}`,
+    changes: count,
   };
 }
 
+export const changesOf = ({ changes }: FactRow): string =>
+  changes === 1 ? "changed once" : `changed ${plural(changes, "time")}`;
+
 /** The group's newest event, with who took part and how often. */
-export function groupLine(line: Line, detail: Detail): ListedEvent {
-  const newest = listedEvent(line.newest, detail);
+export function groupLine(line: Line, listing: Listing): ListedEvent {
+  const newest = listedEvent(line.newest, listing);
   if (line.count === 1) return newest;
-  const byline = [
-    actorsOf(line, detail),
-    plural(line.count, "event"),
-    `latest ${formatTime(line.newest.atMs)}`,
-  ];
-  return { ...newest, body: "", byline: byline.filter(Boolean).join(" · ") };
+  const byline = dotted(actorsOf(line, listing.detail), plural(line.count, "event"));
+  return { ...newest, body: "", count: line.count, byline };
+}
+
+/** Neighbours that would read the same become one row, at the time of the last. */
+export function foldRepeats(events: ListedEvent[]): ListedEvent[] {
+  const wording = ({ title, body, url, byline }: ListedEvent): string =>
+    JSON.stringify([title, body, url, byline]);
+  const rows: ListedEvent[] = [];
+  for (const event of events) {
+    const last = rows.at(-1);
+    if (last && wording(last) === wording(event))
+      rows.splice(-1, 1, { ...event, count: last.count + 1 });
+    else rows.push(event);
+  }
+  return rows.map((row) =>
+    row.count > 1 ? { ...row, byline: dotted(row.byline, plural(row.count, "time")) } : row,
+  );
 }
 
 /** "Ann", "Ann and Bo", "Ann, Bo and Cy", or "Ann, Bo and 12 others". */

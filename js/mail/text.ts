@@ -1,11 +1,6 @@
 // Wording and clean-up shared by emails and pages.
 
 const numbers = new Intl.NumberFormat("en-US");
-const times = new Intl.DateTimeFormat("en-GB", {
-  dateStyle: "medium",
-  timeStyle: "medium",
-  timeZone: "UTC",
-});
 
 // Direction overrides could make text read as something else.
 const INVISIBLE = /[^\P{Cc}\n\t]|[\p{Cs}\u202a-\u202e\u2066-\u2069]/gu;
@@ -14,8 +9,6 @@ export const formatCount = (count: number): string => numbers.format(count);
 
 export const plural = (count: number, noun: string): string =>
   `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
-
-export const formatTime = (atMs: number): string => `${times.format(atMs)} UTC`;
 
 export function formatSpan(spanMs: number): string {
   const seconds = Math.round(spanMs / 1000);

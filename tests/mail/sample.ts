@@ -12,6 +12,8 @@ export const EMAIL = {
 };
 
 export const AWKWARD_TITLE = `Tom & Jerry's "<b>big</b>" day &amp; {{ night }}`;
+export const ESCAPED_TITLE =
+  "Tom &amp; Jerry&#39;s &quot;&lt;b&gt;big&lt;/b&gt;&quot; day &amp;amp; {{ night }}";
 
 const KINDS = {
   Error: "retry",

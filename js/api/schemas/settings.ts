@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { signedWebhookSchema } from "../../host/signed-webhook.ts";
+import { lookSchema } from "../../mail/look-settings.ts";
 import { addressSchema, streamNameSchema } from "./common.ts";
 import { preferencesSchema, timeZoneSchema } from "./recipients.ts";
 import { ruleNameSchema, ruleSchema } from "./rules.ts";
@@ -65,6 +66,7 @@ export const configSchema = overridesSchema.extend({
     .optional(),
   recipientWebhook: signedWebhookSchema.optional(),
   sources: sourcesSchema.optional(),
+  ...lookSchema.shape,
 });
 
 export type StreamSettings = z.input<typeof streamSettingsSchema>;

@@ -1,0 +1,77 @@
+import { coreOverrides } from "../api/overrides.ts";
+import { type Config, configSchema } from "../api/schemas/settings.ts";
+import { validate } from "../api/validate.ts";
+import type { CoreDeployment } from "../core/account-types.ts";
+import { DURATION_HINT, parseDuration } from "../core/duration.ts";
+import { invalid } from "../core/errors.ts";
+import type { Core } from "../core/module.ts";
+import { parsePolicy } from "../core/policy.ts";
+import { nearbyOffsets } from "../core/time-zone.ts";
+import { lookOf } from "../mail/look-settings.ts";
+import { defaultSendsPerSecond } from "../mail/rates.ts";
+import type { Look } from "../mail/render.ts";
+import { compileSources, type Source } from "../sources/source.ts";
+import type { RecipientListener } from "./notices.ts";
+import { signedWebhook } from "./signed-webhook.ts";
+
+/** What `SUMBUCKET_CONFIG` settles. */
+export interface Configured {
+  deployment: CoreDeployment;
+  /** 0 when sends are not paced. */
+  sendsPerSecond: number;
+  recipientListeners: RecipientListener[];
+  retentionMs: number;
+  look: Look;
+  sources: Map<string, Source>;
+}
+
+interface Surroundings {
+  /** Where the secrets that the config refers to are found. */
+  env: object;
+  onRecipientChange?: RecipientListener | undefined;
+  mailer: URL | undefined;
+  from: string;
+}
+
+const DEFAULT_RETENTION = "7d";
+const RETENTION_MS = { min: 1000, max: 3650 * 86_400_000 };
+
+export function parseConfig(
+  core: Core,
+  given: Config | string,
+  { env, onRecipientChange, mailer, from }: Surroundings,
+): Configured {
+  const {
+    retention = DEFAULT_RETENTION,
+    timeZone = "UTC",
+    sendsPerSecond = defaultSendsPerSecond(mailer),
+    recipientWebhook,
+    sources = {},
+    brand,
+    templates,
+    ...overrides
+  } = validate(configSchema, typeof given === "string" ? JSON.parse(given) : given);
+  const retentionMs = parseDuration(retention);
+  if (retentionMs === undefined) throw invalid("retention", DURATION_HINT);
+  if (retentionMs < RETENTION_MS.min || retentionMs > RETENTION_MS.max) {
+    throw invalid("retention", "must be from 1s to 3650d");
+  }
+  const recipientListeners = onRecipientChange ? [onRecipientChange] : [];
+  if (recipientWebhook) {
+    const post = signedWebhook(recipientWebhook, env, "recipientWebhook");
+    recipientListeners.push((change) => post(change.id, JSON.stringify(change)));
+  }
+  return {
+    deployment: {
+      overrides: coreOverrides(core, overrides, parsePolicy),
+      isPaced: sendsPerSecond > 0,
+      timeZone,
+      offsetsOf: nearbyOffsets,
+    },
+    retentionMs,
+    sendsPerSecond,
+    recipientListeners,
+    look: lookOf({ brand, templates }, from),
+    sources: compileSources(sources, env),
+  };
+}

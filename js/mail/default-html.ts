@@ -1,0 +1,66 @@
+import { html, raw } from "hono/html";
+import { chartMarkup } from "./chart.ts";
+import {
+  bodyMarkup,
+  button,
+  eventsMarkup,
+  heading,
+  type Markup,
+  notice,
+  RULE_ABOVE,
+  shell,
+  table,
+  totalsMarkup,
+} from "./markup.ts";
+import { changesOf, type FactRow } from "./recap-lines.ts";
+import { LIGHT, MUTED, type Theme } from "./theme.ts";
+import { type EmailView, gapText } from "./view.ts";
+
+const WIDTH_PX = 600;
+/** Keeps the start of the body out of the line that a mail program shows beside the subject. */
+const PREHEADER_FILLER = raw("&nbsp;&zwnj;".repeat(60));
+
+export function defaultHtml(view: EmailView, theme: Theme): string {
+  return shell({
+    title: view.subject,
+    theme,
+    widthPx: WIDTH_PX,
+    preheader: html`<div style="display:none;max-height:0;overflow:hidden;mso-hide:all">${view.preheader}${PREHEADER_FILLER}</div>`,
+    content: contentMarkup(view, theme),
+    footer: footerMarkup(view),
+  });
+}
+
+/** What the card holds. */
+export function contentMarkup(view: EmailView, theme: Theme): Markup {
+  const { event, chart, facts } = view;
+  const top = html`${heading(view.heading, view.subheading)}${view.notices.map(notice)}`;
+  if (event) {
+    return html`${top}${event.body && html`<p style="margin:18px 0 0;font-size:16px">${bodyMarkup(event.body)}</p>`}
+${event.url && button(event.url, "Open", theme)}`;
+  }
+  const gap = gapText(view);
+  return html`${top}${chart && chartMarkup(chart, theme)}${totalsMarkup(view.types, theme)}${button(view.links.all, view.seeAll, theme)}
+<div style="margin:24px 0 -9px">${facts.length > 0 && table(facts.map(factMarkup))}${eventsMarkup(view.opening, theme)}
+${gap && html`<div class="rule muted" style="padding:12px 0;text-align:center;${RULE_ABOVE};${MUTED}">${gap}</div>`}
+${eventsMarkup(view.closing, theme)}</div>`;
+}
+
+function factMarkup(fact: FactRow): Markup {
+  return html`<tr valign="baseline"><td class="rule" style="padding:9px 0;${RULE_ABOVE}">${fact.key}: <b>${fact.value}</b></td>
+<td class="rule muted" align="right" style="padding-left:12px;white-space:nowrap;${RULE_ABOVE};${MUTED}">${changesOf(fact)}</td></tr>\n`;
+}
+
+function footerMarkup({ why, links }: EmailView): Markup {
+  const anchors = Object.entries({
+    "View online": links.all,
+    Preferences: links.preferences,
+    Unsubscribe: links.unsubscribe,
+  })
+    .filter(([, url]) => url)
+    .map(
+      ([label, url], index) =>
+        html`${index > 0 && raw(" &nbsp;·&nbsp; ")}<a class="muted" href="${url}" style="color:${LIGHT.muted}">${label}</a>`,
+    );
+  return html`${why}<p style="margin:10px 0 0">${anchors}</p>`;
+}

@@ -1,0 +1,75 @@
+// Drafts as the core would make them.
+
+export const START_MS = Date.parse("2026-03-12T13:02:10Z");
+
+export const LINKS = {
+  all: "https://acme.example/notify/r/all",
+  unsubscribe: "https://acme.example/notify/u/stop",
+  preferences: "https://acme.example/notify/p/choose",
+};
+
+export const excerpt = (event, afterMs = 0) => ({
+  atMs: START_MS + afterMs,
+  json: JSON.stringify(event),
+});
+
+export const line = (count, newest, actors = [], actorCount = actors.length) => ({
+  ...{ count, newest, actors, actorCount },
+  hasMoreActors: false,
+});
+
+export function draftOf({ timeZone = "Europe/Paris", spanMs = 0, email = {}, ...lists }) {
+  const { first = [], newest = [], facts = [], groups = [] } = lists;
+  const count = email.count ?? first.length + newest.length;
+  return {
+    recipient: { address: "ann@example.com", incarnation: 1, timeZone },
+    email: {
+      ...{ number: 1, stream: "default", reason: count > 1 ? "rate-fell" : "first" },
+      ...{ count, dropped: 0, types: [], otherCount: 0 },
+      ...{ oldestAtMs: START_MS, newestAtMs: START_MS + spanMs, ...email },
+    },
+    ...{ first, newest, facts, groups },
+    activity: lists.activity ?? { fromMs: START_MS, binMs: 1000, counts: [count] },
+  };
+}
+
+export const oneEvent = (event, options = {}) => draftOf({ first: [excerpt(event)], ...options });
+
+/** A post that takes off: 4,999 events in 50 seconds. */
+export function storm() {
+  const url = "https://acme.example/posts/7";
+  const follow = (actor) => ({ type: "follow", actor, title: `${actor} started following you` });
+  const comment = (actor, body) => ({
+    type: "comment",
+    actor,
+    title: `${actor} commented`,
+    body,
+    url,
+  });
+  const liked = { type: "like", title: "New likes on “Sourdough in a tent”", url };
+  const counts = [
+    ...[12, 25, 48, 90, 160, 270, 395, 480, 520, 470, 410, 350, 330],
+    ...[360, 290, 220, 165, 120, 92, 66, 48, 34, 22, 14, 8],
+  ];
+  return draftOf({
+    spanMs: 50_000,
+    email: {
+      count: 4999,
+      types: [
+        { type: "comment", count: 612 },
+        { type: "like", count: 4120 },
+        { type: "follow", count: 267 },
+      ],
+    },
+    activity: { fromMs: START_MS, binMs: 2000, counts },
+    groups: [line(4120, excerpt(liked, 50_000), ["Bo", "Cy", "Di"], 4120)],
+    first: [
+      excerpt(comment("Bo", "How did you keep the starter warm overnight?")),
+      excerpt(follow("Eli"), 1000),
+    ],
+    newest: [
+      excerpt(comment("Fay", "Trying this on Saturday."), 48_000),
+      excerpt(follow("Gus"), 49_000),
+    ],
+  });
+}
