@@ -2,7 +2,9 @@ import type { SumbucketApi } from "../api/api.ts";
 import { canonicalJson } from "../api/event-lines.ts";
 import { accountListSchema, emailNumberSchema } from "../api/schemas/accounts.ts";
 import { actorNameSchema, factKeySchema } from "../api/schemas/common.ts";
-import { eventSchema, topicEventSchema } from "../api/schemas/events.ts";
+import { eventIdSchema, eventSchema, topicEventSchema } from "../api/schemas/events.ts";
+import { mailboxSchema } from "../api/schemas/recipients.ts";
+import { sourceNameSchema } from "../api/schemas/sources.ts";
 import { validate } from "../api/validate.ts";
 import { messageOf, SumbucketError } from "../core/errors.ts";
 import type { Courier } from "./courier.ts";
@@ -19,6 +21,10 @@ const account = (id: string): string => `accounts/${segment(id, "account")}`;
 const topic = (name: string): string => `topics/${segment(name, "topic")}`;
 const email = (id: string, number: number): string =>
   `${account(id)}/emails/${validate(emailNumberSchema, number, "email")}`;
+const suppression = (address: string): string =>
+  `suppressions/${encodeURIComponent(validate(mailboxSchema, address, "email"))}`;
+const refusals = (source: string): string =>
+  `sources/${validate(sourceNameSchema, source, "source")}/refusals`;
 
 /** A method is its route. Each is `async`, so that bad input rejects rather than throws. */
 export function createMethods(transport: Transport, courier: Courier): SumbucketApi {
@@ -51,6 +57,10 @@ export function createMethods(transport: Transport, courier: Courier): Sumbucket
     rules: async (id) => get(`${account(id)}/rules`),
     emails: async (id, query) => get(`${account(id)}/emails`, query),
     events: async (id, number, query) => get(`${email(id, number)}/events`, query),
+    eventHistory: async (id, eventId) =>
+      get(
+        `${account(id)}/events/${encodeURIComponent(validate(eventIdSchema.min(1), eventId, "id"))}`,
+      ),
     resend: async (id, number) => send("POST", `${email(id, number)}/resend`),
     trace: async (id, n) => csv(`${n === undefined ? account(id) : email(id, n)}/trace`),
 
@@ -63,6 +73,18 @@ export function createMethods(transport: Transport, courier: Courier): Sumbucket
     topicStatus: async (name) => get(topic(name)),
     topicFacts: async (name, query) => get(`${topic(name)}/facts`, query),
     eraseTopic: async (name) => send("DELETE", topic(name)),
+
+    optOut: async (id) => send("PUT", `${account(id)}/opt-out`),
+    optIn: async (id) => send("DELETE", `${account(id)}/opt-out`),
+    suppress: async (address, details) => send("PUT", suppression(address), details),
+    unsuppress: async (address) => send("DELETE", suppression(address)),
+    suppression: async (address) => get(suppression(address)),
+
+    sources: async () => get("sources"),
+    refusals: async (source) => get(refusals(source)),
+    clearRefusals: async (source) => send("DELETE", refusals(source)),
+    mailerStatus: async () => get("mailer"),
+    accounts: async (query) => get("accounts", query),
 
     // Through the query, which unlike a path can hold the key `..`.
     async fact(id, key) {

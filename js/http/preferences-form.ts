@@ -2,7 +2,7 @@ import { html } from "hono/html";
 import { LIMITS } from "../api/limits.ts";
 import { type Preferences, WEEKDAYS } from "../api/schemas/recipients.ts";
 import type { AccountSettings } from "../api/schemas/settings.ts";
-import type { Markup } from "../mail/listing.ts";
+import type { Markup } from "../mail/markup.ts";
 
 const SUGGESTED = { digestAt: "09:00", quietFrom: "22:00", quietTo: "08:00" };
 

@@ -12,7 +12,7 @@ import {
   verifyRecipientToken,
 } from "../host/links.ts";
 import { noticeOf } from "../host/notices.ts";
-import type { Markup } from "../mail/listing.ts";
+import type { Markup } from "../mail/markup.ts";
 import type { AppParts } from "./app.ts";
 import { page } from "./page.ts";
 import { actionButton, preferencesForm, readPreferencesForm } from "./preferences-form.ts";
@@ -30,22 +30,25 @@ interface Visit {
 type Purpose = "unsubscribe" | "preferences";
 
 export function recipientPages({ api, accounts, addresses, settings }: AppParts): Hono {
+  const show = (title: string, content: Markup, status = 200): Response =>
+    page(title, content, { brand: settings.look.brand, status });
+
   const visiting =
-    (purpose: Purpose, show: (visit: Visit, c: Context) => Promise<Response>) =>
+    (purpose: Purpose, answer: (visit: Visit, c: Context) => Promise<Response>) =>
     async (c: Context): Promise<Response> => {
       const claims = verifyRecipientToken(settings, purpose, c.req.param("token") ?? "");
       if (!claims) {
         const hint = html`<p>Check that the whole address was copied.</p>`;
-        return page("This link is not valid", hint, { status: 404 });
+        return show("This link is not valid", hint, 404);
       }
       const recipient = await accounts.ask(claims.account, "accountRecipient", null);
       if (!recipient.mayUnsubscribe) {
         const why = html`<p>This address is shared, so its notifications are set by the sender.</p>`;
-        return page("Nothing can be changed here", why, { status: 403 });
+        return show("Nothing can be changed here", why, 403);
       }
       const { address } = recipient;
       const email = address && addressKey(address) === claims.addressKey ? address : null;
-      return show({ claims, recipient, email }, c);
+      return answer({ claims, recipient, email }, c);
     };
 
   // It holds for the link's own address, whatever has become of the account: an old link works.
@@ -96,7 +99,7 @@ export function recipientPages({ api, accounts, addresses, settings }: AppParts)
   async function preferencesPage(visit: Visit, message = "", status = 200): Promise<Response> {
     const note =
       message && html`<p role="${status === 200 ? "status" : "alert"}"><b>${message}</b></p>`;
-    return page("Email preferences", html`${note}${await choices(visit)}`, { status });
+    return show("Email preferences", html`${note}${await choices(visit)}`, status);
   }
 
   async function submit(visit: Visit, c: Context): Promise<Response> {
@@ -120,12 +123,12 @@ export function recipientPages({ api, accounts, addresses, settings }: AppParts)
 
   const unsubscribePath = `${LINK_PATHS.unsubscribe}:token`;
   const preferencesPath = `${LINK_PATHS.preferences}:token`;
-  const tooLarge = (): Response => page("The form is too large", html``, { status: 413 });
+  const tooLarge = (): Response => show("The form is too large", html``, 413);
   return new Hono()
     .get(
       unsubscribePath,
       visiting("unsubscribe", async () =>
-        page(
+        show(
           "Unsubscribe",
           html`<p>Stop these notifications?</p>${actionButton("unsubscribe", "Unsubscribe")}`,
         ),
@@ -137,7 +140,7 @@ export function recipientPages({ api, accounts, addresses, settings }: AppParts)
       visiting("unsubscribe", async (visit) => {
         await setOptedOut(visit, true);
         const undo = html`<p>To get them again, use the preferences link in any of the emails.</p>`;
-        return page("You are unsubscribed", undo);
+        return show("You are unsubscribed", undo);
       }),
     )
     .get(

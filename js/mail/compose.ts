@@ -19,7 +19,7 @@ export function composeEmail(
   });
   const links = recipientLinks(settings, account, draft.recipient);
   const identity = JSON.stringify([account, draft.recipient.incarnation, number, edition]);
-  const { warning, ...content } = renderEmail(draft, { all: link }, settings.look);
+  const { warning, ...content } = renderEmail(draft, { all: link, ...links }, settings.look);
   const email = {
     key: createHash("sha256").update(identity).digest("hex").slice(0, 32),
     to: draft.recipient.address ?? "",

@@ -16,6 +16,7 @@ import {
   type Unverified,
 } from "./refusal-actor.ts";
 import type { Source } from "./source.ts";
+import { takeBounce } from "./take-bounce.ts";
 import { takeEvents } from "./take-events.ts";
 import { Tally } from "./tally.ts";
 
@@ -89,6 +90,7 @@ export class Receiver {
     if ("read" in source) {
       return takeEvents(source, delivery, { api: this.#api, alerts: this.#alerts }, tally);
     }
+    return takeBounce(source, delivery, this.#api, tally);
   }
 
   async #noteUnverified(source: Source, error: SumbucketError, headers: Headers): Promise<void> {
