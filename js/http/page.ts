@@ -16,8 +16,9 @@ fieldset { margin: 16px 0; padding: 8px 16px 12px; border: 1px solid #8884; bord
 legend { font-weight: 600 }
 input, select, button { font: inherit; accent-color: var(--accent) }
 input, select { max-width: 100%; padding: 6px 8px; border: 1px solid #8888; border-radius: 6px }
-button { padding: 11px 20px; border: 0; border-radius: 8px; font-weight: 600; cursor: pointer;
-  background: var(--brand); color: var(--on-brand) }`;
+button { padding: 10px 20px; border: 1px solid #8888; border-radius: 8px; font-weight: 600;
+  cursor: pointer; background: none; color: inherit }
+button.primary { border-color: var(--brand); background: var(--brand); color: var(--on-brand) }`;
 
 // No script runs on any page, and a link's address, which is its key, is not passed on.
 const HEADERS = {

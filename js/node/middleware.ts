@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { type ParsedUrlQueryInput, stringify } from "node:querystring";
 import { getRequestListener } from "@hono/node-server";
 import { type FetchHandler, isOwnPath } from "../http/app.ts";
 import { markBodyAsParsed } from "../sources/raw-body.ts";
@@ -36,8 +37,12 @@ function restoreParsedBody(
   const { body } = request;
   if (!request.readableEnded || body === undefined || Buffer.isBuffer(request.rawBody))
     return "exact";
-  request.rawBody = Buffer.isBuffer(body)
-    ? body
-    : Buffer.from(typeof body === "string" ? body : JSON.stringify(body));
+  request.rawBody = Buffer.isBuffer(body) ? body : Buffer.from(textOf(body, request));
   return Buffer.isBuffer(body) ? "exact" : "rewritten";
+}
+
+function textOf(parsed: unknown, { headers }: IncomingMessage): string {
+  if (typeof parsed === "string") return parsed;
+  const isForm = /x-www-form-urlencoded/i.test(headers["content-type"] ?? "");
+  return isForm ? stringify(parsed as ParsedUrlQueryInput) : JSON.stringify(parsed);
 }

@@ -124,6 +124,16 @@ describe.for([
     expect((await status.json()).counters).toMatchObject({ accepted: 3 });
   });
 
+  test("saves the preferences form", async (t) => {
+    const { origin, send, sumbucket } = await startApp(t);
+    await sumbucket.push(EVENT);
+    await eventually(() => expect(send).toHaveBeenCalled());
+    const { pathname } = new URL(/\S+\/p\/\S+/.exec(send.mock.calls[0][0].text)[0]);
+    const body = new URLSearchParams("action=save&timeZone=UTC&mute=a+%26+b&mute=c");
+    expect((await fetch(origin + pathname, { method: "POST", body })).status).toBe(200);
+    expect((await sumbucket.status(ANN)).preferences.mutedTypes).toEqual(["a & b", "c"]);
+  });
+
   test("leaves the application's routes and globals alone", async (t) => {
     const globals = [Request, Response];
     const { origin } = await startApp(t);
