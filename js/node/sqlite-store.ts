@@ -100,7 +100,11 @@ export class SqliteStore {
       versions = group.map((commit) => this.#apply(commit));
       this.#db.exec("COMMIT");
     } catch (error) {
-      for (const commit of group) commit.reject(error);
+      for (const { reject, wakeAtMs } of group) {
+        reject(error);
+        // It may be on disk all the same.
+        if (wakeAtMs !== null) this.onWakeUpSet(wakeAtMs);
+      }
       // After a full disk or an I/O error, SQLite may have rolled back by itself.
       if (this.#db.inTransaction) this.#db.exec("ROLLBACK");
       return;
