@@ -6,6 +6,8 @@ import { controlTests } from "./controls.ts";
 import { deliveryTests } from "./delivery.ts";
 import { factTests } from "./facts.ts";
 import { linkTests } from "./links.ts";
+import { recipientTests } from "./recipients.ts";
+import { sendingTests } from "./sending.ts";
 import { sourceTests } from "./sources.ts";
 import { topicTests } from "./topics.ts";
 import { useWorld } from "./world.ts";
@@ -18,6 +20,8 @@ export function behaviouralSuite(startRuntime) {
   describe("controls", () => controlTests(world));
   describe("topics", () => topicTests(world));
   describe("webhook sources", () => sourceTests(world));
+  describe("sending", () => sendingTests(world));
+  describe("recipients", () => recipientTests(world));
   describe("links", () => linkTests(world));
   describe("bad input", () => badInputTests(world));
 }

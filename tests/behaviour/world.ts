@@ -14,7 +14,10 @@ export const SETTINGS = {
   url: "https://acme.example/notify",
 };
 
-/** Stands where a mail provider would. `respond` may throw, or keep a send waiting. */
+/**
+ * Stands where a mail provider would, and the app that hears of recipients' choices.
+ * `respond` and `hear` may throw, or keep their caller waiting.
+ */
 export function createMailbox() {
   const mailbox = {
     attempts: [],
@@ -22,8 +25,15 @@ export function createMailbox() {
     respond: (_email) => {},
     async send(email) {
       mailbox.attempts.push(email);
-      await mailbox.respond(email);
+      const reply = await mailbox.respond(email);
       mailbox.sent.push({ ...email, sentAtMs: Date.now() });
+      return reply;
+    },
+    changes: [],
+    hear: (_change) => {},
+    onRecipientChange(change) {
+      mailbox.changes.push(change);
+      return mailbox.hear(change);
     },
   };
   return mailbox;

@@ -34,7 +34,7 @@ class Simulation {
   }
 
   void step() {
-    switch (below(12)) {
+    switch (below(13)) {
       case 0:
         change_settings();
         break;
@@ -51,6 +51,9 @@ class Simulation {
       case 4:
         use_the_api();
         break;
+      case 5:
+        change_wishes();
+        break;
       default:
         note(account_.push(random_events("d")));
     }
@@ -59,7 +62,7 @@ class Simulation {
     const Head head = account_.head();
     const Counters& c = head.counters;
     REQUIRE(c.accepted == c.emailed + pending_events(head) + c.unchanged + c.cancelled + c.muted +
-                              c.failed + c.expired);
+                              c.unsubscribed + c.suppressed + c.failed + c.expired);
     REQUIRE(c.unchanged == unchanged_);
     REQUIRE(c.cancelled == cancelled_.size() + cancelled_by_group_);
     REQUIRE(c.emailed == emailed_);
@@ -123,6 +126,20 @@ class Simulation {
     REQUIRE_FALSE(account_.fault);
   }
 
+  void change_wishes() {
+    account_.standing = chance(4) ? static_cast<Standing>(below(3)) : Standing::kSubscribed;
+    account_.deployment.is_paced = chance(2);
+    const Millis from_ms = below(kDayMs);
+    const QuietHours hours{from_ms, time_of_day(from_ms + 1 + below(12 * kHourMs))};
+    muted_types_ = chance(2) ? std::vector{pick("t", 5)} : std::vector<std::string>();
+    account_.change(
+        {.preferences = {
+             .quiet_hours = std::make_optional(chance(4) ? std::optional(hours) : std::nullopt),
+             .digest = std::make_optional(chance(8) ? std::optional(DigestTime{.at_ms = from_ms})
+                                                    : std::nullopt),
+             .muted_types = muted_types_}});
+  }
+
   void cancel_some() {
     const std::string id = "d" + std::to_string(made_ - below(10));
     if (account_.cancel({.ids = {id}}) == 1) cancelled_.insert(id);
@@ -154,9 +171,13 @@ class Simulation {
     const Email& email = sent.email;
     const std::vector<std::string> events = account_.events_of(sent.number);
     REQUIRE(email.count > 0);
+    REQUIRE(account_.standing == Standing::kSubscribed);
     REQUIRE(events.size() + email.dropped.count == email.count);
     std::uint64_t total = email.totals.other();
-    for (const TypeTotal& type : email.totals.ranked()) total += type.count;
+    for (const TypeTotal& type : email.totals.ranked()) {
+      REQUIRE(std::ranges::count(muted_types_, type.type) == 0);
+      total += type.count;
+    }
     REQUIRE(total == email.count);
     for (const std::string& json : events) {
       REQUIRE((json.starts_with("{raised") ||
@@ -175,6 +196,7 @@ class Simulation {
   std::uint64_t emailed_ = 0;
   std::uint64_t published_ = 0;
   std::uint64_t cancelled_by_group_ = 0;
+  std::vector<std::string> muted_types_;
   std::set<std::string> cancelled_;
   std::set<std::string> delivered_;
 };

@@ -89,6 +89,27 @@ TEST_CASE("an outage of days ends in two emails, the first as it was frozen") {
   CHECK(late_gaps_ms.size() > 100);
 }
 
+TEST_CASE("through a day of failed sends, what is stored stays within the bound") {
+  VirtualAccount account;
+  account.change({.overrides = for_all_streams({}, {{"maxPending", 1000}, {"dropOldest", 1}})});
+  account.mailer = [](const Claim&) { return Outcome::Kind::kRetry; };
+  const std::vector<TestEvent> batch(100, {.json = std::string(200, 'x')});
+  std::size_t most_bytes = 0;
+  for (int minute = 0; minute < 24 * 60; ++minute) {
+    account.push(batch);
+    account.run_for(kMinuteMs);
+    std::size_t bytes = account.stored_head->size();
+    for (const auto& [key, record] : account.records) bytes += record.size();
+    most_bytes = std::max(most_bytes, bytes);
+  }
+  CHECK(most_bytes < std::size_t{1000} * 300);
+
+  account.mailer = [](const Claim&) { return Outcome::Kind::kSent; };
+  account.run_for(kHourMs);
+  CHECK(account.sent.size() == 2);
+  CHECK(account.head().counters.emailed == 144'000);
+}
+
 TEST_CASE("a failing stream holds up no other") {
   VirtualAccount account;
   account.mailer = [](const Claim& claim) {

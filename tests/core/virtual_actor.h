@@ -76,4 +76,16 @@ class VirtualActor {
   std::uint64_t incarnations_ = 0;
 };
 
+// For the kinds of actor whose turns need nothing but a head: addresses, the pacer, index shards.
+template <class AnyTurn>
+class Virtual : public VirtualActor {
+ public:
+  void write(const std::function<void(AnyTurn&)>& operation) {
+    run<AnyTurn>([&](AnyTurn& turn) {
+      operation(turn);
+      return true;
+    });
+  }
+};
+
 }  // namespace sumbucket::test

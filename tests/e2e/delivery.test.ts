@@ -128,7 +128,7 @@ describe.concurrent.each(RUNTIMES)("$name", (runtime) => {
     });
     const email = new URL(path, inbox).href;
     expect(await (await fetch(email)).text()).toContain("ann@example.com");
-    expect(await (await fetch(`${inbox}/99`)).text()).toContain("<h1>No such email</h1>");
+    expect(await (await fetch(`${inbox}/99`)).text()).toContain(">No such email</h1>");
     for (const url of [inbox, email]) {
       expect(await statusWithHost(url, "localhost:8787")).toBe(200);
       expect(await statusWithHost(url, "acme.example")).toBe(404);

@@ -15,8 +15,9 @@ export async function startNodeRuntime() {
   });
   const data = mkdtempSync(join(tmpdir(), "sumbucket-"));
   const mailbox = createMailbox();
+  const { send, onRecipientChange } = mailbox;
   const start = (settings) =>
-    createSumbucket({ ...SETTINGS, ...settings, data, send: mailbox.send });
+    createSumbucket({ ...SETTINGS, ...settings, data, send, onRecipientChange });
   let sumbucket = await start();
   const db = new Sqlite(join(data, "sumbucket.db"));
   const progress = db.prepare(

@@ -236,14 +236,15 @@ test("Sentry's issues, alerts and comments", async (t) => {
     await deliver(fromSentry(resource, { action, data, actor }));
   }
   const stored = await events();
-  expect(stored).toMatchObject([
+  expect(stored.filter(({ urgent }) => !urgent)).toMatchObject([
     { title: "New issue in web: TypeError: x", url: web_url, group: "issue/9" },
     { title: "Issue regressed in web: TypeError: x" },
-    { title: "Checkout: Crash", group: "issue/9" },
-    { title: "Critical: Slow pages", url: web_url },
     { title: "Comment created in web", body: "Mine", actor: "Bo", group: "issue/9" },
   ]);
-  expect(stored.map(({ urgent }) => !!urgent)).toEqual([false, false, true, true, false]);
+  expect(stored.filter(({ urgent }) => urgent)).toMatchObject([
+    { title: "Checkout: Crash", group: "issue/9" },
+    { title: "Critical: Slow pages", url: web_url },
+  ]);
 });
 
 test("Grafana's alerts, by signature or by token, with a word on those left out", async (t) => {

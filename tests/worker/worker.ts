@@ -3,7 +3,10 @@ import { createSumbucketWorker } from "../../js/worker/index.ts";
 
 export const fixture = { mailbox: undefined, variables: {}, background: new Set() };
 
-const worker = createSumbucketWorker({ send: (email) => fixture.mailbox.send(email) });
+const worker = createSumbucketWorker({
+  send: (email) => fixture.mailbox.send(email),
+  onRecipientChange: (change) => fixture.mailbox.onRecipientChange(change),
+});
 
 export class SumbucketActor extends worker.SumbucketActor {
   constructor(ctx, env) {
