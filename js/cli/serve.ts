@@ -3,7 +3,7 @@ import { createServer, type Server } from "node:http";
 import { isIPv6 } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { Command } from "commander";
-import { settingsFromEnv } from "../host/settings.ts";
+import { settingsFromEnv, variableOf } from "../host/settings.ts";
 import { isLoopback } from "../http/loopback.ts";
 import { listen } from "../node/listen.ts";
 import {
@@ -64,7 +64,7 @@ async function serve({ port, host, data, json }: ServeOptions): Promise<void> {
   async function startInPublic(): Promise<Started> {
     const missing = PUBLIC_SETTINGS.filter((name) => !given[name]);
     if (missing.length > 0) {
-      const names = missing.map((name) => `SUMBUCKET_${name.toUpperCase()}`).join(", ");
+      const names = missing.map(variableOf).join(", ");
       throw new Error(`Not set: ${names}; only a server on loopback runs without them`);
     }
     const runtime = await startRuntime({ directory: data, settings: given, local: false });

@@ -1,6 +1,7 @@
 export type ErrorCode =
   | "invalid"
   | "unauthorized"
+  | "forbidden"
   | "not-found"
   | "wrong-method"
   | "conflict"

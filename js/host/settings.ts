@@ -8,8 +8,15 @@ import type { RecipientListener } from "./notices.ts";
 
 /** The settings as given. Each stands for the variable of its name, `SUMBUCKET_TOKEN` and so on. */
 export interface SettingsInput {
-  /** The API token. Without one, the routes under `/v1` refuse every call. */
-  token?: string | undefined;
+  /**
+   * The API token. Without one, the routes under `/v1` refuse every call. To rotate it, give
+   * several: a list, or one string with commas.
+   */
+  token?: string | string[] | undefined;
+  /** Likewise, tokens that can only read. */
+  readToken?: string | string[] | undefined;
+  /** Likewise, tokens that can only send events. */
+  sendToken?: string | string[] | undefined;
   /** Keys that sign links, newest first: a list, or one string with commas. */
   secret?: string | string[] | undefined;
   /** A URL such as `smtp://127.0.0.1:1025`. */
@@ -22,8 +29,11 @@ export interface SettingsInput {
   config?: Config | string | undefined;
 }
 
+export type Right = "full" | "read" | "send";
+export type Tokens = { text: string; right: Right }[];
+
 export interface Settings extends Configured {
-  token: string | undefined;
+  tokens: Tokens;
   secrets: [string, ...string[]];
   /** Undefined when mail goes to the user's own function, or to the built-in inbox. */
   mailer: URL | undefined;
@@ -42,14 +52,23 @@ export interface Mode {
   onRecipientChange?: RecipientListener | undefined;
 }
 
-const NAMES = ["token", "secret", "mailer", "from", "url", "config"] as const;
+const TOKEN_RIGHTS = [
+  ["token", "full"],
+  ["readToken", "read"],
+  ["sendToken", "send"],
+] as const;
+export const SETTING_NAMES: (keyof SettingsInput)[] = [
+  ...TOKEN_RIGHTS.map(([name]) => name),
+  ...(["secret", "mailer", "from", "url", "config"] as const),
+];
 const LOCAL_SENDER = "sumbucket <sumbucket@localhost>";
 
-const variableOf = (name: keyof SettingsInput): string => `SUMBUCKET_${name.toUpperCase()}`;
+export const variableOf = (name: string): string =>
+  `SUMBUCKET_${name.replace(/[A-Z]/g, "_$&").toUpperCase()}`;
 
 /** Takes the settings from Worker variables or Node's environment. An empty one is not set. */
 export function settingsFromEnv(env: object): SettingsInput {
-  const given = NAMES.map((name) => [name, Reflect.get(env, variableOf(name))]);
+  const given = SETTING_NAMES.map((name) => [name, Reflect.get(env, variableOf(name))]);
   return Object.fromEntries(given.filter(([, value]) => value !== undefined && value !== ""));
 }
 
@@ -75,8 +94,11 @@ export function resolveSettings(core: Core, input: SettingsInput, mode: Mode): S
   };
   const mailer = read("mailer", () => (mode.hasOwnSend ? undefined : parseMailer(input.mailer)));
   const from = read("from", () => parseSender(input.from ?? LOCAL_SENDER));
+  const tokens: Tokens = [];
+  for (const [name, right] of TOKEN_RIGHTS)
+    tokens.push(...read(name, () => parseTokens(input[name] ?? [], right, tokens)));
   return {
-    token: read("token", () => input.token?.trim() || undefined),
+    tokens,
     secrets: read("secret", () => parseSecrets(input.secret ?? "")),
     mailer,
     hasInbox,
@@ -86,9 +108,20 @@ export function resolveSettings(core: Core, input: SettingsInput, mode: Mode): S
   };
 }
 
+function listOf(given: string | string[]): string[] {
+  const items = typeof given === "string" ? given.split(",") : given;
+  return items.map((item) => item.trim()).filter(Boolean);
+}
+
+function parseTokens(given: string | string[], right: Right, others: Tokens): Tokens {
+  const texts = listOf(given);
+  if (others.some(({ text }) => texts.includes(text)))
+    throw new Error("must differ from the tokens that have other rights");
+  return texts.map((text) => ({ text, right }));
+}
+
 function parseSecrets(secret: string | string[]): Settings["secrets"] {
-  const keys = typeof secret === "string" ? secret.split(",") : secret;
-  const [newest, ...older] = keys.map((key) => key.trim()).filter(Boolean);
+  const [newest, ...older] = listOf(secret);
   if (!newest) throw new Error("holds no key");
   return [newest, ...older];
 }

@@ -11,9 +11,10 @@ import type { Accounts } from "../host/actor-client.ts";
 import type { Addresses } from "../host/addresses.ts";
 import { InFlightLimit } from "../host/concurrency.ts";
 import type { Inbox } from "../host/inbox-actor.ts";
-import { LINK_PATHS, sameSecret } from "../host/links.ts";
+import { LINK_PATHS } from "../host/links.ts";
 import type { Settings } from "../host/settings.ts";
 import type { Receiver } from "../sources/receiver.ts";
+import { requireToken } from "./access.ts";
 import { inboxPages } from "./inbox-pages.ts";
 import { page } from "./page.ts";
 import { problemResponse } from "./problem.ts";
@@ -72,7 +73,7 @@ export function createFetchHandler(parts: AppParts): FetchHandler {
   );
 
   addWebhookRoute(app, settings, receiver);
-  app.use("/v1/*", requireToken(settings.token));
+  app.use("/v1/*", requireToken(settings.tokens));
   app.use("/v1/*", limitInFlight());
   app.use(
     "/v1/*",
@@ -99,19 +100,6 @@ export function createFetchHandler(parts: AppParts): FetchHandler {
     ),
   );
   return async (request) => app.fetch(request);
-}
-
-function requireToken(token: string | undefined): MiddlewareHandler {
-  return (c, next) => {
-    if (!token) throw new SumbucketError("misconfigured", "Not set: SUMBUCKET_TOKEN");
-    const given = /^Bearer +(.+)$/i.exec(c.req.header("authorization") ?? "")?.[1];
-    if (given !== undefined && sameSecret(given, token)) return next();
-    const complaint =
-      given === undefined ? "must be given, as Bearer and the API token" : "holds the wrong token";
-    throw new SumbucketError("unauthorized", `Authorization ${complaint}`, {
-      field: "Authorization",
-    });
-  };
 }
 
 function limitInFlight(): MiddlewareHandler {

@@ -4,6 +4,7 @@ import { type ErrorCode, SumbucketError } from "../core/errors.ts";
 const STATUSES: Record<ErrorCode, [number, string]> = {
   invalid: [400, "Bad Request"],
   unauthorized: [401, "Unauthorized"],
+  forbidden: [403, "Forbidden"],
   "not-found": [404, "Not Found"],
   "wrong-method": [405, "Method Not Allowed"],
   conflict: [409, "Conflict"],

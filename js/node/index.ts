@@ -1,7 +1,7 @@
 import type { SumbucketApi } from "../api/api.ts";
 import { SumbucketError } from "../core/errors.ts";
 import type { RecipientListener } from "../host/notices.ts";
-import { type SettingsInput, settingsFromEnv } from "../host/settings.ts";
+import { SETTING_NAMES, type SettingsInput, settingsFromEnv } from "../host/settings.ts";
 import type { Send } from "../mail/email.ts";
 import { DEFAULT_DATA_DIRECTORY } from "./local.ts";
 import { createMiddleware, type Middleware } from "./middleware.ts";
@@ -29,17 +29,7 @@ export interface Sumbucket extends SumbucketApi {
   close(): Promise<void>;
 }
 
-const OPTIONS: (keyof SumbucketOptions)[] = [
-  "data",
-  "send",
-  "onRecipientChange",
-  "token",
-  "secret",
-  "mailer",
-  "from",
-  "url",
-  "config",
-];
+const OPTIONS: (keyof SumbucketOptions)[] = ["data", "send", "onRecipientChange", ...SETTING_NAMES];
 
 /** Opens the database and resumes whatever was pending. */
 export async function createSumbucket(options: SumbucketOptions = {}): Promise<Sumbucket> {

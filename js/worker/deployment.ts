@@ -18,6 +18,8 @@ export interface SumbucketEnv {
   /** The Durable Object binding of the class `SumbucketActor`. */
   SUMBUCKET_ACTORS: { getByName(name: string): unknown };
   SUMBUCKET_TOKEN?: string;
+  SUMBUCKET_READ_TOKEN?: string;
+  SUMBUCKET_SEND_TOKEN?: string;
   SUMBUCKET_SECRET?: string;
   SUMBUCKET_MAILER?: string;
   SUMBUCKET_FROM?: string;

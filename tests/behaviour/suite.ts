@@ -9,6 +9,7 @@ import { linkTests } from "./links.ts";
 import { recipientTests } from "./recipients.ts";
 import { sendingTests } from "./sending.ts";
 import { sourceTests } from "./sources.ts";
+import { tokenTests } from "./tokens.ts";
 import { topicTests } from "./topics.ts";
 import { useWorld } from "./world.ts";
 
@@ -23,5 +24,6 @@ export function behaviouralSuite(startRuntime) {
   describe("sending", () => sendingTests(world));
   describe("recipients", () => recipientTests(world));
   describe("links", () => linkTests(world));
+  describe("tokens", () => tokenTests(world));
   describe("bad input", () => badInputTests(world));
 }

@@ -212,3 +212,9 @@ describe("close", () => {
     expect(await sandbox.run(process.execPath, args)).toMatchObject({ code: 0, stdout: "\n" });
   });
 });
+
+test("a token that is listed with two rights is refused, and not shown", async () => {
+  await expect(
+    createSumbucket({ ...SETTINGS, send() {}, readToken: ["a", SETTINGS.token] }),
+  ).rejects.toThrow(/^SUMBUCKET_READ_TOKEN: must differ from the tokens that have other rights$/);
+});

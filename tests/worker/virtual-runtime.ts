@@ -1,6 +1,7 @@
 import { abortAllDurableObjects, runDurableObjectAlarm, runInDurableObject } from "cloudflare:test";
 import { env } from "cloudflare:workers";
 import { vi } from "vitest";
+import { variableOf } from "../../js/host/settings.ts";
 import { createMailbox, SETTINGS } from "../behaviour/world.ts";
 import handler, { fixture } from "./worker.ts";
 
@@ -19,7 +20,7 @@ export async function startWorkerRuntime() {
 
   async function restart(settings = {}) {
     const given = Object.entries({ ...SETTINGS, ...settings });
-    const variables = given.map(([name, value]) => [`SUMBUCKET_${name.toUpperCase()}`, value]);
+    const variables = given.map(([name, value]) => [variableOf(name), value]);
     fixture.variables = { ...Object.fromEntries(variables), SUMBUCKET_ACTORS: actors };
     await abortAllDurableObjects();
   }
