@@ -30,7 +30,7 @@ target_compile_options(sumbucket_core PRIVATE -fno-exceptions)
 if(EMSCRIPTEN)
   # A Worker loads the module on every cold start, so only the hot loops are compiled for speed.
   set(cold_sources ${core_sources})
-  list(FILTER cold_sources INCLUDE REGEX "/src/(account|actor|delivery|index|ledger|pacer|recap|recipient|rules|storage|topic)/[^/]+$")
+  list(FILTER cold_sources INCLUDE REGEX "/src/(account|actor|capacity|delivery|index|ledger|pacer|recap|recipient|rules|storage|topic)/[^/]+$")
   set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS -Os)
   add_subdirectory(bindings/embind)
 elseif(CMAKE_SYSTEM_NAME STREQUAL "WASI")

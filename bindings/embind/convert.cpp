@@ -33,6 +33,10 @@ val to_js(const Fault& fault) {
                  {"field", optional_text(fault.field)}});
 }
 
+val copy_out(const std::vector<double>& numbers) {
+  return val(emscripten::typed_memory_view(numbers.size(), numbers.data())).call<val>("slice");
+}
+
 Zone zone_from(const val& offsets) {
   return Zone(vector_from(offsets, [](const val& offset) {
     return ZoneOffset{integer<Millis>(offset["fromMs"]), integer<Millis>(offset["offsetMs"])};

@@ -103,6 +103,15 @@ val nullable(const std::optional<T>& value, Convert convert) {
   return value ? convert(*value) : val::null();
 }
 
+template <class Number>
+std::vector<Number> copy_in(const val& typed_array) {
+  std::vector<Number> numbers(integer<std::size_t>(typed_array["length"]));
+  val(emscripten::typed_memory_view(numbers.size(), numbers.data())).call<void>("set", typed_array);
+  return numbers;
+}
+
+val copy_out(const std::vector<double>& numbers);
+
 // From what `zoneOffsets` of js/core/time-zone.ts returns.
 Zone zone_from(const val& offsets);
 

@@ -18,17 +18,6 @@ namespace {
 
 double seconds(Millis duration_ms) { return static_cast<double>(duration_ms) / kSecondMs; }
 
-template <class Number>
-std::vector<Number> copy_in(const val& typed_array) {
-  std::vector<Number> numbers(integer<std::size_t>(typed_array["length"]));
-  val(emscripten::typed_memory_view(numbers.size(), numbers.data())).call<void>("set", typed_array);
-  return numbers;
-}
-
-val copy_out(const std::vector<double>& numbers) {
-  return val(emscripten::typed_memory_view(numbers.size(), numbers.data())).call<val>("slice");
-}
-
 std::vector<Trace::Event> events_from(const val& columns) {
   const val type_names = columns["types"];
   std::vector<std::uint32_t> type_hashes(integer<std::size_t>(type_names["length"]));

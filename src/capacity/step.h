@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "base/time.h"
+
+// One step of carrying a schedule out, for one process type.
+namespace sumbucket::capacity {
+
+// What is remembered between steps.
+struct StepMemory {
+  std::optional<int> written;    // The last count known to be ours.
+  std::optional<int> attempted;  // A write that may or may not have landed.
+  std::optional<int> manual;     // A count that a person set, above ours.
+  std::optional<Millis> lowered_ms;
+};
+
+struct StepInput {
+  Millis now_ms = 0;
+  std::optional<int> target;   // None: no window is in force, and there is no floor.
+  std::optional<int> running;  // None: the destination cannot be read.
+  int recent_target = 0;       // The highest of the last hour.
+  double step_down = 0.25;     // The share of the servers that one step may stop.
+  bool releases = false;       // A person has handed the count back.
+};
+
+enum class Action : std::uint8_t { kKeep, kRaise, kLower, kWait, kHold };
+
+struct Step {
+  Action action = Action::kKeep;
+  std::optional<int> from;
+  int to = 0;
+  int goal = 0;        // Where the steps lead, but for a hold.
+  StepMemory memory;   // To store before the write,
+  StepMemory settled;  // and once it has landed.
+};
+
+Step decide_step(const StepMemory& memory, const StepInput& input);
+
+// When to repeat a call that has failed `failures` times in a row, the last time with this HTTP
+// status or, if nothing answered, 0. kNever: it would fail again, so wait for the next step.
+Millis retry_ms(Millis now_ms, std::uint32_t failures, int status);
+
+constexpr std::string_view name_of(Action action) {
+  switch (action) {
+    case Action::kKeep:
+      return "keep";
+    case Action::kRaise:
+      return "raise";
+    case Action::kLower:
+      return "lower";
+    case Action::kWait:
+      return "wait";
+    case Action::kHold:
+      return "hold";
+  }
+  return "unknown";
+}
+
+}  // namespace sumbucket::capacity
