@@ -3,8 +3,8 @@ const PART = /(\d+(?:\.\d+)?) ?(ms|[smhd]) ?/gy;
 
 export const DURATION_HINT = "must be a duration such as 90s, 30m or 7d";
 
-/** Milliseconds in `90s`, `1.5h` or `1h30m`; undefined for anything else. */
-export function parseDuration(text: string): number | undefined {
+/** Milliseconds in `90s`, `1.5h` or `1h30m`; undefined for anything else. Whole, unless `exact`. */
+export function parseDuration(text: string, { exact = false } = {}): number | undefined {
   const trimmed = text.trim().toLowerCase();
   let totalMs = 0;
   let length = 0;
@@ -12,7 +12,8 @@ export function parseDuration(text: string): number | undefined {
     totalMs += Number(amount) * UNIT_MS[unit as keyof typeof UNIT_MS];
     length += part.length;
   }
-  return length > 0 && length === trimmed.length ? Math.round(totalMs) : undefined;
+  if (length === 0 || length !== trimmed.length) return undefined;
+  return exact ? totalMs : Math.round(totalMs);
 }
 
 /** The shortest exact spelling that `parseDuration` reads back. */

@@ -1,56 +1,29 @@
 import { SumbucketError } from "../core/errors.ts";
 import { type Position, quote } from "./complaint.ts";
-import { Convention } from "./convention.ts";
-import { parseDate } from "./dates.ts";
-import { parseNumber, wasRoundedBySpreadsheet } from "./numbers.ts";
-import { DATE_ORDERS, DECIMAL_MARKS, type ReadOptions } from "./options.ts";
+import type { ReadOptions } from "./options.ts";
 import { NOT_UTF8 } from "./text.ts";
-import { TimeScale } from "./time-scale.ts";
+import { TimeReader } from "./times.ts";
 import { type Trace, TraceBuilder } from "./trace.ts";
 
-/** A number below this (1973) counts from some start of its own, not from 1970. */
-const RELATIVE_CLOCK_LIMIT_MS = 1e11;
 const REPLACEMENT_CHARACTER = "\uFFFD";
-
-export function looksLikeTime(text: string): boolean {
-  return (parseNumber(text) ?? parseDate(text)) !== undefined;
-}
 
 /** Makes a trace of the values that a format's reader finds. */
 export class EventCollector {
   readonly #builder = new TraceBuilder();
   readonly #position: Position;
-  readonly #scale: TimeScale;
-  readonly #dateOrder: Convention<"dmy" | "mdy">;
-  readonly #decimalMark: Convention<"point" | "comma">;
-  #firstDateAt: number | undefined;
-  #firstRelativeAt: number | undefined;
-  #mayUseDecimalComma = false;
+  readonly times: TimeReader;
 
   constructor(options: ReadOptions, position: Position) {
     this.#position = position;
-    this.#scale = new TimeScale(options.timeUnit, position);
-    this.#dateOrder = new Convention(
-      { choices: DATE_ORDERS, flag: "--date-order", given: options.dateOrder },
-      position,
-    );
-    this.#decimalMark = new Convention(
-      { choices: DECIMAL_MARKS, flag: "--decimal-mark", given: options.decimalMark },
-      position,
-    );
+    this.times = new TimeReader(options, position);
   }
 
   get size(): number {
     return this.#builder.size;
   }
 
-  /** Makes 1.234 a question. Otherwise it is a decimal, unless another number shows it is not. */
-  suspectDecimalComma(): void {
-    this.#mayUseDecimalComma = true;
-  }
-
   add(time: string | number, account: string, type: string): void {
-    const timeMs = typeof time === "number" ? this.#numberMs(time) : this.#textMs(time);
+    const timeMs = this.times.read(time, this.size);
     if (account === "") throw this.#position.complain("the account is missing");
     // Names that differ only in their undecodable letters would merge.
     if (account.includes(REPLACEMENT_CHARACTER)) {
@@ -61,49 +34,7 @@ export class EventCollector {
 
   finish(): Trace {
     if (this.size === 0) throw new SumbucketError("invalid", "the trace holds no events");
-    this.#dateOrder.finish((event, timeMs) => this.#builder.correctTime(event, timeMs));
-    this.#decimalMark.finish(
-      (event, value) => this.#builder.correctTime(event, this.#scale.toMs(value)),
-      this.#mayUseDecimalComma ? undefined : "point",
-    );
-    if (this.#firstDateAt !== undefined && this.#firstRelativeAt !== undefined) {
-      const date = this.#position.name(this.#firstDateAt);
-      const cause = `the time is a small number, but that in ${date} is a date`;
-      throw this.#position.complain(cause, this.#firstRelativeAt);
-    }
+    this.times.finish((event, timeMs) => this.#builder.correctTime(event, timeMs));
     return this.#builder.build();
-  }
-
-  /** Undefined while a convention is still open. */
-  #textMs(text: string): number | undefined {
-    const number = parseNumber(text);
-    if (number === undefined) return this.#dateMs(text);
-    if (wasRoundedBySpreadsheet(text)) {
-      throw this.#position.complain(
-        `the time ${quote(text)} was rounded by a spreadsheet; format the column as a plain number and export it again`,
-      );
-    }
-    if (typeof number === "number") return this.#numberMs(number);
-    if (text.includes(",")) this.suspectDecimalComma();
-    const value = this.#decimalMark.choose(number, text, this.size);
-    return value === undefined ? undefined : this.#numberMs(value);
-  }
-
-  #numberMs(value: number): number {
-    const timeMs = this.#scale.toMs(value);
-    if (Math.abs(timeMs) < RELATIVE_CLOCK_LIMIT_MS) this.#firstRelativeAt ??= this.#position.number;
-    return timeMs;
-  }
-
-  #dateMs(text: string): number | undefined {
-    if (text === "") throw this.#position.complain("the time is missing");
-    const date = parseDate(text);
-    if (date === undefined) {
-      throw this.#position.complain(
-        `cannot read the time ${quote(text)}; expected epoch seconds, or a real date such as 2024-01-31 09:30:00 in UTC or with an offset such as +02:00`,
-      );
-    }
-    this.#firstDateAt ??= this.#position.number;
-    return typeof date === "number" ? date : this.#dateOrder.choose(date, text, this.size);
   }
 }

@@ -10,6 +10,8 @@ const ALIASES: Record<Role, string[]> = {
     ...["time", "timestamp", "ts", "datetime", "eventtime", "eventtimestamp", "receivedat"],
     ...["createdat", "occurredat", "insertedat", "created", "at", "when", "epoch", "unixtime"],
     ...["timems", "timestampms", "timeutc", "timestamputc", "date", "eventdate", "t"],
+    ...["starttime", "startedat", "start", "timebucket", "bucket", "datetrunc", "periodstart"],
+    ...["intervalstart", "period", "slot", "minute", "hour", "ds"],
   ],
   account: [
     ...["account", "accountid", "accountname", "recipient", "recipientid", "subscriber"],

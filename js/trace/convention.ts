@@ -7,6 +7,8 @@ interface Question<Choice extends string> {
   /** The command's flag that answers it. */
   flag: string;
   given: Choice | undefined;
+  /** What the values are, if not times. */
+  noun?: string;
 }
 
 /**
@@ -42,7 +44,7 @@ export class Convention<Choice extends string> {
     }
     const reading = readings[this.#settled.choice];
     if (reading !== undefined) return reading;
-    throw this.#position.complain(`the time ${quote(text)} is at odds with ${this.#settled.by}`);
+    throw this.#position.complain(`${this.#name(text)} is at odds with ${this.#settled.by}`);
   }
 
   /** Gives every waiting event its reading. Still unsettled, with no `fallback`, is an error. */
@@ -53,11 +55,15 @@ export class Convention<Choice extends string> {
     if (!choice) {
       const { text, number } = this.#firstWaiting;
       const remedy = `give ${flag} ${choices[0]} or ${flag} ${choices[1]}`;
-      throw this.#position.complain(`the time ${quote(text)} is ambiguous; ${remedy}`, number);
+      throw this.#position.complain(`${this.#name(text)} is ambiguous; ${remedy}`, number);
     }
     const offset = 1 + choices.indexOf(choice);
     for (let i = 0; i < this.#waiting.length; i += 3) {
       assign(this.#waiting[i] as number, this.#waiting[i + offset] as number);
     }
+  }
+
+  #name(text: string): string {
+    return `the ${this.#question.noun ?? "time"} ${quote(text)}`;
   }
 }

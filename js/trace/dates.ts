@@ -34,15 +34,27 @@ export function isTimeOfDay(text: string): boolean {
   return /^\d\d?:\d\d/.test(text);
 }
 
+/** Whether a date that `parseDate` reads gives its offset from UTC. */
+export function statesOffset(text: string): boolean {
+  const clock = CLOCK.exec(inOneStyle(text));
+  return clock !== null && /[z+-]|utc|gmt/.test(clock[0]);
+}
+
+function inOneStyle(spelling: string): string {
+  return (
+    spelling
+      .replace(ISO_BASIC, "$1-$2-$3 $4:$5:$6")
+      .replace(/\s+/g, " ")
+      // In a web server's log a colon also joins the year to the hour.
+      .replace(/(\/\d{4}):/, "$1 ")
+      // git puts the year between the time and its zone.
+      .replace(/(:\d\d) (\d{4}) ([+-]\d{4})$/, "$1 $3 $2")
+      .toLowerCase()
+  );
+}
+
 function parseOtherSpelling(spelling: string): DateReadings | undefined {
-  const text = spelling
-    .replace(ISO_BASIC, "$1-$2-$3 $4:$5:$6")
-    .replace(/\s+/g, " ")
-    // In a web server's log a colon also joins the year to the hour.
-    .replace(/(\/\d{4}):/, "$1 ")
-    // git puts the year between the time and its zone.
-    .replace(/(:\d\d) (\d{4}) ([+-]\d{4})$/, "$1 $3 $2")
-    .toLowerCase();
+  const text = inOneStyle(spelling);
   const clock = CLOCK.exec(text);
   const timeMs = clock ? timeOfDayMs(clock) : 0;
   const date = clock ? text.replace(clock[0], " ") : text;

@@ -1,25 +1,29 @@
 import { messageOf, SumbucketError } from "../core/errors.ts";
-import type { EventCollector } from "./collector.ts";
 import { findColumn } from "./columns.ts";
 import type { Position } from "./complaint.ts";
 import type { ReadOptions } from "./options.ts";
-import { isObject, type JsonObject, RecordReader } from "./records.ts";
-import { type BlockReader, countLineFeeds, MAX_ROW_LENGTH } from "./text.ts";
+import { isObject, type JsonObject } from "./records.ts";
+import { type BlockReader, countLineFeeds, lineReader } from "./text.ts";
 
 /** A document is parsed whole, in several times its own size. */
 const MAX_DOCUMENT_MB = 256;
 /** Comments and code fences. No line of valid JSON starts this way. */
 const REMARKS = /(?<![^\n])[ \t]*(?:#|\/\/|```)[^\n]*/g;
 
+/** Takes the items of an array, or the values of NDJSON's lines. */
+export interface ItemReader {
+  read(item: unknown): void;
+  finish(): void;
+}
+
 /** The reader for a trace that starts with `firstBlock`; undefined when it is not JSON. */
 export function jsonReaderFor(
   firstBlock: string,
   options: ReadOptions,
-  events: EventCollector,
+  records: ItemReader,
   position: Position,
 ): BlockReader | undefined {
   const head = firstBlock.replace(REMARKS, "");
-  const records = new RecordReader(options, events, position);
   // "[Draft] events" is a title.
   if (/^\s*\[\s*(?:[{[\]"]|-?[\d.]+\s*[,\]])/.test(head)) return documentReader(records, position);
   if (!/^\s*\{/.test(head)) return undefined;
@@ -36,22 +40,15 @@ function startsWithWrapper(head: string, options: ReadOptions): boolean {
   return findColumn(keys, "time", options) < 0;
 }
 
-function linesReader(records: RecordReader, position: Position): BlockReader {
-  let unread = "";
-  const readLine = (line: string) => {
+function linesReader(records: ItemReader, position: Position): BlockReader {
+  const lines = lineReader(position, (line) => {
     const isRecord = line.startsWith("{") || line.replace(REMARKS, "").trim() !== "";
     if (isRecord) records.read(parseLine(line, position));
-    position.number++;
-  };
+  });
   return {
-    push(block) {
-      const lines = (unread + block).split("\n");
-      unread = lines.pop() ?? "";
-      lines.forEach(readLine);
-      if (unread.length > MAX_ROW_LENGTH) throw position.complain("the line is longer than 1 MB");
-    },
+    push: lines.push,
     finish() {
-      readLine(unread);
+      lines.finish();
       records.finish();
     },
   };
@@ -65,7 +62,7 @@ function parseLine(line: string, position: Position): unknown {
   }
 }
 
-function documentReader(records: RecordReader, position: Position): BlockReader {
+function documentReader(records: ItemReader, position: Position): BlockReader {
   let text = "";
   return {
     push(block) {

@@ -1,10 +1,10 @@
 import Papa from "papaparse";
 import { SumbucketError } from "../core/errors.ts";
-import { looksLikeTime } from "./collector.ts";
 import { chosenColumn, findColumn, missingColumn, ROLES, type Role } from "./columns.ts";
 import type { Position } from "./complaint.ts";
 import { parseDate } from "./dates.ts";
 import type { ReadOptions } from "./options.ts";
+import { looksLikeTime } from "./times.ts";
 
 const DELIMITERS = [",", "\t", ";", "|"];
 /** How far down a header is looked for. */
@@ -32,8 +32,13 @@ interface Candidate {
   lineIndex: number;
 }
 
-/** `head` is the start of the table. */
-export function findLayout(head: string, options: ReadOptions, position: Position): Layout {
+/** `head` is the start of the table. `second` and `third` name the columns of one with no header. */
+export function findLayout(
+  head: string,
+  options: ReadOptions,
+  position: Position,
+  [second, third] = ["account", "type"],
+): Layout {
   const lines = head.split("\n");
   const start = lines.findIndex((line) => !isDecoration(line));
   const candidates = lines
@@ -60,7 +65,8 @@ export function findLayout(head: string, options: ReadOptions, position: Positio
   // A comma may be the decimal mark, so any other delimiter that splits the row goes first.
   const row = firstRow.at(-1);
   if (!row) throw new SumbucketError("invalid", "the trace starts with no header and no events");
-  return withoutHeader(row, options, position);
+  const notPlain = `there is no header, and the row is not time[,${second}[,${third}]]; add a header, or give --time-column and --${second}-column as numbers`;
+  return withoutHeader(row, options, position, notPlain);
 }
 
 /** A line that is neither the header nor an event. */
@@ -122,7 +128,12 @@ function withHeader(found: Candidate, options: ReadOptions, position: Position):
 }
 
 /** `time[,account[,type]]`, unless the options number the columns. */
-function withoutHeader(found: Candidate, options: ReadOptions, position: Position): Layout {
+function withoutHeader(
+  found: Candidate,
+  options: ReadOptions,
+  position: Position,
+  notPlain: string,
+): Layout {
   const { cells, delimiter, lineIndex } = found;
   const numbered = ROLES.some((role) => chosenColumn(role, options) !== undefined);
   const columnOf = (role: Role) => {
@@ -136,12 +147,7 @@ function withoutHeader(found: Candidate, options: ReadOptions, position: Positio
   const [first = "", ...rest] = cells;
   const isPlain =
     cells.length <= ROLES.length && looksLikeTime(first) && !rest.some(isCalendarTime);
-  if (!numbered && !isPlain) {
-    throw position.complain(
-      "there is no header, and the row is not time[,account[,type]]; add a header, or give --time-column and --account-column as numbers",
-      lineIndex + 1,
-    );
-  }
+  if (!numbered && !isPlain) throw position.complain(notPlain, lineIndex + 1);
   return {
     delimiter,
     skippedLines: lineIndex,

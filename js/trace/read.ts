@@ -1,12 +1,14 @@
 import { invalid } from "../core/errors.ts";
 import { EventCollector } from "./collector.ts";
+import { noteAccountColumn } from "./columns.ts";
 import { Position } from "./complaint.ts";
 import { jsonReaderFor } from "./json.ts";
-import { findLayout } from "./layout.ts";
+import { cleanCell, findLayout, type Layout } from "./layout.ts";
 import { DATE_ORDERS, DECIMAL_MARKS, type ReadOptions, TIME_UNITS } from "./options.ts";
-import { TableReader } from "./table.ts";
-import { type BlockReader, type TraceSource, textBlocks } from "./text.ts";
-import type { Trace } from "./trace.ts";
+import { RecordReader } from "./records.ts";
+import { dateColumnOf, type RowReader, TableReader } from "./table.ts";
+import { type BlockReader, readBlocks, type TraceSource } from "./text.ts";
+import { DEFAULT_ACCOUNT, type Trace } from "./trace.ts";
 
 const CHOICES = [
   ["timeUnit", TIME_UNITS],
@@ -19,13 +21,11 @@ export async function readTrace(source: TraceSource, options: ReadOptions = {}):
   checkChoices(options);
   const position = new Position();
   const events = new EventCollector(options, position);
-  let reader: BlockReader | undefined;
-  for await (const block of textBlocks(source)) {
-    if (reader) reader.push(block);
-    else reader = startReading(block.replace(/^\uFEFF/, ""), options, events, position);
-    options.onProgress?.(events.size);
-  }
-  reader?.finish();
+  await readBlocks(
+    source,
+    (head) => startReading(head, options, events, position),
+    () => options.onProgress?.(events.size),
+  );
   const trace = events.finish();
   if (options.timeUnit === undefined && looksLikeSpreadsheetDays(trace)) {
     options.onNote?.(
@@ -49,18 +49,32 @@ function startReading(
   events: EventCollector,
   position: Position,
 ): BlockReader {
-  const json = jsonReaderFor(head, options, events, position);
-  if (json) {
-    json.push(head);
-    return json;
-  }
+  const json = jsonReaderFor(head, options, new RecordReader(options, events, position), position);
+  if (json) return json;
   const layout = findLayout(head, options, position);
-  const table = new TableReader(layout, options, events, position);
-  table.push(head.split("\n").slice(layout.skippedLines).join("\n"));
-  return table;
+  if (layout.delimiter === ";") events.times.suspectDecimalComma();
+  return new TableReader(layout, eventRows(layout, options, events), position);
 }
 
-function checkChoices(options: ReadOptions): void {
+function eventRows(layout: Layout, options: ReadOptions, events: EventCollector): RowReader {
+  const { header = [], time, account, type } = layout;
+  return {
+    read(timeText, cells) {
+      events.add(
+        timeText,
+        account < 0 ? DEFAULT_ACCOUNT : cleanCell(cells[account]),
+        type < 0 ? "" : cleanCell(cells[type]),
+      );
+    },
+    finish() {
+      const used = [time, account, type, dateColumnOf(layout)];
+      const otherNames = header.filter((_, index) => !used.includes(index));
+      noteAccountColumn(header[account], otherNames, options);
+    },
+  };
+}
+
+export function checkChoices(options: ReadOptions): void {
   for (const [name, choices] of CHOICES) {
     const value = options[name];
     if (value !== undefined && !choices.some((choice) => choice === value)) {

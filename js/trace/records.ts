@@ -94,7 +94,7 @@ export class RecordReader {
   }
 }
 
-function valueAt(record: JsonObject, path: string[]): unknown {
+export function valueAt(record: JsonObject, path: string[]): unknown {
   let value: unknown = record;
   for (const key of path) value = isObject(value) ? value[key] : undefined;
   return value;

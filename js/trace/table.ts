@@ -1,41 +1,49 @@
 import Papa from "papaparse";
-import { type EventCollector, looksLikeTime } from "./collector.ts";
-import { noteAccountColumn, simplify } from "./columns.ts";
+import { simplify } from "./columns.ts";
 import type { Position } from "./complaint.ts";
 import { isTimeOfDay } from "./dates.ts";
 import { cleanCell, isDecoration, type Layout } from "./layout.ts";
-import type { ReadOptions } from "./options.ts";
 import { type BlockReader, countLineFeeds, MAX_ROW_LENGTH } from "./text.ts";
-import { DEFAULT_ACCOUNT } from "./trace.ts";
+import { looksLikeTime } from "./times.ts";
 
 const UNCLOSED_QUOTE = 'a quoted cell is not closed properly; write a quote inside one as ""';
 
-/** Reads delimited rows, starting at the first row of data. */
+/** Takes a table's rows of data. */
+export interface RowReader {
+  read(time: string, cells: string[]): void;
+  finish(): void;
+}
+
+/** Spreadsheets often keep the date apart from the time of day. -1 if there is no such column. */
+export function dateColumnOf({ header = [] }: Layout): number {
+  return header.findIndex((name) => /^(?:event)?(?:date|day)$/.test(simplify(name)));
+}
+
+/** Reads delimited rows. The first block is the one that the layout was found in. */
 export class TableReader implements BlockReader {
   readonly #layout: Layout;
-  readonly #options: ReadOptions;
-  readonly #events: EventCollector;
+  readonly #rows: RowReader;
   readonly #position: Position;
   readonly #parser: Papa.Parser;
-  /** Spreadsheets often keep the date apart from the time of day. */
   readonly #dateColumn: number;
   #unread = "";
+  #linesToSkip: number;
 
-  constructor(layout: Layout, options: ReadOptions, events: EventCollector, position: Position) {
+  constructor(layout: Layout, rows: RowReader, position: Position) {
     this.#layout = layout;
-    this.#options = options;
-    this.#events = events;
+    this.#rows = rows;
     this.#position = position;
     this.#parser = new Papa.Parser({ delimiter: layout.delimiter, newline: "\n" });
     position.number = layout.skippedLines + 1;
-    if (layout.delimiter === ";") events.suspectDecimalComma();
-
-    const { header = [] } = layout;
-    this.#dateColumn = header.findIndex((name) => /^(?:event)?(?:date|day)$/.test(simplify(name)));
+    this.#dateColumn = dateColumnOf(layout);
+    this.#linesToSkip = layout.skippedLines;
   }
 
   push(block: string): void {
-    this.#read(this.#unread + block, { isLast: false });
+    const rows =
+      this.#linesToSkip > 0 ? block.split("\n").slice(this.#linesToSkip).join("\n") : block;
+    this.#linesToSkip = 0;
+    this.#read(this.#unread + rows, { isLast: false });
     if (this.#unread.length <= MAX_ROW_LENGTH) return;
     const isQuoted = this.#unread.includes("\n");
     throw this.#position.complain(isQuoted ? UNCLOSED_QUOTE : "the row is longer than 1 MB");
@@ -43,10 +51,7 @@ export class TableReader implements BlockReader {
 
   finish(): void {
     this.#read(this.#unread, { isLast: true });
-    const { header = [], time, account, type } = this.#layout;
-    const used = [time, account, type, this.#dateColumn];
-    const otherNames = header.filter((_, index) => !used.includes(index));
-    noteAccountColumn(header[account], otherNames, this.#options);
+    this.#rows.finish();
   }
 
   #read(text: string, { isLast }: { isLast: boolean }): void {
@@ -64,7 +69,7 @@ export class TableReader implements BlockReader {
   }
 
   #readRow(cells: string[]): void {
-    const { time, account, type, width } = this.#layout;
+    const { time, width } = this.#layout;
     let timeText = cleanCell(cells[time]);
     // The usual row is spared the slower look.
     if ((cells.length !== width || !/^\d/.test(timeText)) && this.#isNotData(cells)) return;
@@ -77,11 +82,7 @@ export class TableReader implements BlockReader {
     if (this.#dateColumn >= 0 && isTimeOfDay(timeText)) {
       timeText = `${cleanCell(cells[this.#dateColumn])} ${timeText}`;
     }
-    this.#events.add(
-      timeText,
-      account < 0 ? DEFAULT_ACCOUNT : cleanCell(cells[account]),
-      type < 0 ? "" : cleanCell(cells[type]),
-    );
+    this.#rows.read(timeText, cells);
   }
 
   /** The header comes again where files were joined. */

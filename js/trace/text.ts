@@ -1,4 +1,5 @@
 import { SumbucketError } from "../core/errors.ts";
+import type { Position } from "./complaint.ts";
 
 /** Text or UTF-8 bytes: whole, or in pieces such as those of a Node or web stream. */
 export type TraceSource = string | Uint8Array | AsyncIterable<string | Uint8Array>;
@@ -11,7 +12,7 @@ export const MAX_ROW_LENGTH = 1 << 20;
 const BLOCK_LENGTH = 1 << 16;
 
 /** The text in blocks of about 64 KB (the last may be less), with `\n` for every line ending. */
-export async function* textBlocks(source: TraceSource): AsyncGenerator<string, void> {
+async function* textBlocks(source: TraceSource): AsyncGenerator<string, void> {
   const decoder = new TextDecoder();
   const pieces = typeof source === "string" || source instanceof Uint8Array ? [source] : source;
   let block = "";
@@ -33,6 +34,39 @@ export async function* textBlocks(source: TraceSource): AsyncGenerator<string, v
 export interface BlockReader {
   push(block: string): void;
   finish(): void;
+}
+
+/** Feeds all of `source` to the reader that `choose` picks from its first block. */
+export async function readBlocks(
+  source: TraceSource,
+  choose: (head: string) => BlockReader,
+  afterBlock: () => void,
+): Promise<void> {
+  let reader: BlockReader | undefined;
+  for await (const block of textBlocks(source)) {
+    const text = reader ? block : block.replace(/^\uFEFF/, "");
+    reader ??= choose(text);
+    reader.push(text);
+    afterBlock();
+  }
+  reader?.finish();
+}
+
+export function lineReader(position: Position, read: (line: string) => void): BlockReader {
+  let unread = "";
+  const readLine = (line: string) => {
+    read(line);
+    position.number++;
+  };
+  return {
+    push(block) {
+      const lines = (unread + block).split("\n");
+      unread = lines.pop() ?? "";
+      lines.forEach(readLine);
+      if (unread.length > MAX_ROW_LENGTH) throw position.complain("the line is longer than 1 MB");
+    },
+    finish: () => readLine(unread),
+  };
 }
 
 export function countLineFeeds(text: string): number {

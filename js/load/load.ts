@@ -1,0 +1,62 @@
+import { SumbucketError } from "../core/errors.ts";
+import { quote } from "../trace/complaint.ts";
+import type { ReadOptions, TimeUnit } from "../trace/options.ts";
+
+export const DEFAULT_PROCESS = "web";
+export const MAX_PROCESSES = 20;
+/** The cells of one sample: its start, its length in ms, its count, and their mean service ms. */
+export const SAMPLE_CELLS = 4;
+
+const DAY_MS = 86_400_000;
+const MAX_DAYS = 3660;
+
+/** One process type's arrivals. An interval with no sample is unknown. */
+export interface LoadSeries {
+  readonly process: string;
+  /** Four numbers a sample: start (epoch ms), length (ms), count, mean service time (ms) or NaN. */
+  readonly samples: Float64Array;
+}
+
+/** Traffic history, as `readLoad` returns it. */
+export interface Load {
+  readonly series: readonly LoadSeries[];
+}
+
+export interface LoadOptions extends Omit<ReadOptions, "accountColumn" | "typeColumn"> {
+  /** Several, with commas between, are one process type each. */
+  countColumn?: string | undefined;
+  durationColumn?: string | undefined;
+  processColumn?: string | undefined;
+  /** Of durations that are bare numbers, where the column's name does not say. */
+  durationUnit?: TimeUnit | undefined;
+  /** Such as `1s`, where the counts are rates. */
+  countPer?: string | undefined;
+  /** What a count covers, by default the spacing of the rows; or how single requests are binned. */
+  interval?: string | undefined;
+  /** The process type of rows that name none. `web` by default. */
+  process?: string | undefined;
+  /** Of times with no offset. UTC by default. */
+  timeZone?: string | undefined;
+}
+
+export const PROCESS_HINT =
+  "must be a process type such as web: up to 63 letters, digits, - and _, and not days or duration";
+
+/** It is a key beside a window's own, and part of a GJSON path for KEDA. */
+export function isProcessName(name: string): boolean {
+  return (
+    /^[a-z\d][\w-]{0,62}$/i.test(name) &&
+    !/^(?:days|duration)$/.test(name) &&
+    !(name in Object.prototype)
+  );
+}
+
+/** Refuses a span that only a mistyped time explains. */
+export function checkSpan(process: string, firstMs: number, lastMs: number): void {
+  if (lastMs - firstMs <= MAX_DAYS * DAY_MS) return;
+  const [first, last] = [firstMs, lastMs].map((ms) => new Date(ms).toISOString().slice(0, 10));
+  throw new SumbucketError(
+    "too-large",
+    `the load of ${quote(process)} runs from ${first} to ${last}, but may span at most 10 years; is one of those times wrong?`,
+  );
+}
