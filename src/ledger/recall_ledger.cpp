@@ -46,9 +46,10 @@ void seal_entries(Segments& segments, Space space, Store& store, std::vector<Ent
   std::vector<Entry> segment;
   std::size_t bytes = 0;
   for (Entry& entry : entries) {
+    const bool is_last = &entry == &entries.back();
     bytes += stored_bytes(entry);
     segment.push_back(std::move(entry));
-    if (bytes < kSegmentFullBytes && &entry != &entries.back()) continue;
+    if (bytes < kSegmentFullBytes && !is_last) continue;
     store.put(key_of(space, segments.count++), segment);
     segments.bytes += std::exchange(bytes, 0);
     segment.clear();

@@ -90,6 +90,7 @@ TEST_CASE("at the limit of facts a new key is refused, until old ones are forgot
   VirtualAccount account;
   account.change({.overrides = for_all_streams({}, {{"muted", 1}})});
   std::vector<TestEvent> events;
+  events.reserve(kMaxFacts);
   for (std::size_t i = 0; i < kMaxFacts; ++i) events.push_back(fact(std::to_string(i), "0"));
   account.push(events);
   account.run_for(kDayMs);
