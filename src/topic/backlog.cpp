@@ -37,6 +37,15 @@ void append(TopicTurn& turn, const std::vector<const Event*>& events) {
   }
 }
 
+// A subscriber forgets a fact `retention` after it last heard of it, and its rules then go blind.
+// So a repeat is passed on each time that this number grows, and counts there as unchanged.
+Millis renewals_of_fact(TopicTurn& turn, const Event& event) {
+  constexpr Millis kRenewalsPerRetention = 4;
+  const Fact* fact = event.fact_key.empty() ? nullptr : turn.recall()->facts.find(event.fact_key);
+  if (fact == nullptr) return 0;
+  return (fact->reported_ms - fact->changed_ms) * kRenewalsPerRetention / turn.retention_ms;
+}
+
 }  // namespace
 
 IntakeResult publish(TopicTurn& turn, std::span<const Event> events) {
@@ -50,7 +59,11 @@ IntakeResult publish(TopicTurn& turn, std::span<const Event> events) {
                        head.backlog_bytes >= kMaxBacklogBytes;
   for (std::uint32_t index = 0; index < events.size(); ++index) {
     const Event& event = events[index];
-    if (screen.absorb(event, result)) continue;
+    const Millis renewals = renewals_of_fact(turn, event);
+    if (screen.absorb(event, result)) {
+      if (!is_full && renewals_of_fact(turn, event) > renewals) fresh.push_back(&event);
+      continue;
+    }
     if (is_full) {
       result.refuse(index, kMaxBacklogEvents, "events, or 2 GB, that a subscriber has yet to take");
     } else if (!screen.has_room(event)) {
