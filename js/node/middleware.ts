@@ -15,7 +15,8 @@ export function createMiddleware(fetch: FetchHandler): Middleware {
   const rewritten = new WeakSet<object>();
   // The global Request and Response belong to the application.
   const listener = getRequestListener(
-    (request, { incoming }) => {
+    (given, { incoming }) => {
+      const request = given.headers.has("content-length") ? given : asGlobalRequest(given);
       if (rewritten.has(incoming)) markBodyAsParsed(request);
       return fetch(request);
     },
@@ -28,6 +29,11 @@ export function createMiddleware(fetch: FetchHandler): Middleware {
     if (restoreParsedBody(request) === "rewritten") rewritten.add(request);
     void listener(request, response);
   };
+}
+
+/** Hono copies a request to measure its body, and the listener's stand-in cannot be copied. */
+function asGlobalRequest({ url, method, headers, body, signal }: Request): Request {
+  return new Request(url, { method, headers, body, signal, duplex: "half" } as RequestInit);
 }
 
 /** A body parser mounted earlier has drained the stream; the listener then reads `rawBody`. */
