@@ -51,6 +51,7 @@ export function readBatch<Event extends EventContent>(
   const shares = new Map<string, Share>();
   const unknownFields = new Set<string>();
   let unlinkedUrl: string | undefined;
+  let roundedFact: string | undefined;
   let requestBytes = 0;
   for (const [index, given] of events.entries()) {
     const path = isList ? `[${index}]` : "";
@@ -79,6 +80,8 @@ export function readBatch<Event extends EventContent>(
         unknownFields.add(field);
     }
     if (event.url && !unlinkedUrl && !webUrl(event.url)) unlinkedUrl = `${path && `${path}.`}url`;
+    if (!roundedFact && holdsHugeNumber(event.fact?.value))
+      roundedFact = `${path && `${path}.`}fact.value`;
   }
 
   const warnings = [...unknownFields].map(
@@ -87,7 +90,17 @@ export function readBatch<Event extends EventContent>(
   );
   if (unlinkedUrl)
     warnings.push(`${unlinkedUrl} is not an http or https address, so it will not be a link`);
+  if (roundedFact)
+    warnings.push(
+      `${roundedFact} holds a number above 2^53, which is rounded: send it as a string`,
+    );
   return { shares, warnings };
+}
+
+/** Neighbouring integers this large parse to one double, so a change could pass for none. */
+function holdsHugeNumber(value: unknown): boolean {
+  if (typeof value === "number") return Math.abs(value) > Number.MAX_SAFE_INTEGER;
+  return typeof value === "object" && value !== null && Object.values(value).some(holdsHugeNumber);
 }
 
 function serialize(event: unknown, path: string): string {

@@ -5,6 +5,7 @@ import {
   button,
   eventsMarkup,
   heading,
+  linked,
   type Markup,
   notice,
   RULE_ABOVE,
@@ -41,13 +42,13 @@ ${event.url && button(event.url, "Open", theme)}`;
   }
   const gap = gapText(view);
   return html`${top}${chart && chartMarkup(chart, theme)}${totalsMarkup(view.types, theme)}${button(view.links.all, view.seeAll, theme)}
-<div style="margin:24px 0 -9px">${facts.length > 0 && table(facts.map(factMarkup))}${eventsMarkup(view.opening, theme)}
+<div style="margin:24px 0 -9px">${facts.length > 0 && table(facts.map((fact) => factMarkup(fact, theme)))}${eventsMarkup(view.opening, theme)}
 ${gap && html`<div class="rule muted" style="padding:12px 0;text-align:center;${RULE_ABOVE};${MUTED}">${gap}</div>`}
 ${eventsMarkup(view.closing, theme)}</div>`;
 }
 
-function factMarkup(fact: FactRow): Markup {
-  return html`<tr valign="baseline"><td class="rule" style="padding:9px 0;${RULE_ABOVE}">${fact.key}: <b>${fact.value}</b></td>
+function factMarkup(fact: FactRow, theme: Theme): Markup {
+  return html`<tr valign="baseline"><td class="rule" style="padding:9px 0;${RULE_ABOVE}">${linked(fact.key, fact.url, theme)}: <b>${fact.value}</b>${fact.title && html`<div class="muted" style="${MUTED}">${fact.title}</div>`}</td>
 <td class="rule muted" align="right" style="padding-left:12px;white-space:nowrap;${RULE_ABOVE};${MUTED}">${changesOf(fact)}</td></tr>\n`;
 }
 

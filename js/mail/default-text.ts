@@ -1,5 +1,5 @@
 import type { ListedEvent } from "./listing.ts";
-import { changesOf } from "./recap-lines.ts";
+import { changesOf, type FactRow } from "./recap-lines.ts";
 import { type EmailView, gapText, totalText } from "./view.ts";
 
 type Part = string | false | undefined;
@@ -28,11 +28,16 @@ export function contentText(view: EmailView): string {
     top,
     lines(...view.types.map(totalText)),
     `${view.seeAll}: ${links.all}`,
-    lines(...view.facts.map((fact) => `${fact.key}: ${fact.value} (${changesOf(fact)})`)),
+    lines(...view.facts.map(factRowText)),
     eventsText(view.opening),
     gapText(view),
     eventsText(view.closing),
   );
+}
+
+function factRowText(fact: FactRow): string {
+  const details = [fact.title, fact.url].map((line) => line && `  ${line}`);
+  return lines(`${fact.key}: ${fact.value} (${changesOf(fact)})`, ...details);
 }
 
 /** Times down the left. An address is not given twice running. */

@@ -55,11 +55,10 @@ export function listedEvent(
   const type = oneLine(event.type ?? "", detail.label);
   const title = oneLine(event.title ?? "", detail.title) || type || "Notification";
   const actor = oneLine(event.actor ?? "", detail.label);
-  const url = webUrl(event.url ?? "");
   return {
     title,
     body: paragraphs([...factLines(event, detail), event.body ?? ""].join("\n"), detail.body),
-    url: url && url.length <= detail.url ? url : undefined,
+    url: listedUrl(event.url, detail),
     actor,
     type,
     data: event.data,
@@ -71,6 +70,11 @@ export function listedEvent(
       !title.toLowerCase().includes(type.toLowerCase()) && event.type !== usualType && type,
     ),
   };
+}
+
+export function listedUrl(given: StoredEvent["url"], detail: Detail): string | undefined {
+  const url = webUrl(given ?? "");
+  return url && url.length <= detail.url ? url : undefined;
 }
 
 /** A string bare, and any other value as JSON. */

@@ -52,9 +52,14 @@ export function totalsMarkup(rows: Total[], theme: Theme): Markup | "" {
   return html`${table(rows.slice(0, TOTALS_WITH_BARS).map(row), "margin-top:18px")}${rest.length > 0 && html`<p class="muted" style="margin:4px 0 0;${MUTED}">${rest.join(" · ")}</p>`}`;
 }
 
-export function eventsMarkup(events: ListedEvent[], { accent }: Theme): Markup | "" {
+export function linked(text: string, url: string | undefined, { accent }: Theme): Markup | string {
+  if (!url) return text;
+  return html`<a class="accent" href="${url}" style="color:${accent};text-decoration:none">${text}</a>`;
+}
+
+export function eventsMarkup(events: ListedEvent[], theme: Theme): Markup | "" {
   const row = ({ title, body, url, byline, time }: ListedEvent): Markup =>
-    html`<tr valign="baseline"><td class="rule" style="padding:9px 0;${RULE_ABOVE}">${url ? html`<a class="accent" href="${url}" style="color:${accent};text-decoration:none">${title}</a>` : title}${body && html`<div style="font-size:14px">${bodyMarkup(body)}</div>`}${byline && html`<div class="muted" style="${MUTED}">${byline}</div>`}</td>
+    html`<tr valign="baseline"><td class="rule" style="padding:9px 0;${RULE_ABOVE}">${linked(title, url, theme)}${body && html`<div style="font-size:14px">${bodyMarkup(body)}</div>`}${byline && html`<div class="muted" style="${MUTED}">${byline}</div>`}</td>
 <td class="rule muted" align="right" style="padding-left:12px;white-space:nowrap;${RULE_ABOVE};${MUTED}">${time}</td></tr>\n`;
   return events.length > 0 ? table(events.map(row)) : "";
 }

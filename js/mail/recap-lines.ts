@@ -8,6 +8,7 @@ import {
   type ListedEvent,
   type Listing,
   listedEvent,
+  listedUrl,
 } from "./listing.ts";
 import { formatCount, oneLine, plural } from "./text.ts";
 
@@ -15,14 +16,19 @@ export interface FactRow {
   key: string;
   value: string;
   changes: number;
+  /** Of its newest event. Empty if that has none. */
+  title: string;
+  url: string | undefined;
 }
 
 export function factRow({ count, newest }: Line, detail: Detail): FactRow {
-  const { fact }: StoredEvent = JSON.parse(newest.json);
+  const { fact, title, url }: StoredEvent = JSON.parse(newest.json);
   return {
     key: oneLine(fact?.key ?? "", detail.title),
     value: factText(fact?.value, detail.label),
     changes: count,
+    title: oneLine(title ?? "", detail.title),
+    url: listedUrl(url, detail),
   };
 }
 

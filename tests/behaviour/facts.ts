@@ -32,6 +32,13 @@ export function factTests(world) {
     expect(world.counts()).toHaveLength(2 - unchanged);
   });
 
+  test("an integer too large to compare exactly gets a warning", async () => {
+    const json = JSON.stringify([reading("a", 2 ** 53 - 1), reading("b", { offset: ["N"] })]);
+    expect((await world.push(json.replace('"N"', "9007199254740993"))).warnings).toEqual([
+      expect.stringMatching(/^\[1\]\.fact\.value .* send it as a string$/),
+    ]);
+  });
+
   test("a recap shows each fact once, and each group as one line", async () => {
     const actors = [
       "Ann",
@@ -64,6 +71,18 @@ export function factTests(world) {
     expect(text.match(/New likes/g)).toHaveLength(1);
     expect(text).toContain("Cy and Di · 2 events");
     expect(html).toContain("Ann, Bo and 12 others · 15 events");
+  });
+
+  test("a fact's line has the title and link of its newest event", async () => {
+    await world.push([
+      reading("pump-3", "slow", { title: "Pump 3 is slow", url: "https://acme.example/old" }),
+      reading("pump-3", "off", { title: "Pump 3 <stopped>", url: "https://acme.example/new" }),
+    ]);
+    const [{ text, html }] = world.mailbox.sent;
+    expect(text).toContain(
+      "pump-3: off (changed 2 times)\n  Pump 3 <stopped>\n  https://acme.example/new\n",
+    );
+    expect(html).toMatch(/href="https:\/\/acme.example\/new".*Pump 3 &lt;stopped&gt;/);
   });
 
   test("a recap of many hostile facts and groups stays small, and stays text", async () => {
