@@ -2,6 +2,7 @@
 import { describe } from "vitest";
 import { accountTests } from "./accounts.ts";
 import { badInputTests } from "./bad-input.ts";
+import { bounceTests } from "./bounces.ts";
 import { controlTests } from "./controls.ts";
 import { deliveryTests } from "./delivery.ts";
 import { factTests } from "./facts.ts";
@@ -21,6 +22,7 @@ export function behaviouralSuite(startRuntime) {
   describe("controls", () => controlTests(world));
   describe("topics", () => topicTests(world));
   describe("webhook sources", () => sourceTests(world));
+  describe("bounces", () => bounceTests(world));
   describe("sending", () => sendingTests(world));
   describe("recipients", () => recipientTests(world));
   describe("links", () => linkTests(world));
