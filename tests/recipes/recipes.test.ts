@@ -1,0 +1,109 @@
+// Runs the code blocks of docs/recipes as they are written, but on free ports.
+import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { expect, test } from "vitest";
+import { ROOT } from "../../js/scripts/run.ts";
+import { startMailpit } from "../e2e/mailpit.ts";
+import { eventually, freePort, sandboxOf } from "../e2e/processes.ts";
+import { NODE, startService } from "../e2e/service.ts";
+import { skipWithoutAlertmanager, startAlertmanager } from "../sources/alertmanager.ts";
+
+function codeBlocks(page, language) {
+  const text = readFileSync(join(ROOT, "docs", page), "utf8");
+  const fenced = new RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\`$`, "gms");
+  return Array.from(text.matchAll(fenced), ([, code]) => code);
+}
+
+async function runShell(sandbox, script, env) {
+  const { code, stdout, stderr } = await sandbox.run("bash", ["-ec", script], { env });
+  expect(code, stderr).toBe(0);
+  expect(stdout).not.toContain('"detail"');
+}
+
+test.concurrent("likes and comments in an Express app", async (t) => {
+  const sandbox = sandboxOf(t);
+  const mailpit = await startMailpit(sandbox);
+  const port = await freePort();
+  const blocks = (language) =>
+    codeBlocks("recipes/express.md", language).map((code) => code.replaceAll("3000", port));
+  const env = {
+    SUMBUCKET_MAILER: mailpit.url,
+    SUMBUCKET_FROM: "Acme <notify@acme.example>",
+    SUMBUCKET_SECRET: "secret",
+    SUMBUCKET_TOKEN: "token",
+  };
+  const cwd = sandbox.folder();
+  const library = JSON.stringify(pathToFileURL(join(ROOT, "js/node/index.ts")));
+  writeFileSync(join(cwd, "app.mjs"), blocks("js")[0].replace('"sumbucket"', library));
+  symlinkSync(join(ROOT, "node_modules"), join(cwd, "node_modules"));
+  const app = sandbox.launch(process.execPath, ["app.mjs"], { cwd, env });
+  const [, site] = await app.printed(/Listening on (\S+)/);
+
+  await runShell(sandbox, blocks("sh")[1], env);
+  const mail = await mailpit.received("ann@example.com", 2);
+  const [comment, recap] = mail.sort((a, b) => a.count - b.count);
+  expect(comment.Subject).toBe('Cy commented on "Sourdough notes"');
+  expect(comment.Text).toContain("Rye & spelt next?");
+  for (const line of blocks("text")[0].trim().split("\n")) expect(recap.Text).toContain(line);
+
+  const [, link] = /^Unsubscribe: (\S+)/m.exec(recap.Text);
+  await fetch(link, { method: "POST", body: new URLSearchParams("List-Unsubscribe=One-Click") });
+  await eventually(async () =>
+    expect(await (await fetch(`${site}/users/ann`)).json()).toMatchObject({ wantsEmail: false }),
+  );
+  app.signal("SIGTERM");
+  expect(await app.ended).toBe(0);
+});
+
+test.concurrent("GitHub and Alertmanager for an on-call team", async (t) => {
+  skipWithoutAlertmanager(t);
+  const sandbox = sandboxOf(t);
+  const mailpit = await startMailpit(sandbox);
+  const blocks = (language) => codeBlocks("recipes/on-call.md", language);
+  const secrets = { ALERTS_SECRET: "alerts-secret", GITHUB_SECRET: "github-secret" };
+  const service = await startService(sandbox, NODE, {
+    env: { ...secrets, SUMBUCKET_MAILER: mailpit.url, SUMBUCKET_CONFIG: blocks("json")[0] },
+  });
+  const folder = sandbox.folder();
+  writeFileSync(join(folder, "sumbucket-secret"), `${secrets.ALERTS_SECRET}\n`);
+  const yaml = blocks("yaml")[0].replace("http://127.0.0.1:8787", service.url);
+  const alertmanager = await startAlertmanager(sandbox, yaml, folder);
+
+  const [apiFunction] = codeBlocks("api.md", "sh")[0].split("\n");
+  const env = { ...secrets, SUMBUCKET_URL: service.url, SUMBUCKET_TOKEN: service.token };
+  const run = (script) => runShell(sandbox, `${apiFunction}\n${script}`, env);
+  const subjects = async (name, count) =>
+    (await mailpit.received(`${name}@example.com`, count)).map(({ Subject }) => Subject).sort();
+  const parisTime = (hoursAhead) =>
+    new Date(Date.now() + hoursAhead * 3_600_000)
+      .toLocaleTimeString("en-GB", { timeZone: "Europe/Paris" })
+      .slice(0, 5);
+
+  // Whenever this runs, it is night for the team.
+  const [, subscribe, fireAlerts, openPullRequest, handOver] = blocks("sh");
+  await run(
+    subscribe.replace(/"from": "20:00", "to": "08:00"/, () =>
+      JSON.stringify({ from: parisTime(-3), to: parisTime(3) }).slice(1, -1),
+    ),
+  );
+  await run(fireAlerts.replaceAll("http://127.0.0.1:9093", alertmanager.url));
+  await run(openPullRequest);
+  const page = "Critical: ApiDown on api-1";
+  expect(await subjects("ann", 1)).toEqual([page]);
+
+  const news = ["Warning: DiskFull on db-1", "bo opened acme/api#12: Retry uploads"];
+  for (const name of ["ann", "bo", "cy", "di", "ed"]) {
+    const held = { pending: 1, reason: "quiet-hours" };
+    await eventually(async () =>
+      expect((await service.status(name)).streams).toMatchObject({ alerts: held, github: held }),
+    );
+    await run(`api PATCH accounts/${name} -d '{"quietHours": null}'`);
+    const expected = name === "ann" ? [page, ...news] : news;
+    expect(await subjects(name, expected.length)).toEqual(expected);
+  }
+
+  await run(handOver);
+  await alertmanager.post({ labels: { alertname: "DbDown", severity: "critical" } });
+  expect(await subjects("bo", 3)).toEqual(["Critical: DbDown", ...news]);
+});
