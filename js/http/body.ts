@@ -28,7 +28,7 @@ export function parseJsonBody(bytes: ArrayBuffer | Uint8Array): unknown {
 }
 
 /** JSON or NDJSON. The text itself tells which, as curl and many senders mislabel it. */
-export function parseEventsBody(bytes: ArrayBuffer): unknown {
+export function parseEventsBody(bytes: ArrayBuffer | Uint8Array): unknown {
   const text = textOf(bytes);
   try {
     return parseJson(text);
@@ -36,7 +36,7 @@ export function parseEventsBody(bytes: ArrayBuffer): unknown {
     if (!startsWithWholeObject(text.trim())) throw error;
   }
   const events: unknown[] = [];
-  for (const [index, line] of text.split("\n").entries()) {
+  for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
     if (line.trim() === "") continue;
     if (events.length === LIMITS.eventsPerRequest) throw tooManyEvents();
     events.push(parseJson(line, ` on line ${index + 1}`));
@@ -45,6 +45,6 @@ export function parseEventsBody(bytes: ArrayBuffer): unknown {
 }
 
 function startsWithWholeObject(text: string): boolean {
-  const firstLine = text.slice(0, Math.max(text.indexOf("\n"), 0)).trimEnd();
+  const firstLine = text.slice(0, Math.max(text.search(/[\r\n]/), 0)).trimEnd();
   return firstLine.startsWith("{") && firstLine.endsWith("}");
 }

@@ -5,6 +5,10 @@ const numbers = new Intl.NumberFormat("en-US");
 // Direction overrides could make text read as something else.
 const INVISIBLE = /[^\P{Cc}\n\t]|[\p{Cs}\u202a-\u202e\u2066-\u2069]/gu;
 
+// As in a build's log. Dropping the escape alone would leave "[31m" in the text.
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code starts with one.
+const TERMINAL_COLOUR = /\u001b\[[\d;]*[mK]/g;
+
 export const formatCount = (count: number): string => numbers.format(count);
 
 export const plural = (count: number, noun: string): string =>
@@ -21,7 +25,11 @@ export function formatSpan(spanMs: number): string {
 
 /** Keeps line breaks, and marks a cut with an ellipsis. */
 export function paragraphs(text: string, maxCharacters: number): string {
-  const clean = text.replace(/\r\n?/g, "\n").replace(INVISIBLE, "").trim();
+  const clean = text
+    .replace(/\r\n?/g, "\n")
+    .replace(TERMINAL_COLOUR, "")
+    .replace(INVISIBLE, "")
+    .trim();
   if (clean.length <= maxCharacters) return clean;
   return maxCharacters === 0 ? "" : `${clean.slice(0, maxCharacters - 1).replace(/\p{Cs}$/u, "")}…`;
 }

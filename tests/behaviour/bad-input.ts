@@ -62,6 +62,7 @@ export function badInputTests(world) {
 
   test.each([
     ["NDJSON with a byte-order mark, CRLF and empty lines", `\uFEFF${line}\r\n\r\n${line}\r\n`, 2],
+    ["NDJSON with bare carriage returns", `${line}\r${line}\r`, 2],
     ["indented JSON", JSON.stringify(good, null, 2), 1],
     ["null for absent fields", { ...good, id: null, email: null, stream: null }, 1],
     [

@@ -32,6 +32,15 @@ test("fields map any JSON", async (t) => {
   expect(await deliver(withToken({}))).toMatchObject({ status: 400 });
 });
 
+test("a log shipper's NDJSON is an event a line, without its terminal colours", async (t) => {
+  const { deliver, events } = await openSource(t, { kind: "json" });
+  const lines = ["\u001b[1;31mBuild failed\u001b[0m", "Took [12m]"].map((message) =>
+    JSON.stringify({ message }),
+  );
+  expect(await deliver(withToken(`${lines.join("\n")}\n`))).toMatchObject({ accepted: 2 });
+  expect((await events()).map(({ title }) => title)).toEqual(["Build failed", "Took [12m]"]);
+});
+
 test("ids too large for a number are not taken for one another", async (t) => {
   const { deliver } = await openSource(t, { kind: "json", fields: { id: "{{id}}" } });
   const accepted = [];

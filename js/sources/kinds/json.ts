@@ -1,6 +1,6 @@
 // Payloads of no fixed shape: plain JSON, and Standard Webhooks.
 import { invalid } from "../../core/errors.ts";
-import { parseJsonBody } from "../../http/body.ts";
+import { parseEventsBody } from "../../http/body.ts";
 import type { Draft, Reader } from "../delivery.ts";
 import { type Lookup, textsOf, valueAt } from "../paths.ts";
 import { capitalized, firstLine, joined, spaced } from "../wording.ts";
@@ -25,7 +25,7 @@ export function guessDraft(data: unknown, type: string, subject = ""): Draft {
 export const jsonReader =
   (idOf: (headers: Headers) => string | null, each: Lookup | undefined): Reader =>
   ({ headers, body }) => {
-    const root = parseJsonBody(body);
+    const root = parseEventsBody(body);
     const found = each ? each({ payload: root, root, headers }) : root;
     if (each && !Array.isArray(found)) throw invalid("body", "has no list where each points");
     const id = idOf(headers);
