@@ -42,7 +42,7 @@ class Simulation {
         cancel_some();
         break;
       case 2:
-        published_ += news_in(topic_.push(random_events("t")));
+        publish();
         break;
       case 3:
         account_.restart();
@@ -88,8 +88,14 @@ class Simulation {
   std::string pick(const char* prefix, int choices) {
     return prefix + std::to_string(below(choices));
   }
-  static std::uint64_t news_in(const IntakeResult& result) {
-    return result.accepted - result.unchanged;
+
+  // All that is news enters the backlog, and now and then a repeat that renews its fact.
+  void publish() {
+    const IntakeResult result = topic_.push(random_events("t"));
+    const std::uint64_t added = topic_.head().next_position - published_;
+    REQUIRE(added >= result.accepted - result.unchanged);
+    REQUIRE(added <= result.accepted);
+    published_ += added;
   }
 
   void note(const IntakeResult& result) {
