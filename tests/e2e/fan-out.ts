@@ -2,7 +2,7 @@ import { globSync } from "node:fs";
 import { expect, vi } from "vitest";
 import { createClient } from "../../js/client/index.ts";
 import { startMailpit } from "./mailpit.ts";
-import { range, startService, WORKER } from "./service.ts";
+import { launchService, range, startService, WORKER } from "./service.ts";
 
 const BATCH = range(0, 3).map((number) => ({ title: `News ${number}` }));
 const FULL = "a-full-account";
@@ -16,7 +16,8 @@ export async function fanOutThroughCrash(sandbox, runtime, subscriberCount) {
   const until = (check, interval) =>
     vi.waitFor(check, { timeout: 300 * subscriberCount, interval });
   const mailpit = await startMailpit(sandbox, { flags: ["--max", "0"] });
-  const service = await startService(sandbox, runtime, { env: { SUMBUCKET_MAILER: mailpit.url } });
+  const env = { SUMBUCKET_MAILER: mailpit.url };
+  const service = await startService(sandbox, runtime, { env });
   const client = createClient({ url: service.url, token: service.token });
   const accounts = range(100_000, subscriberCount).map((number) => `u${number}@example.com`);
   await client.update(FULL, { maxPending: 1 });
@@ -36,7 +37,8 @@ export async function fanOutThroughCrash(sandbox, runtime, subscriberCount) {
   else await until(() => client.status(accounts[third]), 5);
   await service.process.killGroup();
   const killedAtMs = Date.now();
-  await service.restart();
+  // Not waited for: with thousands of alarms due, the Worker may be slow to say that it is up.
+  launchService(sandbox, runtime, { port: service.port, data: service.data, env });
 
   // Mailpit alone is watched, since a request might wake the topic. A crash can repeat an email.
   const mail = await until(async () => {

@@ -15,7 +15,9 @@ const SCANS = 30;
 const SCAN_EVERY_MS = 10 * SECOND;
 const CHANCE_OF_CHANGE = 0.1;
 const ALARM_ABOVE = 52.5;
-const ROUNDS = 3;
+const ROUNDS = 5;
+/** A setup that takes this long is measured well enough once. */
+const LONG_CPU_SECONDS = 10;
 
 const ALL_ON = { unchanged: true, recaps: true, topic: true, filters: true, drain: true };
 const SETUPS = {
@@ -93,7 +95,7 @@ async function measure(setup) {
   }
 
   const receive = vi.spyOn(AccountActor.prototype, "receive");
-  const [rowsBefore, startMs] = [rowsWritten(), performance.now()];
+  const [rowsBefore, cpuBefore] = [rowsWritten(), process.cpuUsage()];
   for (const scan of scans(setup)) {
     for (const readings of setup.drain ? [scan] : scan.map((reading) => [reading])) {
       await post(client, readings, setup);
@@ -102,7 +104,9 @@ async function measure(setup) {
     await runtime.advance(SCAN_EVERY_MS);
   }
   await runtime.advance(HOUR);
-  const [rows, seconds] = [rowsWritten() - rowsBefore, (performance.now() - startMs) / 1000];
+  // Processor time, which other work on the machine disturbs far less than time on the clock.
+  const { user, system } = process.cpuUsage(cpuBefore);
+  const [rows, seconds] = [rowsWritten() - rowsBefore, (user + system) / 1e6];
 
   const { accounts } = await client.statusOfAll(OPERATORS.map(({ account }) => account));
   const total = (name) =>
@@ -128,6 +132,7 @@ test("each defence, off and on", async () => {
   // In turns, so that a busy spell of the machine falls on all alike.
   for (let round = 0; round < ROUNDS; round++) {
     for (const run of runs) {
+      if (round > 0 && run.seconds > LONG_CPU_SECONDS) continue;
       const { counts, seconds } = await measure({ ...ALL_ON, ...run.off });
       Object.assign(run, { counts, seconds: Math.min(run.seconds, seconds) });
     }
@@ -139,6 +144,6 @@ test("each defence, off and on", async () => {
     seconds.toFixed(2),
     (seconds / allOn.seconds).toFixed(1),
   ]);
-  const header = ["", ...Object.keys(allOn.counts), "Seconds", "Time ratio"];
+  const header = ["", ...Object.keys(allOn.counts), "CPU seconds", "Ratio"];
   console.log(formatTable([header, ...rows]).join("\n"));
 });
