@@ -2,7 +2,9 @@
 import { Command } from "commander";
 import { messageOf } from "../core/errors.ts";
 import { printable } from "./output.ts";
+import { planCommand } from "./plan.ts";
 import { replayCommand } from "./replay.ts";
+import { scaleCommand } from "./scale.ts";
 import { serveCommand } from "./serve.ts";
 import { tuneCommand } from "./tune.ts";
 
@@ -12,6 +14,8 @@ const program = new Command("sumbucket").description(
 program.addCommand(serveCommand());
 program.addCommand(replayCommand());
 program.addCommand(tuneCommand());
+program.addCommand(planCommand());
+program.addCommand(scaleCommand());
 
 try {
   await program.parseAsync();

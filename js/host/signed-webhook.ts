@@ -2,14 +2,20 @@
 import { Webhook } from "standardwebhooks";
 import { z } from "zod";
 import { invalid } from "../core/errors.ts";
+import { CallRefused } from "./call-refused.ts";
 import { readSecret, secretSchema } from "./secrets.ts";
 import { withTimeout } from "./timeouts.ts";
 
 /** Under the core's lease. */
 const TIMEOUT_MS = 10_000;
 
+export const httpUrlSchema = z.url({
+  protocol: /^https?$/,
+  error: "must be an http or https address",
+});
+
 export const signedWebhookSchema = z.strictObject({
-  url: z.url({ protocol: /^https?$/, error: "must be an http or https address" }),
+  url: httpUrlSchema,
   secret: secretSchema.describe("whsec_ and then base64."),
 });
 
@@ -39,7 +45,7 @@ export function signedWebhook(
         signal,
       });
       await response.body?.cancel();
-      if (!response.ok) throw new Error(`${new URL(url).host} answered ${response.status}`);
+      if (!response.ok) throw new CallRefused(new URL(url).host, response);
     });
 }
 

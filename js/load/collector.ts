@@ -1,6 +1,5 @@
 import { DURATION_HINT, parseDuration } from "../core/duration.ts";
 import { invalid, SumbucketError } from "../core/errors.ts";
-import { zoneOffsets } from "../core/time-zone.ts";
 import { type Position, quote, quoteList } from "../trace/complaint.ts";
 import { statesOffset } from "../trace/dates.ts";
 import { parseNumber } from "../trace/numbers.ts";
@@ -24,7 +23,7 @@ import {
   MAX_PROCESSES,
   PROCESS_HINT,
 } from "./load.ts";
-import { placeLocalTimes } from "./local-times.ts";
+import { instantOf, placeLocalTimes } from "./local-times.ts";
 import { NumberColumn } from "./numbers.ts";
 import { RequestBins } from "./requests.ts";
 
@@ -90,9 +89,9 @@ export class LoadCollector {
     let atMs = this.#times.read(time, this.size++) as number;
     const { timeZone } = this.#options;
     if (timeZone && !/(?:Z|[+-]\d\d:?\d\d)$/.test(time)) {
-      atMs -= zoneOffsets(timeZone, atMs, atMs)[0]?.offsetMs ?? 0;
+      atMs = instantOf(atMs, timeZone);
     }
-    this.#binsOf(process).add(atMs, serviceMs);
+    if (!Number.isNaN(atMs)) this.#binsOf(process).add(atMs, serviceMs);
   }
 
   finish(): Load {

@@ -38,3 +38,10 @@ export function placeLocalTimes(
     if (!wasSkipped) previousMs = atMs;
   }
 }
+
+/** The first instant at which the clocks show `localMs`. NaN if they skip it. */
+export function instantOf(localMs: number, zone: string): number {
+  const timesMs = [localMs];
+  placeLocalTimes(timesMs, [0], zone, false);
+  return timesMs[0] as number;
+}
