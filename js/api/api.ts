@@ -1,3 +1,6 @@
+import type { Due } from "../capacity/due.ts";
+import type { Plan } from "../capacity/plan-schema.ts";
+import type { Schedule } from "../capacity/schedule.ts";
 import type {
   AccountStatus,
   EmailPage,
@@ -19,6 +22,16 @@ import type { Fact, FactList, FactPage, FactQuery } from "./schemas/facts.ts";
 import type { AccountListing, AccountQuery, MailerStatus } from "./schemas/operations.ts";
 import type { Suppression, SuppressionInput } from "./schemas/recipients.ts";
 import type { RuleList } from "./schemas/rules.ts";
+import type {
+  CapacityQuery,
+  LoadResult,
+  LoadSample,
+  ScheduleList,
+  ScheduleSettings,
+  ScheduleStatus,
+  SenderPlan,
+  StepOptions,
+} from "./schemas/scaling.ts";
 import type { AccountSettings } from "./schemas/settings.ts";
 import type { RefusalList, SourceList } from "./schemas/sources.ts";
 import type {
@@ -104,10 +117,37 @@ export interface SourceApi {
   clearRefusals(source: string): Promise<void>;
 }
 
+export interface ScalingApi {
+  schedules(): Promise<ScheduleList>;
+  /** Rejects with the code `not-found` for an unknown one. */
+  schedule(name: string): Promise<ScheduleStatus>;
+  /** Creates it, as a dry run, if need be. A step follows at once. */
+  updateSchedule(name: string, settings: ScheduleSettings): Promise<ScheduleStatus>;
+  /** The same for the windows alone, as a schedule file has them. */
+  replaceWindows(name: string, windows: Schedule): Promise<ScheduleStatus>;
+  /** Leaves what runs as it is. */
+  eraseSchedule(name: string): Promise<void>;
+  /** Of every schedule. */
+  pauseScaling(): Promise<void>;
+  resumeScaling(): Promise<void>;
+  /** What the schedule asks for now. A pause freezes it. */
+  scalingTarget(name: string): Promise<Due>;
+  /** Takes a step now, unless paused. A call that failed is in the status's `error`. */
+  stepSchedule(name: string, options?: StepOptions): Promise<ScheduleStatus>;
+  /** Up to 10,000 samples, from which the schedule is planned daily. Safe to repeat. */
+  addLoad(name: string, samples: LoadSample | LoadSample[]): Promise<LoadResult>;
+  clearLoad(name: string): Promise<void>;
+  /** The plan that the samples give now, with its working. */
+  schedulePlan(name: string): Promise<Plan>;
+  /** The service's own load, the senders it needs, and where the rate limit will be passed. */
+  senderPlan(query?: CapacityQuery): Promise<SenderPlan>;
+}
+
 /** All that the HTTP API offers. Expected failures reject with a `SumbucketError`. */
 export interface SumbucketApi
   extends AccountApi,
     TopicApi,
     RecipientApi,
     SourceApi,
+    ScalingApi,
     OperationsApi {}

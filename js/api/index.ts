@@ -1,4 +1,7 @@
 // What `sumbucket`, `sumbucket/worker` and `sumbucket/client` all export.
+export type { Due } from "../capacity/due.ts";
+export type { Plan } from "../capacity/plan-schema.ts";
+export type { Schedule } from "../capacity/schedule.ts";
 export { type ErrorCode, SumbucketError } from "../core/errors.ts";
 export type { PolicySettings } from "../core/policy.ts";
 export {
@@ -41,6 +44,16 @@ export type {
   SuppressionInput,
 } from "./schemas/recipients.ts";
 export type { Condition, Rule, RuleList } from "./schemas/rules.ts";
+export type {
+  CapacityQuery,
+  LoadResult,
+  LoadSample,
+  ScheduleList,
+  ScheduleSettings,
+  ScheduleStatus,
+  SenderPlan,
+  StepOptions,
+} from "./schemas/scaling.ts";
 export type { AccountSettings, Config, StreamSettings } from "./schemas/settings.ts";
 export type { RefusalList, SourceList, SourceSettings, WebhookResult } from "./schemas/sources.ts";
 export type {

@@ -3,15 +3,16 @@ import { invalid } from "../core/errors.ts";
 import type { Core } from "../core/module.ts";
 import type { Load } from "../load/load.ts";
 import {
-  type HistorySpan,
+  checkedOptions,
   isoSeconds,
   type Job,
-  jobsOf,
+  jobOf,
   SLOT_MS,
   spanOf,
   tooLittleHistory,
 } from "./jobs.ts";
 import type { PlanOptions } from "./options.ts";
+import type { HistorySpan } from "./plan-schema.ts";
 
 /** In the core's order. */
 export const BACKTEST_METHODS = ["follow", "weekly", "baseline", "peak"] as const;
@@ -52,9 +53,9 @@ export interface Backtest {
 }
 
 export function backtest(core: Core, load: Load, given: PlanOptions): Backtest {
-  const { jobs, options } = jobsOf(load, given);
+  const options = checkedOptions(load, given);
   if (options.planFor) throw invalid("planFor", "cannot be back-tested: that load has no history");
-  return { processes: jobs.map((job) => backtestJob(core, job)) };
+  return { processes: load.series.map((series) => backtestJob(core, jobOf(series, options))) };
 }
 
 function backtestJob(core: Core, job: Job): ProcessBacktest {

@@ -3,10 +3,8 @@ import { validate } from "../api/validate.ts";
 import type { Core } from "../core/module.ts";
 import { zoneOffsets } from "../core/time-zone.ts";
 import { isoSeconds } from "./jobs.ts";
-import { processSchema, serversSchema } from "./options.ts";
+import { floorSchema } from "./options.ts";
 import { parseSchedule, processesOf, type Schedule, type Window, writeSpan } from "./schedule.ts";
-
-export const floorSchema = z.record(processSchema, serversSchema);
 
 const dueOptionsSchema = z.strictObject({
   at: z.date("must be a valid Date").optional(),
@@ -86,6 +84,11 @@ export function dueAt(core: Core, { windows, floor, trend = {} }: Claims, atMs: 
     }
   }
   return due;
+}
+
+/** A count for every process type. Stopping the last server takes a 0 in so many words. */
+export function countsOf({ target, unclaimed }: Due): Record<string, number> {
+  return { ...Object.fromEntries(unclaimed.map((process) => [process, 1])), ...target };
 }
 
 export function offsetMs(zone: string, atMs: number): number {

@@ -12,6 +12,7 @@ import {
 } from "../load/load.ts";
 import { quote, quoteList } from "../trace/complaint.ts";
 import { exactMs, MAX_SERVERS, type PlanOptions, planOptionsSchema } from "./options.ts";
+import type { HistorySpan } from "./plan-schema.ts";
 
 export const SLOT_MS = 30 * 60_000;
 export const DAY_MS = 86_400_000;
@@ -33,16 +34,7 @@ export interface Job extends CapacityJob {
   endMs: number;
 }
 
-/** How much of the load a result rests on. */
-export interface HistorySpan {
-  from: string;
-  to: string;
-  /** Half hours. */
-  slots: number;
-  unknownSlots: number;
-}
-
-export function jobsOf(load: Load, given: PlanOptions): { jobs: Job[]; options: PlanOptions } {
+export function checkedOptions(load: Load, given: PlanOptions): PlanOptions {
   const options = validate(planOptionsSchema, given);
   if (!Array.isArray(load?.series) || load.series.length === 0 || !load.series.every(isSeries)) {
     throw invalid("load", "must be what readLoad returned");
@@ -58,7 +50,7 @@ export function jobsOf(load: Load, given: PlanOptions): { jobs: Job[]; options: 
     if (stranger)
       throw invalid(setting, `names ${quote(stranger)}, but the load has ${quoteList(names)}`);
   }
-  return { jobs: load.series.map((series) => jobOf(series, options)), options };
+  return options;
 }
 
 export function jobOf({ process, samples }: LoadSeries, options: PlanOptions): Job {
@@ -101,7 +93,7 @@ export function isoSeconds(atMs: number): string {
   return new Date(atMs).toISOString().replace(".000Z", "Z");
 }
 
-export function historyText(coverage: Coverage | undefined): string {
+function historyText(coverage: Coverage | undefined): string {
   const days = (slots = 0) => Math.floor((slots * SLOT_MS * 10) / DAY_MS) / 10;
   const span =
     (coverage?.slots ?? 0) < 48

@@ -16,6 +16,8 @@ export const serversSchema = z
   .min(0, "must not be negative")
   .max(MAX_SERVERS, `must be at most ${MAX_SERVERS}`);
 
+export const floorSchema = z.record(processSchema, serversSchema);
+
 /** A service time may be a fraction of a millisecond. */
 export const exactMs = (text: string): number | undefined => parseDuration(text, { exact: true });
 

@@ -1,5 +1,5 @@
-import type { HistorySpan } from "../capacity/jobs.ts";
 import { DAY_SLOTS } from "../capacity/plan.ts";
+import type { HistorySpan } from "../capacity/plan-schema.ts";
 import type { Backtest, BacktestMethod, Plan, ProcessPlan } from "../preview/index.ts";
 import { countOf, formatCount, formatTable } from "./format.ts";
 

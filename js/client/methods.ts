@@ -4,6 +4,7 @@ import { accountListSchema, emailNumberSchema } from "../api/schemas/accounts.ts
 import { actorNameSchema, factKeySchema } from "../api/schemas/common.ts";
 import { eventIdSchema, eventSchema, topicEventSchema } from "../api/schemas/events.ts";
 import { mailboxSchema } from "../api/schemas/recipients.ts";
+import { scheduleNameSchema } from "../api/schemas/scaling.ts";
 import { sourceNameSchema } from "../api/schemas/sources.ts";
 import { validate } from "../api/validate.ts";
 import { messageOf, SumbucketError } from "../core/errors.ts";
@@ -23,6 +24,8 @@ const email = (id: string, number: number): string =>
   `${account(id)}/emails/${validate(emailNumberSchema, number, "email")}`;
 const suppression = (address: string): string =>
   `suppressions/${encodeURIComponent(validate(mailboxSchema, address, "email"))}`;
+const schedule = (name: string): string =>
+  `schedules/${validate(scheduleNameSchema, name, "schedule")}`;
 const refusals = (source: string): string =>
   `sources/${validate(sourceNameSchema, source, "source")}/refusals`;
 
@@ -79,6 +82,20 @@ export function createMethods(transport: Transport, courier: Courier): Sumbucket
     suppress: async (address, details) => send("PUT", suppression(address), details),
     unsuppress: async (address) => send("DELETE", suppression(address)),
     suppression: async (address) => get(suppression(address)),
+
+    schedules: async () => get("schedules"),
+    schedule: async (name) => get(schedule(name)),
+    updateSchedule: async (name, settings) => send("PATCH", schedule(name), settings),
+    replaceWindows: async (name, windows) => send("PUT", `${schedule(name)}/windows`, windows),
+    eraseSchedule: async (name) => send("DELETE", schedule(name)),
+    pauseScaling: async () => send("PUT", "scaling/pause"),
+    resumeScaling: async () => send("DELETE", "scaling/pause"),
+    scalingTarget: async (name) => get(`${schedule(name)}/target`),
+    stepSchedule: async (name, options) => send("POST", `${schedule(name)}/step`, options),
+    addLoad: async (name, samples) => send("POST", `${schedule(name)}/load`, samples),
+    clearLoad: async (name) => send("DELETE", `${schedule(name)}/load`),
+    schedulePlan: async (name) => get(`${schedule(name)}/plan`),
+    senderPlan: async (query) => get("capacity", query),
 
     sources: async () => get("sources"),
     refusals: async (source) => get(refusals(source)),

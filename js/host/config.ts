@@ -10,6 +10,7 @@ import { nearbyOffsets } from "../core/time-zone.ts";
 import { lookOf } from "../mail/look-settings.ts";
 import { defaultSendsPerSecond } from "../mail/rates.ts";
 import type { Look } from "../mail/render.ts";
+import { type Scaling, scalingOf } from "../scaling/settings.ts";
 import { compileSources, type Source } from "../sources/source.ts";
 import type { RecipientListener } from "./notices.ts";
 import { signedWebhook } from "./signed-webhook.ts";
@@ -22,6 +23,7 @@ export interface Configured {
   recipientListeners: RecipientListener[];
   retentionMs: number;
   look: Look;
+  scaling: Scaling;
   sources: Map<string, Source>;
 }
 
@@ -46,6 +48,7 @@ export function parseConfig(
     timeZone = "UTC",
     sendsPerSecond = defaultSendsPerSecond(mailer),
     recipientWebhook,
+    scaling = {},
     sources = {},
     brand,
     templates,
@@ -72,6 +75,7 @@ export function parseConfig(
     sendsPerSecond,
     recipientListeners,
     look: lookOf({ brand, templates }, from),
+    scaling: scalingOf(scaling, env),
     sources: compileSources(sources, env),
   };
 }

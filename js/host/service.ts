@@ -2,6 +2,7 @@ import { createAccountApi } from "../api/account-api.ts";
 import type { SumbucketApi } from "../api/api.ts";
 import { createOperationsApi } from "../api/operations-api.ts";
 import { createRecipientApi } from "../api/recipient-api.ts";
+import { createScalingApi } from "../api/scaling-api.ts";
 import { createSourceApi } from "../api/source-api.ts";
 import { createTopicApi } from "../api/topic-api.ts";
 import type { Core } from "../core/module.ts";
@@ -35,6 +36,7 @@ export function createService(core: Core, settings: Settings, messenger: Messeng
       new ActorClient(PACER.kind, messenger),
       new IndexShards(messenger),
     ),
+    ...createScalingApi(core, settings, messenger),
     ...createSourceApi(settings, new ActorClient(REFUSALS, messenger)),
   };
   const receiver = new Receiver(api, messenger);

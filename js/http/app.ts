@@ -24,6 +24,7 @@ import { ACCOUNT_ROUTES } from "./routes/accounts.ts";
 import { HISTORY_ROUTES } from "./routes/history.ts";
 import { OPERATIONS_ROUTES } from "./routes/operations.ts";
 import { RECIPIENT_ROUTES } from "./routes/recipients.ts";
+import { SCALING_ROUTES } from "./routes/scaling.ts";
 import { SOURCE_ROUTES } from "./routes/sources.ts";
 import { TOPIC_ROUTES } from "./routes/topics.ts";
 import { addWebhookRoute } from "./webhooks.ts";
@@ -34,6 +35,7 @@ const ROUTES = [
   ...TOPIC_ROUTES,
   ...RECIPIENT_ROUTES,
   ...SOURCE_ROUTES,
+  ...SCALING_ROUTES,
   ...OPERATIONS_ROUTES,
 ];
 /** A body takes several times its size while it is parsed, and a Worker has 128 MB. */

@@ -1,7 +1,7 @@
 import type { Backtest } from "../capacity/backtest.ts";
 import type { Due, DueOptions } from "../capacity/due.ts";
 import type { PlanOptions } from "../capacity/options.ts";
-import type { Plan } from "../capacity/plan.ts";
+import type { Plan } from "../capacity/plan-schema.ts";
 import type { Schedule } from "../capacity/schedule.ts";
 import type { Load, LoadOptions } from "../load/load.ts";
 import type { ReadOptions } from "../trace/options.ts";
@@ -15,7 +15,7 @@ export type {
   BacktestSlot,
   ProcessBacktest,
 } from "../capacity/backtest.ts";
-export type { HotSpot, PlannedSlot, ProcessPlan } from "../capacity/plan.ts";
+export type { HotSpot, PlannedSlot, ProcessPlan } from "../capacity/plan-schema.ts";
 export { SumbucketError } from "../core/errors.ts";
 export type { PolicySettings } from "../core/policy.ts";
 export type { LoadSeries } from "../load/load.ts";

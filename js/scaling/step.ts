@@ -62,9 +62,7 @@ export async function takeStep(core: Core, request: StepRequest): Promise<StepRe
     steps.set(process, core.capacityStep(memory.processes[process] ?? {}, { ...input, ...rest }));
   }
   const each = <Value>(pick: (step: CoreStep) => Value, only = (_: CoreStep) => true) =>
-    Object.fromEntries(
-      [...steps].filter(([, s]) => only(s)).map(([name, s]) => [name, pick(s)]),
-    );
+    Object.fromEntries([...steps].filter(([, s]) => only(s)).map(([name, s]) => [name, pick(s)]));
 
   const changed = each((step) => step.to, isWrite);
   if (!dryRun && Object.keys(changed).length > 0) {

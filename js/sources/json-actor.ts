@@ -1,9 +1,7 @@
-import { SumbucketError } from "../core/errors.ts";
 import { DurableState } from "../host/durable-state.ts";
+import { decodeRecord, encodeRecord } from "../host/json-record.ts";
 import type { Actor, Storage } from "../host/ports.ts";
 import { writeReply } from "../host/replies.ts";
-
-const FORMAT = 1;
 
 /** An actor whose whole state is one JSON record, from which entries lapse with time. */
 export abstract class JsonActor<State> implements Actor {
@@ -36,20 +34,11 @@ export abstract class JsonActor<State> implements Actor {
 
   protected save(state: State): Promise<void> {
     const wakeAtMs = this.nextLapseMs(state);
-    const head =
-      wakeAtMs === Infinity
-        ? null
-        : new TextEncoder().encode(JSON.stringify({ format: FORMAT, state }));
+    const head = wakeAtMs === Infinity ? null : encodeRecord(state);
     return this.#durable.commit({ head, deletes: [], puts: [] }, head && wakeAtMs);
   }
 
   #turn<Value>(work: (state: State) => Promise<Value>): Promise<Value> {
-    return this.#durable.turn((head) => {
-      const stored = head && JSON.parse(new TextDecoder().decode(head));
-      if (stored && stored.format !== FORMAT) {
-        throw new SumbucketError("damaged", "A source's record is of a newer format");
-      }
-      return work(this.live(stored?.state, Date.now()));
-    });
+    return this.#durable.turn((head) => work(this.live(decodeRecord<State>(head), Date.now())));
   }
 }

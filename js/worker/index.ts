@@ -1,4 +1,5 @@
 import type { SumbucketApi } from "../api/api.ts";
+import { stepAllSchedules } from "../api/scaling-api.ts";
 import { createService, type Service } from "../host/service.ts";
 import { problemResponse } from "../http/problem.ts";
 import { ActorObject } from "./actor-object.ts";
@@ -14,7 +15,11 @@ export type { SumbucketEnv, SumbucketWorkerOptions };
 
 export interface SumbucketWorker<Env extends SumbucketEnv> {
   /** Export it as the default, or call its `fetch` from your own. */
-  handler: { fetch(request: Request, env: Env): Promise<Response> };
+  handler: {
+    fetch(request: Request, env: Env): Promise<Response>;
+    /** For a cron trigger: takes a step of every scaling schedule. */
+    scheduled(controller: unknown, env: Env): Promise<void>;
+  };
   /** Export it, and bind it as `SUMBUCKET_ACTORS`. */
   SumbucketActor: new (
     ctx: DurableObjectState,
@@ -47,6 +52,7 @@ export function createSumbucketWorker<Env extends SumbucketEnv = SumbucketEnv>(
           return problemResponse(error);
         }
       },
+      scheduled: async (_controller, env) => stepAllSchedules(deploymentOf(env, options).messenger),
     },
     SumbucketActor: class SumbucketActor extends ActorObject<Env> {
       constructor(ctx: DurableObjectState, env: Env) {

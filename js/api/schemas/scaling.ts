@@ -1,7 +1,11 @@
 // Stored schedules, their load, and the service's own.
 import { z } from "zod";
-import { floorSchema } from "../../capacity/due.ts";
-import { durationBetween, planOptionsSchema, processSchema } from "../../capacity/options.ts";
+import {
+  durationBetween,
+  floorSchema,
+  planOptionsSchema,
+  processSchema,
+} from "../../capacity/options.ts";
 import { scheduleSchema } from "../../capacity/schedule.ts";
 import { count, instant } from "./common.ts";
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { signedWebhookSchema } from "../../host/signed-webhook.ts";
 import { lookSchema } from "../../mail/look-settings.ts";
+import { scalingSchema } from "../../scaling/settings.ts";
 import { addressSchema, streamNameSchema } from "./common.ts";
 import { preferencesSchema, timeZoneSchema } from "./recipients.ts";
 import { ruleNameSchema, ruleSchema } from "./rules.ts";
@@ -65,6 +66,7 @@ export const configSchema = overridesSchema.extend({
     .refine((rate) => rate === 0 || rate >= 0.001, "must be at least 0.001, or 0 for no pacing")
     .optional(),
   recipientWebhook: signedWebhookSchema.optional(),
+  scaling: scalingSchema.optional(),
   sources: sourcesSchema.optional(),
   ...lookSchema.shape,
 });

@@ -1,0 +1,148 @@
+import { z } from "zod";
+import {
+  capacityQuerySchema,
+  loadResultSchema,
+  loadSampleSchema,
+  scheduleListSchema,
+  scheduleNameSchema,
+  scheduleSettingsSchema,
+  scheduleStatusSchema,
+  senderPlanSchema,
+  stepOptionsSchema,
+} from "../../api/schemas/scaling.ts";
+import { dueSchema } from "../../capacity/due.ts";
+import { planSchema } from "../../capacity/plan-schema.ts";
+import { scheduleSchema } from "../../capacity/schedule.ts";
+import {
+  answers,
+  bodyOf,
+  itemsOf,
+  noContent,
+  optionalBodyOf,
+  param,
+  type Route,
+  reply,
+  takes,
+  takesMany,
+} from "./route.ts";
+
+const params = z.object({ schedule: scheduleNameSchema });
+
+export const SCALING_ROUTES: Route[] = [
+  {
+    method: "get",
+    path: "/v1/schedules",
+    operationId: "schedules",
+    summary: "The stored scaling schedules",
+    responses: answers(200, "Each with its state and target", scheduleListSchema),
+    handle: (api) => reply(api.schedules()),
+  },
+  {
+    method: "get",
+    path: "/v1/schedules/{schedule}",
+    operationId: "schedule",
+    summary: "A schedule's settings, last step, failures and log",
+    request: { params },
+    responses: answers(200, "The status", scheduleStatusSchema),
+    handle: (api, c) => reply(api.schedule(param(c, "schedule"))),
+  },
+  {
+    method: "patch",
+    path: "/v1/schedules/{schedule}",
+    operationId: "updateSchedule",
+    summary: "Change a schedule, creating it as a dry run if need be",
+    request: { params, ...takes(scheduleSettingsSchema) },
+    responses: answers(200, "The status. A step follows at once", scheduleStatusSchema),
+    handle: async (api, c) => reply(api.updateSchedule(param(c, "schedule"), await bodyOf(c))),
+  },
+  {
+    method: "delete",
+    path: "/v1/schedules/{schedule}",
+    operationId: "eraseSchedule",
+    summary: "Erase a schedule and its load. What runs is left as it is",
+    request: { params },
+    responses: answers(204, "Nothing of it is stored"),
+    handle: (api, c) => noContent(api.eraseSchedule(param(c, "schedule"))),
+  },
+  {
+    method: "put",
+    path: "/v1/schedules/{schedule}/windows",
+    operationId: "replaceWindows",
+    summary: "Replace a schedule's windows with those of a schedule file",
+    request: { params, ...takes(scheduleSchema) },
+    responses: answers(200, "The status. A step follows at once", scheduleStatusSchema),
+    handle: async (api, c) => reply(api.replaceWindows(param(c, "schedule"), await bodyOf(c))),
+  },
+  {
+    method: "get",
+    path: "/v1/schedules/{schedule}/target",
+    operationId: "scalingTarget",
+    summary: "What the schedule asks for now, as KEDA's metrics-api reads it",
+    request: { params },
+    responses: answers(200, "The target, and its causes", dueSchema),
+    handle: (api, c) => reply(api.scalingTarget(param(c, "schedule"))),
+  },
+  {
+    method: "post",
+    path: "/v1/schedules/{schedule}/step",
+    operationId: "stepSchedule",
+    summary: "Take a step now, unless paused",
+    request: { params, ...takes(stepOptionsSchema, { required: false }) },
+    responses: answers(200, "The status after it", scheduleStatusSchema),
+    handle: async (api, c) =>
+      reply(api.stepSchedule(param(c, "schedule"), await optionalBodyOf(c))),
+  },
+  {
+    method: "post",
+    path: "/v1/schedules/{schedule}/load",
+    operationId: "addLoad",
+    summary: "Add load samples, from which the schedule is planned daily",
+    request: { params, ...takesMany(loadSampleSchema) },
+    responses: answers(202, "They are on disk", loadResultSchema),
+    handle: async (api, c) => reply(api.addLoad(param(c, "schedule"), await itemsOf(c)), 202),
+  },
+  {
+    method: "delete",
+    path: "/v1/schedules/{schedule}/load",
+    operationId: "clearLoad",
+    summary: "Forget the samples, and the windows that were planned from them",
+    request: { params },
+    responses: answers(204, "None is stored"),
+    handle: (api, c) => noContent(api.clearLoad(param(c, "schedule"))),
+  },
+  {
+    method: "get",
+    path: "/v1/schedules/{schedule}/plan",
+    operationId: "schedulePlan",
+    summary: "The plan that the samples give now, with its working",
+    request: { params },
+    responses: answers(200, "As `sumbucket plan --json` prints it", planSchema),
+    handle: (api, c) => reply(api.schedulePlan(param(c, "schedule"))),
+  },
+  {
+    method: "put",
+    path: "/v1/scaling/pause",
+    operationId: "pauseScaling",
+    summary: "Pause every schedule",
+    responses: answers(204, "Nothing more is scaled"),
+    handle: (api) => noContent(api.pauseScaling()),
+  },
+  {
+    method: "delete",
+    path: "/v1/scaling/pause",
+    operationId: "resumeScaling",
+    summary: "End that pause",
+    responses: answers(204, "Each goes on with its next step"),
+    handle: (api) => noContent(api.resumeScaling()),
+  },
+  {
+    method: "get",
+    path: "/v1/capacity",
+    operationId: "senderPlan",
+    summary:
+      "The service's own load, the senders it needs, and where the rate limit will be passed",
+    request: { query: capacityQuerySchema },
+    responses: answers(200, "The coming week, and the past ones", senderPlanSchema),
+    handle: (api, c) => reply(api.senderPlan(c.req.query())),
+  },
+];
