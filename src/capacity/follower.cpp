@@ -6,7 +6,6 @@
 namespace sumbucket::capacity {
 namespace {
 
-// Halving or doubling any one of these moved the back-tests of docs/planner.md little.
 constexpr int kProfileWeeks = 4;
 constexpr int kLevelSlots = 6;
 constexpr int kLikeDays = 7;  // The most alike, by their last kLikeSlots, of kLikeDaysAmong.

@@ -55,8 +55,10 @@ const Slot& History::operator[](int slot) const {
   return slot >= 0 && slot < size() ? slots_[slot] : kUnknown;
 }
 
-int History::known_count() const {
-  return static_cast<int>(std::ranges::count(slots_, true, &Slot::is_known));
+int History::known_count(int first) const {
+  int count = 0;
+  for (int slot = first; slot < size(); ++slot) count += (*this)[slot].is_known ? 1 : 0;
+  return count;
 }
 
 int History::slot_at(Millis at_ms) const { return floor_div(at_ms - start_ms_, kSlotMs); }
@@ -74,7 +76,8 @@ int History::days_before(int slot, int days) const {
 
 bool is_enough_to_plan(const History& history) {
   // A week in which the clocks go forward is an hour short.
-  return history.size() >= kWeekSlots - 2 && history.known_count() >= kWeekSlots / 2;
+  return history.size() >= kWeekSlots - 2 &&
+         history.known_count(history.size() - 4 * kWeekSlots) >= kWeekSlots / 2;
 }
 
 }  // namespace sumbucket::capacity

@@ -39,7 +39,8 @@ class History {
 
   int size() const { return static_cast<int>(slots_.size()); }
   const Slot& operator[](int slot) const;
-  int known_count() const;
+  // Of the slots from `first` on.
+  int known_count(int first = 0) const;
 
   Millis start_ms(int slot) const { return start_ms_ + slot * kSlotMs; }
   int slot_at(Millis at_ms) const;
@@ -58,7 +59,7 @@ class History {
   std::vector<Slot> slots_;
 };
 
-// A plan needs to have seen every weekday, and at least half of a week's slots.
+// A plan needs a week, and half a week's worth of known slots in the last four.
 bool is_enough_to_plan(const History& history);
 
 }  // namespace sumbucket::capacity

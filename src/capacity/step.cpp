@@ -15,7 +15,7 @@ constexpr Millis kBetweenLoweringsMs = kStepMs - kMinuteMs;
 void observe(StepMemory& memory, int running, int goal, const StepInput& input) {
   if (running == memory.attempted) memory.written = running;
   memory.attempted.reset();
-  // With no record, a count that the schedule has lately asked for is taken as its own.
+  // With no record, a count that the schedule can account for is taken as its own.
   const int ours = memory.written.value_or(std::max(input.recent_target, goal));
   const bool was_set_to_goal = running == goal && running != memory.manual && running != ours;
   if (input.releases || was_set_to_goal || running < ours) {

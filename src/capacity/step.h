@@ -21,7 +21,7 @@ struct StepInput {
   Millis now_ms = 0;
   std::optional<int> target;   // None: no window is in force, and there is no floor.
   std::optional<int> running;  // None: the destination cannot be read.
-  int recent_target = 0;       // The highest of the last hour.
+  int recent_target = 0;       // The most that the schedule could have left running.
   double step_down = 0.25;     // The share of the servers that one step may stop.
   bool releases = false;       // A person has handed the count back.
 };
