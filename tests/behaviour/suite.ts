@@ -8,6 +8,7 @@ import { deliveryTests } from "./delivery.ts";
 import { factTests } from "./facts.ts";
 import { linkTests } from "./links.ts";
 import { recipientTests } from "./recipients.ts";
+import { scalingTests } from "./scaling.ts";
 import { sendingTests } from "./sending.ts";
 import { sourceTests } from "./sources.ts";
 import { tokenTests } from "./tokens.ts";
@@ -25,6 +26,7 @@ export function behaviouralSuite(startRuntime) {
   describe("bounces", () => bounceTests(world));
   describe("sending", () => sendingTests(world));
   describe("recipients", () => recipientTests(world));
+  describe("scaling", () => scalingTests(world));
   describe("links", () => linkTests(world));
   describe("tokens", () => tokenTests(world));
   describe("bad input", () => badInputTests(world));
