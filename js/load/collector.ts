@@ -4,7 +4,7 @@ import { type Position, quote, quoteList } from "../trace/complaint.ts";
 import { statesOffset } from "../trace/dates.ts";
 import { parseNumber } from "../trace/numbers.ts";
 import { TIME_UNITS, type TimeUnit } from "../trace/options.ts";
-import { RELATIVE_CLOCK_LIMIT_MS, TimeReader } from "../trace/times.ts";
+import { noteSpreadsheetDays, RELATIVE_CLOCK_LIMIT_MS, TimeReader } from "../trace/times.ts";
 import { MAX_EVENTS } from "../trace/trace.ts";
 import {
   findLoadColumns,
@@ -99,6 +99,7 @@ export class LoadCollector {
     this.#times.finish((index, timeMs) => {
       this.#timesMs[index] = timeMs;
     });
+    noteSpreadsheetDays(this.#timesMs, this.#options);
     if (Math.abs(this.#timesMs[0] ?? Infinity) < RELATIVE_CLOCK_LIMIT_MS) {
       this.#note(
         "the times count from a start of their own, which is taken as a Thursday at 00:00 UTC",

@@ -79,12 +79,13 @@ export function findLoadColumns(
         names.findIndex((n, i) => isFree(i) && pattern.test(simplify(n)) && fits(i)),
       )
       .find((index) => index >= 0) ?? -1;
-  // "service" may be a name, and "request" a path.
-  const holdsNoWords = (index: number) =>
-    !/^[/a-z].{4}|^[a-z]{3}$(?<!nan)/i.test(firstRow[index] ?? "");
-  if (duration < 0) duration = find("duration", holdsNoWords);
+  // "service" may hold a name, and "request" a path.
+  const holdsAmounts = (index: number) =>
+    !/^(?:service|request|req)$/.test(simplify(names[index] ?? "")) ||
+    /^\d/.test(firstRow[index] ?? "");
+  if (duration < 0) duration = find("duration", holdsAmounts);
   if (process < 0) process = find("process");
-  if (counts.length === 0) counts = [find("count", holdsNoWords)].filter((index) => index >= 0);
+  if (counts.length === 0) counts = [find("count", holdsAmounts)].filter((index) => index >= 0);
   const spare = names.flatMap((name, i) => (name !== "" && isFree(i) && isNumber(i) ? [i] : []));
   // Beside a time alone, one column of numbers is the count, whatever it is called.
   const isAlone = names.filter(Boolean).length === 1 && spare.length === 1;

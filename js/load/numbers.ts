@@ -5,7 +5,7 @@ import { DECIMAL_MARKS } from "../trace/options.ts";
 import type { LoadOptions } from "./load.ts";
 
 /** How exports write a value that was not measured. */
-const UNKNOWN = /^(?:|[-–—]|nan|n\/?a|#n\/a|null|none|nil|undefined|\\n|no data)$/i;
+const UNKNOWN = /^(?:|[-–—]|nan|n\/?a|#n\/a|#div\/0!|null|none|nil|undefined|\\n|no data)$/i;
 const LARGEST = 1e15;
 
 /** A column of amounts, with NaN for those that are unknown. */

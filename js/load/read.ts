@@ -40,8 +40,9 @@ function tableReader(
   if (layout.delimiter === ";") collector.suspectDecimalComma();
   const timeColumns = [layout.time, dateColumnOf(layout)];
   const names = layout.header?.map((name, index) => (timeColumns.includes(index) ? "" : name));
-  const read = (time: string, cells: string[]) =>
-    collector.addRow(time, cells.map(cleanCell), names);
+  const read = (time: string, cells: string[]) => {
+    if (!/^(?:grand )?total:?$/i.test(time)) collector.addRow(time, cells.map(cleanCell), names);
+  };
   return new TableReader(layout, { read, finish() {} }, position);
 }
 

@@ -8,6 +8,7 @@ import { DATE_ORDERS, DECIMAL_MARKS, type ReadOptions, TIME_UNITS } from "./opti
 import { RecordReader } from "./records.ts";
 import { dateColumnOf, type RowReader, TableReader } from "./table.ts";
 import { type BlockReader, readBlocks, type TraceSource } from "./text.ts";
+import { noteSpreadsheetDays } from "./times.ts";
 import { DEFAULT_ACCOUNT, type Trace } from "./trace.ts";
 
 const CHOICES = [
@@ -27,20 +28,8 @@ export async function readTrace(source: TraceSource, options: ReadOptions = {}):
     () => options.onProgress?.(events.size),
   );
   const trace = events.finish();
-  if (options.timeUnit === undefined && looksLikeSpreadsheetDays(trace)) {
-    options.onNote?.(
-      "the times are taken as seconds; if they are a spreadsheet's day numbers, format them as dates and export again",
-    );
-  }
+  noteSpreadsheetDays(trace.timesMs, options);
   return trace;
-}
-
-/** A spreadsheet holds a date between 2000 and 2050 as 36526 to 54789, the time as a fraction. */
-function looksLikeSpreadsheetDays({ timesMs }: Trace): boolean {
-  return (
-    timesMs.every((timeMs) => timeMs >= 36_526_000 && timeMs < 54_789_000) &&
-    timesMs.some((timeMs) => timeMs % 1000 !== 0)
-  );
 }
 
 function startReading(

@@ -12,6 +12,17 @@ export function looksLikeTime(text: string): boolean {
   return (parseNumber(text) ?? parseDate(text)) !== undefined;
 }
 
+/** A spreadsheet holds a date between 2000 and 2050 as 36526 to 54789, the time as a fraction. */
+export function noteSpreadsheetDays(timesMs: Float64Array | number[], options: ReadOptions): void {
+  const looksSo =
+    timesMs.every((timeMs) => timeMs >= 36_526_000 && timeMs < 54_789_000) &&
+    timesMs.some((timeMs) => timeMs % 1000 !== 0);
+  if (!looksSo || options.timeUnit !== undefined) return;
+  options.onNote?.(
+    "the times are taken as seconds; if they are a spreadsheet's day numbers, format them as dates and export again",
+  );
+}
+
 /** Reads a file's times, which all follow one set of conventions. */
 export class TimeReader {
   readonly #position: Position;

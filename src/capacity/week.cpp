@@ -114,7 +114,7 @@ WeekOutlook WeekPlanner::outlook(int end, double risk) const {
 }
 
 // The median of the same time of the week, in the weeks before `end`. While those are too few to
-// outvote an odd one, the same time on all days of the last week has a vote too.
+// outvote an odd one, the same time on the last week's other weekdays, or weekend day, has a vote.
 WeekPlanner::Typical WeekPlanner::typical(int slot, int end) const {
   DemandVotes weeks;
   for (int week = 1; week <= 2 * kProfileWeeks && weeks.size() < kProfileWeeks; ++week) {
@@ -124,11 +124,16 @@ WeekPlanner::Typical WeekPlanner::typical(int slot, int end) const {
   const int weeks_seen = weeks.size();
   if (weeks_seen >= 3) return {weeks.median(), true};
 
-  DemandVotes days;
+  DemandVotes like_days;
+  DemandVotes all_days;
+  const auto is_weekend = [&](int index) { return history_.week_slot(index) >= 5 * kDaySlots; };
   for (int back = -6; back <= 21; ++back) {
     const int then = history_.days_before(slot, back);
-    if (then < end && then >= end - kWeekSlots) days.add(history_[then]);
+    if (back % 7 == 0 || then >= end || then < end - kWeekSlots) continue;
+    all_days.add(history_[then]);
+    if (is_weekend(then) == is_weekend(slot)) like_days.add(history_[then]);
   }
+  const DemandVotes& days = like_days.size() > 0 || weeks_seen > 0 ? like_days : all_days;
   const bool stands_alone =
       weeks_seen == 1 && weeks.median().rate >= kOutageShare * days.median().rate;
   if (weeks_seen == 2 && days.size() > 0) weeks.add(days.median());

@@ -23,6 +23,7 @@ test.for([
     "a German spreadsheet",
     "\uFEFFLast\r\n\r\nDate;Time;Requests\r\n5.2.2024;00:00;1.200,0\r\n5.2.2024;00:05;60\r\n5.2.2024;00:10;0\r\n;;",
   ],
+  ["a pivot table", `time,count\n${A},1200\n${B},60\n${C},0\nGrand Total,1260`],
   ["a rate", `time,req/s\n${A},4\n${B},0.2\n${C},0`],
   ["overlapping exports", `time,count\n${A},1200\n${B},60\ntime,count\n${B},60\n${C},0`],
   [
@@ -158,7 +159,7 @@ const fiveThenOne = [
 test.for([
   ["", /no header and no events|no counts/],
   [`time,count\n${A},1\n${B},-3`, /line 3: the count "-3" is negative/],
-  [`time,count\n${A},1\n${B},lots`, /line 3: the count "lots" is not a number/],
+  [`time,count\n${A},plenty\n${B},1`, /line 2: the count "plenty" is not a number/],
   [`time,count\n${A},"1,204"`, /"1,204" is ambiguous; give --decimal-mark/],
   [`time,duration\n${A},120`, /line 2: .* has no unit; give --duration-unit/],
   [`time,rate\n${A},3\n${B},4`, /"rate" is a rate with no unit; give --count-per/],

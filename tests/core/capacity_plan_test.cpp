@@ -87,13 +87,22 @@ TEST_CASE("A regular week is planned exactly, with no spike at the weekend") {
   CHECK(servers_of(plan_of(samples_of(GENERATE(14, 21, 35), rush_hour))) == rush_week());
 }
 
+TEST_CASE("In a first week, a quiet weekend is no outage, but a silent Tuesday is") {
+  const auto office = [](int slot) { return slot / kDaySlots < 5 ? 50.0 : 2.0; };
+  const Plan plan =
+      plan_of(samples_of(7, [&](int slot) { return slot / kDaySlots == 1 ? 0 : office(slot); }));
+  for (int slot = 0; slot < kWeekSlots; ++slot) CHECK(plan.slots[slot].servers == office(slot));
+}
+
 TEST_CASE("One outage, freak day or hole does not bend the plan, wherever it falls") {
   const double factor = GENERATE(0.0, 8.0, -1.0);
-  for (int odd_day = 0; odd_day < 28; ++odd_day) {
-    std::vector<Sample> samples = samples_of(
-        28, [&](int slot) { return rush_hour(slot) * (slot / kDaySlots == odd_day ? factor : 1); });
+  const int days = GENERATE(14, 28);
+  for (int odd_day = 0; odd_day < days; ++odd_day) {
+    std::vector<Sample> samples = samples_of(days, [&](int slot) {
+      return rush_hour(slot) * (slot / kDaySlots == odd_day ? factor : 1);
+    });
     std::erase_if(samples, [](const Sample& sample) { return sample.count < 0; });
-    CAPTURE(factor, odd_day);
+    CAPTURE(factor, days, odd_day);
     CHECK(servers_of(plan_of(samples)) == rush_week());
   }
 }
