@@ -51,6 +51,7 @@ export class LoadCollector {
   #names: string[] = [];
   #unit: TimeUnit | undefined;
   #mayUseDecimalComma = false;
+  #minute = { localMs: Number.NaN, atMs: 0 };
 
   constructor(options: LoadOptions, position: Position) {
     this.#options = options;
@@ -89,7 +90,12 @@ export class LoadCollector {
     let atMs = this.#times.read(time, this.size++) as number;
     const { timeZone } = this.#options;
     if (timeZone && !/(?:Z|[+-]\d\d:?\d\d)$/.test(time)) {
-      atMs = instantOf(atMs, timeZone);
+      const minuteMs = atMs - (atMs % 60_000);
+      // Looking an offset up takes far longer than reading a line.
+      if (minuteMs !== this.#minute.localMs) {
+        this.#minute = { localMs: minuteMs, atMs: instantOf(minuteMs, timeZone) };
+      }
+      atMs += this.#minute.atMs - minuteMs;
     }
     if (!Number.isNaN(atMs)) this.#binsOf(process).add(atMs, serviceMs);
   }

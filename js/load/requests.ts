@@ -1,4 +1,6 @@
 // Makes samples of single requests.
+import { invalid } from "../core/errors.ts";
+import { MAX_EVENTS } from "../trace/trace.ts";
 import { checkSpan, type LoadSeries } from "./load.ts";
 
 const DEFAULT_BIN_MS = 5 * 60_000;
@@ -32,6 +34,9 @@ export class RequestBins {
       this.#firstMs = Math.min(this.#firstMs, number * this.#binMs);
       this.#lastMs = Math.max(this.#lastMs, number * this.#binMs);
       checkSpan(this.#process, this.#firstMs, this.#lastMs);
+      if ((this.#lastMs - this.#firstMs) / this.#binMs > MAX_EVENTS) {
+        throw invalid("interval", "is too short: the requests span over 10,000,000 of them");
+      }
       bin = { count: 0, timed: 0, serviceMs: 0 };
       this.#bins.set(number, bin);
     }

@@ -133,7 +133,7 @@ function changeOf(
     lower: `${dryRun ? "would scale" : "scaled"} ${move}`,
     keep: `${process} stays at ${to} ${aim}`,
     wait: `${process} stays at ${to} until the next step, ${aim}`,
-    hold: `holding ${process} at ${to}, which someone else set; the target is ${target} (${why}). To hand it back, set it to the target or release it`,
+    hold: `holding ${process} at ${to}, which this schedule did not set; the target is ${target} (${why}). To hand it back, set it to the target or release it`,
   }[action];
   return { process, action, from, to, target, text };
 }

@@ -121,6 +121,11 @@ test("router lines count, in any wrapping, and nothing else in a log does", asyn
   expect(await read(log.join("\n"))).toEqual({ web: [[0, 5, 4, 200]] });
 });
 
+test("a router line with no offset is on the zone's clocks", async () => {
+  const line = "2024-02-05 09:07:30 heroku[router]: dyno=web.1 connect=0ms service=40ms";
+  expect(await read(line, { timeZone: "Asia/Tokyo" })).toEqual({ web: [[5, 5, 1, 40]] });
+});
+
 test("a hole in a log is unknown, but nights that are always silent are 0", async () => {
   const isHeard = (time) => time.getUTCHours() >= 6 && time.getUTCDate() !== 8;
   const times = counts(7, () => 0).map(([time]) => time);
