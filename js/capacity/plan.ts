@@ -1,3 +1,4 @@
+import { WEEKDAYS } from "../api/schemas/recipients.ts";
 import { type CorePlan, rowsOf } from "../core/capacity-types.ts";
 import { invalid } from "../core/errors.ts";
 import type { Core } from "../core/module.ts";
@@ -6,7 +7,7 @@ import { offsetMs } from "./due.ts";
 import { checkedOptions, DAY_MS, type Job, jobOf, spanOf, tooLittleHistory } from "./jobs.ts";
 import type { PlanOptions } from "./options.ts";
 import type { HotSpot, Plan, PlannedSlot, ProcessPlan } from "./plan-schema.ts";
-import { clockText, DAY_NAMES, type Window, writeSchedule } from "./schedule.ts";
+import { clockText, type Window, writeSchedule } from "./schedule.ts";
 
 export const DAY_SLOTS = 48;
 const HOT_SPOTS = 5;
@@ -80,7 +81,7 @@ export function describePlan({ process, threads }: Job, planned: CorePlan): Proc
   const slots = rowsOf<SlotRow>(planned.slots, 8).map((row, index): PlannedSlot => {
     const [rate, serviceSeconds, busyThreads, marginThreads, waitThreads, need, servers, capped] =
       row;
-    const day = DAY_NAMES[Math.floor(index / DAY_SLOTS)]?.slice(0, 3) ?? "";
+    const day = WEEKDAYS[Math.floor(index / DAY_SLOTS)]?.slice(0, 3) ?? "";
     const time = clockText((index % DAY_SLOTS) * 30);
     const working = { rate, serviceSeconds, busyThreads, marginThreads, waitThreads };
     return { day, time, ...working, need, servers, isCapped: capped === 1 };

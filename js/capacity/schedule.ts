@@ -1,6 +1,7 @@
 // The schedule format: time zones, each with windows such as
 //   {"duration": "1645-1715", "days": "mon-fri", "web": 60, "worker": 10}
 import { z } from "zod";
+import { WEEKDAYS } from "../api/schemas/recipients.ts";
 import { invalid } from "../core/errors.ts";
 import { isTimeZone, TIME_ZONE_HINT } from "../core/time-zone.ts";
 import { isProcessName, MAX_PROCESSES, PROCESS_HINT } from "../load/load.ts";
@@ -8,15 +9,6 @@ import { quote } from "../trace/complaint.ts";
 import { isObject } from "../trace/records.ts";
 import { MAX_SERVERS } from "./options.ts";
 
-export const DAY_NAMES = [
-  "monday",
-  "tuesday",
-  "wednesday",
-  "thursday",
-  "friday",
-  "saturday",
-  "sunday",
-];
 const EVERY_DAY = 0b111_1111;
 const DAY_MINUTES = 24 * 60;
 const MAX_WINDOWS = 10_000;
@@ -118,10 +110,10 @@ export function writeSpan({ days, startMinute, endMinute }: Span): {
   const clock = (minute: number) => clockText(Math.min(minute, DAY_MINUTES - 1)).replace(":", "");
   const duration = `${clock(startMinute)}-${clock(endMinute)}`;
   if (days === EVERY_DAY) return { duration };
-  const bits = DAY_NAMES.map((_, day) => (days >> day) & 1).join("");
+  const bits = WEEKDAYS.map((_, day) => (days >> day) & 1).join("");
   const runs = [...bits.matchAll(/1+/g)].map(({ 0: run, index }) =>
     [...new Set([index, index + run.length - 1])]
-      .map((day) => DAY_NAMES[day]?.slice(0, 3))
+      .map((day) => WEEKDAYS[day]?.slice(0, 3))
       .join("-"),
   );
   return { duration, days: runs.join(",") };
@@ -185,7 +177,7 @@ function parseDays(days: unknown, field: string): number {
     const ends = range
       .split(/[-–]/)
       .map((end) => end.trim())
-      .map((end) => DAY_NAMES.findIndex((name) => end.length >= 3 && name.startsWith(end)));
+      .map((end) => WEEKDAYS.findIndex((name) => end.length >= 3 && name.startsWith(end)));
     const [first = -1, last = first] = ends;
     if (ends.length > 2 || first < 0 || last < 0) throw refuse();
     for (let ahead = 0; ahead <= (last - first + 7) % 7; ahead++)
