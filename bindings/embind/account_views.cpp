@@ -154,8 +154,13 @@ val to_js(const Turn& turn, const AccountStatus& status) {
 }
 
 val to_js(const Turn& turn, const Draft& draft) {
-  return object({{"recipient", recipient_to_js(turn)},
-                 {"email", email_to_js(draft.number, draft.email)},
+  val result = to_js(draft);
+  result.set("recipient", recipient_to_js(turn));
+  return result;
+}
+
+val to_js(const Draft& draft) {
+  return object({{"email", email_to_js(draft.number, draft.email)},
                  {"activity", activity_to_js(draft.digest.activity)},
                  {"facts", array(draft.digest.facts, line_to_js)},
                  {"groups", array(draft.digest.groups, line_to_js)},

@@ -11,6 +11,7 @@ namespace sumbucket::js {
 
 val to_js(const Turn& turn, const AccountStatus& status);
 val to_js(const Turn& turn, const Draft& draft);
+val to_js(const Draft& draft);  // With no recipient.
 val to_js(const Turn& turn, std::uint64_t number, const EventPage& page);
 val recipient_to_js(const Turn& turn);
 val to_js(const LookupPage& page);

@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <vector>
 
+#include "account_views.h"
 #include "base/hash.h"
 #include "convert.h"
 #include "replay/compare.h"
+#include "replay/drafter.h"
 #include "replay/replay.h"
 #include "replay/series_replay.h"
 #include "replay/summary.h"
@@ -96,6 +98,16 @@ val compare_trace(const val& columns, const val& settings) {
                  {"optimum", score_to_js(comparison.optimum)}});
 }
 
+val rival_sends(const val& columns, const val& settings) {
+  const std::vector<SendTimes> rivals =
+      rival_send_times(trace_from(columns), policy_from(settings));
+  return array(rivals, [](const SendTimes& rival) {
+    std::vector<double> times(rival.at_ms.size());
+    std::ranges::transform(rival.at_ms, times.begin(), seconds);
+    return object({{"name", rival.name}, {"times", copy_out(times)}});
+  });
+}
+
 val tune_trace(const val& columns, const val& settings, const val& on_progress) {
   const Tuning tuning =
       tune(trace_from(columns), policy_from(settings), [&](std::size_t done, std::size_t total) {
@@ -145,7 +157,7 @@ class SeriesRows {
   SeriesRows(const val& columns, const val& settings)
       : trace_(trace_from(columns)), replay_(trace_, policy_from(settings)) {}
 
-  // time, account, count, speed, acceleration
+  // time, account, count, speed, acceleration, pending, bucket size
   val next_page() {
     std::vector<double> page;
     for (std::size_t i = 0; i < kRowsPerPage; ++i) {
@@ -154,7 +166,8 @@ class SeriesRows {
       const Sample& sample = row->sample;
       for (const double cell :
            {seconds(row->minute_ms), static_cast<double>(row->account),
-            static_cast<double>(sample.count), sample.speed, sample.acceleration}) {
+            static_cast<double>(sample.count), sample.speed, sample.acceleration,
+            static_cast<double>(row->pending), static_cast<double>(row->bucket_size)}) {
         page.push_back(cell);
       }
     }
@@ -166,11 +179,33 @@ class SeriesRows {
   SeriesReplay replay_;
 };
 
+class EmailDrafter {
+ public:
+  EmailDrafter(double count, double oldest_ms, double newest_ms)
+      : drafter_(static_cast<std::uint64_t>(count), static_cast<Millis>(oldest_ms),
+                 static_cast<Millis>(newest_ms)) {}
+
+  // `times_ms` has one for each line.
+  void add(const std::string& lines, const val& times_ms) {
+    const auto times = copy_in<double>(times_ms);
+    const std::vector<Event> events = parse_event_lines(lines);
+    for (std::size_t i = 0; i < std::min(events.size(), times.size()); ++i) {
+      drafter_.add(static_cast<Millis>(times[i]), events[i]);
+    }
+  }
+
+  val draft() const { return to_js(drafter_.draft()); }
+
+ private:
+  Drafter drafter_;
+};
+
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(replay) {
   emscripten::function("summarizeTrace(trace, policy)", &summarize_trace);
   emscripten::function("compareTrace(trace, policy)", &compare_trace);
+  emscripten::function("rivalSends(trace, policy)", &rival_sends);
   emscripten::function("tuneTrace(trace, policy, onProgress)", &tune_trace);
   emscripten::function("reasonName(number)", &reason_name);
   emscripten::class_<SendRows>("SendRows")
@@ -179,6 +214,10 @@ EMSCRIPTEN_BINDINGS(replay) {
   emscripten::class_<SeriesRows>("SeriesRows")
       .constructor<const val&, const val&>()
       .function("nextPage", &SeriesRows::next_page);
+  emscripten::class_<EmailDrafter>("EmailDrafter")
+      .constructor<double, double, double>()
+      .function("add(lines, timesMs)", &EmailDrafter::add)
+      .function("draft", &EmailDrafter::draft);
 }
 
 }  // namespace sumbucket::js

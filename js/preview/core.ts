@@ -2,9 +2,12 @@ import { type Core, instantiateCore } from "../core/module.ts";
 
 let instance: Promise<Core> | undefined;
 
-/** An instance apart from the service's, so that a huge trace cannot use up its memory. */
-export function loadPreviewCore(): Promise<Core> {
-  instance ??= compile()
+/**
+ * An instance apart from the service's, so that a huge trace cannot use up its memory.
+ * A page that carries `core.wasm` within it gives the bytes, in the first call.
+ */
+export function loadPreviewCore(wasm?: BufferSource): Promise<Core> {
+  instance ??= (wasm ? WebAssembly.compile(wasm) : compile())
     .then(instantiateCore)
     .catch((error) => {
       instance = undefined;

@@ -58,6 +58,8 @@ export async function replaySeries(
       count: nextCell(),
       speed: nextCell(),
       acceleration: nextCell(),
+      pending: nextCell(),
+      bucketSize: nextCell(),
     }),
   );
 }
@@ -66,6 +68,15 @@ export async function replaySeries(
 export async function compare(traffic: Traffic, options: ReplayOptions = {}): Promise<Comparison> {
   const { core, trace, policy } = await prepare(traffic, options);
   return core.compareTrace(trace, policy);
+}
+
+/** When each peer of `compare`, and then the optimum, would have sent, in seconds. */
+export async function rivalSends(
+  traffic: Traffic,
+  options: ReplayOptions = {},
+): Promise<{ name: string; times: Float64Array }[]> {
+  const { core, trace, policy } = await prepare(traffic, options);
+  return core.rivalSends(trace, policy);
 }
 
 /** Fits the policy to the earlier part of the traffic, and checks the gain on the later part. */

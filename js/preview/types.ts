@@ -70,6 +70,9 @@ export interface SeriesRow {
   count: number;
   speed: number;
   acceleration: number;
+  /** As the minute ends: the events in the open bucket, and how many it is expected to hold. */
+  pending: number;
+  bucketSize: number;
 }
 
 export interface NamedScore extends Score {

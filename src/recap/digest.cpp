@@ -1,7 +1,6 @@
 #include "recap/digest.h"
 
 #include <algorithm>
-#include <unordered_set>
 
 #include "base/hash.h"
 
@@ -9,8 +8,6 @@ namespace sumbucket {
 namespace {
 
 constexpr std::uint32_t kRowsPerPage = 10'000;
-
-using ActorSet = std::unordered_set<Hash64>;
 
 // Null when there are too many lines already: the event then counts in the totals alone.
 Line* count_in_line(std::vector<Line>& lines, std::size_t max_lines, Hash64 key, Millis at_ms,
@@ -55,22 +52,27 @@ void list(Digest& digest, Millis at_ms, std::string_view json) {
 
 }  // namespace
 
+void digest_event(Digest& digest, Millis at_ms, const LoggedEvent& event, bool in_full,
+                  ActorSet& actors) {
+  digest.totals.add(event.type);
+  digest.activity.add(at_ms);
+  digest.oldest_ms = std::min(digest.oldest_ms, at_ms);
+  digest.newest_ms = std::max(digest.newest_ms, at_ms);
+  const std::string_view json = in_full || event.brief.empty() ? event.json : event.brief;
+  if (in_full || (!event.fact_key && !event.group)) {
+    list(digest, at_ms, json);
+  } else if (event.fact_key) {
+    count_in_line(digest.facts, Digest::kMaxFacts, *event.fact_key, at_ms, json);
+  } else if (Line* line =
+                 count_in_line(digest.groups, Digest::kMaxGroups, *event.group, at_ms, json)) {
+    count_actor(*line, event.actor, actors);
+  }
+}
+
 void digest_page(Store& store, Digest& digest, bool in_full) {
   ActorSet actors(digest.actors_seen.begin(), digest.actors_seen.end());
   take_events(store, digest.unread, kRowsPerPage, [&](const LogRow& row, const LoggedEvent& event) {
-    digest.totals.add(event.type);
-    digest.activity.add(row.at_ms);
-    digest.oldest_ms = std::min(digest.oldest_ms, row.at_ms);
-    digest.newest_ms = std::max(digest.newest_ms, row.at_ms);
-    const std::string_view json = in_full || event.brief.empty() ? event.json : event.brief;
-    if (in_full || (!event.fact_key && !event.group)) {
-      list(digest, row.at_ms, json);
-    } else if (event.fact_key) {
-      count_in_line(digest.facts, Digest::kMaxFacts, *event.fact_key, row.at_ms, json);
-    } else if (Line* line = count_in_line(digest.groups, Digest::kMaxGroups, *event.group,
-                                          row.at_ms, json)) {
-      count_actor(*line, event.actor, actors);
-    }
+    digest_event(digest, row.at_ms, event, in_full, actors);
     return true;
   });
   digest.actors_seen.assign(actors.begin(), actors.end());

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 #include "ledger/event_log.h"
@@ -88,7 +89,14 @@ void fields(Archive& archive, Digest& digest) {
           digest.facts, digest.groups, digest.first, digest.newest, digest.actors_seen);
 }
 
-// Takes in one more page of `digest.unread`. The event of an email of one is kept `in_full`.
+// `Digest::actors_seen`, while events are being taken in.
+using ActorSet = std::unordered_set<Hash64>;
+
+// The event of an email of one is kept `in_full`.
+void digest_event(Digest& digest, Millis at_ms, const LoggedEvent& event, bool in_full,
+                  ActorSet& actors);
+
+// Takes in one more page of `digest.unread`.
 void digest_page(Store& store, Digest& digest, bool in_full);
 
 }  // namespace sumbucket

@@ -11,6 +11,8 @@ namespace {
 
 using Arrivals = std::span<const Arrival>;
 
+constexpr const char* kOptimumName = "Optimum";
+
 bool is_lone(Arrivals arrivals, std::size_t i) {
   return arrivals[i].count == 1 &&
          (i == 0 || arrivals[i].at_ms - arrivals[i - 1].at_ms > kLoneMs) &&
@@ -98,7 +100,7 @@ void set_ratio(Score& score, const Score& optimum) {
 
 Score score_optimum(const Trace& trace, const Policy& policy) {
   Score score = score_rule(trace, policy, policy, cut_optimally);
-  score.name = "Optimum";
+  score.name = kOptimumName;
   return score;
 }
 
@@ -130,6 +132,19 @@ Peer cheapest_in_hindsight(const Trace& trace, const Policy& policy) {
   return peers[std::min_element(costs.begin(), costs.end()) - costs.begin()];
 }
 
+template <class Rule>
+std::vector<Millis> send_times(const Trace& trace, const Rule& rule,
+                               void (*cut)(const Rule&, Arrivals, Cuts&)) {
+  std::vector<Millis> at_ms;
+  Cuts cuts;
+  for (std::size_t account = 0; account < trace.account_count(); ++account) {
+    cut(rule, trace.arrivals(account), cuts);
+    for (const Cut& email : cuts.emails) at_ms.push_back(email.sent_ms);
+  }
+  std::sort(at_ms.begin(), at_ms.end());
+  return at_ms;
+}
+
 }  // namespace
 
 Comparison compare(const Trace& trace, const Policy& policy) {
@@ -142,6 +157,16 @@ Comparison compare(const Trace& trace, const Policy& policy) {
   result.best_tuned_peer =
       score_peer(trace, policy, cheapest_in_hindsight(trace, policy), result.optimum);
   return result;
+}
+
+std::vector<SendTimes> rival_send_times(const Trace& trace, const Policy& policy) {
+  std::vector<SendTimes> rivals;
+  rivals.reserve(kPeers.size() + 1);
+  for (const Peer& peer : kPeers) {
+    rivals.push_back({name_of(peer), send_times(trace, peer, cut_like_peer)});
+  }
+  rivals.push_back({kOptimumName, send_times(trace, policy, cut_optimally)});
+  return rivals;
 }
 
 Score score_policy(const Trace& trace, const Policy& policy) {

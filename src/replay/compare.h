@@ -41,6 +41,15 @@ struct Comparison {
 // Scores every rule by the policy's `email_cost_ms`. The peers keep their own settings.
 Comparison compare(const Trace& trace, const Policy& policy);
 
+// When one rule sent its emails.
+struct SendTimes {
+  std::string name;           // As in its Score.
+  std::vector<Millis> at_ms;  // Ascending.
+};
+
+// For each of kPeers and then the optimum, over all accounts.
+std::vector<SendTimes> rival_send_times(const Trace& trace, const Policy& policy);
+
 // Our row of the comparison alone, which is much quicker.
 Score score_policy(const Trace& trace, const Policy& policy);
 

@@ -20,7 +20,8 @@ std::optional<SeriesRow> SeriesReplay::next() {
 
   Account& account = accounts_[number];
   if (!account.stream) account.stream = std::make_unique<Stream>();
-  const Sample sample = run_minute(account, minute_ms);
+  SeriesRow row{.minute_ms = minute_ms, .account = number};
+  run_minute(account, row);
 
   if (account.stream->series.live()) {
     next_rows_.emplace(minute_ms + kMinuteMs, number);
@@ -29,12 +30,12 @@ std::optional<SeriesRow> SeriesReplay::next() {
   } else {
     account.stream.reset();
   }
-  return SeriesRow{minute_ms, number, sample};
+  return row;
 }
 
-Sample SeriesReplay::run_minute(Account& account, Millis minute_ms) const {
+void SeriesReplay::run_minute(Account& account, SeriesRow& row) const {
   Stream& stream = *account.stream;
-  const Millis end_ms = minute_ms + kMinuteMs;
+  const Millis end_ms = row.minute_ms + kMinuteMs;
   const auto ignore = [](const Bucket&) {};
   while (!account.to_come.empty() && account.to_come.front().at_ms < end_ms) {
     send_if_due(stream, account.to_come.front().at_ms, ignore);
@@ -43,10 +44,10 @@ Sample SeriesReplay::run_minute(Account& account, Millis minute_ms) const {
   }
   send_if_due(stream, end_ms - 1, ignore);
 
-  Sample closed;
+  row.pending = stream.bucket.count;
+  row.bucket_size = expected_bucket_size(stream, policy_, end_ms - 1);
   stream.series.advance(end_ms, stream.bucket.count > 0,
-                        [&](Millis, const Sample& sample) { closed = sample; });
-  return closed;
+                        [&](Millis, const Sample& sample) { row.sample = sample; });
 }
 
 }  // namespace sumbucket

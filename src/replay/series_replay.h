@@ -19,6 +19,9 @@ struct SeriesRow {
   Millis minute_ms = 0;
   std::uint32_t account = 0;
   Sample sample;
+  // As the minute ends: the events in the open bucket, and how many it is expected to hold.
+  std::uint32_t pending = 0;
+  std::uint64_t bucket_size = 0;
 };
 
 // Every minute of every live series, in time order; ties are in account order. A lone event makes
@@ -38,7 +41,7 @@ class SeriesReplay {
   };
   using MinuteAndAccount = std::pair<Millis, std::uint32_t>;
 
-  Sample run_minute(Account& account, Millis minute_ms) const;
+  void run_minute(Account& account, SeriesRow& row) const;
 
   Policy policy_;
   std::vector<Account> accounts_;
