@@ -22,8 +22,10 @@ export function requireToken(tokens: Tokens): MiddlewareHandler {
     // Not `find`: each is compared, so that the time taken does not tell which one matched.
     const right = tokens.filter(({ text }) => sameSecret(given, text))[0]?.right;
     if (!right) throw refusal("unauthorized", "holds the wrong token");
-    if (right === "full" || right === rightFor(c.req.method, c.req.path)) return next();
-    throw refusal("forbidden", `holds a token that can ${ABILITIES[right]}`);
+    if (right !== "full" && right !== rightFor(c.req.method, c.req.path))
+      throw refusal("forbidden", `holds a token that can ${ABILITIES[right]}`);
+    // So that the dashboard offers no button that would be refused.
+    return right === "read" ? next().then(() => c.header("X-Sumbucket-Access", right)) : next();
   };
 }
 

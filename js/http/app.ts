@@ -1,7 +1,6 @@
 import { OpenAPIHono } from "@hono/zod-openapi";
 import type { MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import { html } from "hono/html";
 import { getPath } from "hono/utils/url";
 import type { SumbucketApi } from "../api/api.ts";
 import { tooManyBytes } from "../api/batch.ts";
@@ -15,8 +14,8 @@ import { LINK_PATHS } from "../host/links.ts";
 import type { Settings } from "../host/settings.ts";
 import type { Receiver } from "../sources/receiver.ts";
 import { requireToken } from "./access.ts";
+import { dashboardPage } from "./dashboard-page.ts";
 import { inboxPages } from "./inbox-pages.ts";
-import { page } from "./page.ts";
 import { problemResponse } from "./problem.ts";
 import { recapPage } from "./recap-page.ts";
 import { recipientPages } from "./recipient-pages.ts";
@@ -94,13 +93,7 @@ export function createFetchHandler(parts: AppParts): FetchHandler {
   );
   app.route("/", recipientPages(parts));
   if (inbox) app.route("/inbox", inboxPages(inbox)).get("/inbox/", (c) => c.redirect("../inbox"));
-  app.get("/", () =>
-    page(
-      "sumbucket",
-      html`<p>The service is running. Post events to <code>/v1/events</code>.</p>
-<nav>${inbox && html`<a href="${prefix}/inbox">Inbox</a>`} <a href="${prefix}/openapi.json">OpenAPI description</a></nav>`,
-    ),
-  );
+  app.get("/", (c) => dashboardPage(c.req.raw, !!inbox));
   return async (request) => app.fetch(request);
 }
 

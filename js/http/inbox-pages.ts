@@ -1,4 +1,4 @@
-import { Hono } from "hono";
+import { type Context, Hono } from "hono";
 import { html } from "hono/html";
 import { SumbucketError } from "../core/errors.ts";
 import type { Inbox } from "../host/inbox-actor.ts";
@@ -7,6 +7,10 @@ import { RULE_ABOVE } from "../mail/markup.ts";
 import { MUTED } from "../mail/theme.ts";
 import { isLoopback } from "./loopback.ts";
 import { page } from "./page.ts";
+
+/** As the dashboard does. */
+const asksForJson = (c: Context): boolean => c.req.header("accept") === "application/json";
+const UNCACHED = { "Cache-Control": "no-store" };
 
 /** The built-in inbox, mounted at /inbox in local mode. */
 export function inboxPages(inbox: Inbox): Hono {
@@ -17,7 +21,8 @@ export function inboxPages(inbox: Inbox): Hono {
     return URL.canParse(host) && isLoopback(new URL(host).hostname) ? next() : c.notFound();
   });
 
-  app.get("/", async () => {
+  app.get("/", async (c) => {
+    if (asksForJson(c)) return c.json(await inbox.list(), 200, UNCACHED);
     const entries = (await inbox.list()).map(
       ({ number, subject, to, date }) =>
         html`<p class="rule" style="margin:12px 0 0;padding-top:12px;${RULE_ABOVE}"><a href="inbox/${number}" style="text-decoration:none"><b>${subject}</b></a><br>
@@ -36,6 +41,7 @@ export function inboxPages(inbox: Inbox): Hono {
       const why = html`<p>The <a href="../inbox">inbox</a> keeps only the newest mail.</p>`;
       return page("No such email", why, { status: 404 });
     }
+    if (asksForJson(c)) return c.json(email, 200, UNCACHED);
     const framed = email.html.replace(/^(<!doctype[^>]*>)?/i, '$&<base target="_top">');
     return page(
       email.subject,

@@ -18,7 +18,7 @@ export const LIGHT = {
   notice: "#fff6dd",
 };
 
-const DARK: typeof LIGHT = {
+export const DARK: typeof LIGHT = {
   page: "#111317",
   card: "#1c1f26",
   ink: "#e9ebf0",

@@ -30,6 +30,7 @@ export function welcomeText({ url, token, secret, inbox }: Welcome): string {
     "Post an event:",
     `  curl ${url}/v1/events -H ${bearer} -H 'Content-Type: application/json' -d ${quoted(JSON.stringify(event))}`,
     "",
+    `Dashboard: ${url}/${token === null ? "" : `#preview?token=${token}`}`,
     inbox ? `Inbox: ${inbox}` : "Mail goes to SUMBUCKET_MAILER.",
   ];
   if (token !== null) lines.push(`SUMBUCKET_TOKEN=${token}`);

@@ -7,6 +7,7 @@ import { join } from "node:path";
 const root = join(import.meta.dirname, "..", "..");
 const tsc = join(root, "node_modules", "typescript", "bin", "tsc");
 
+await import("./build-dashboard.js");
 rmSync(join(root, "dist"), { recursive: true, force: true });
 for (const project of ["js/worker", "."]) {
   // Types are checked by `npm run lint`.
@@ -16,5 +17,6 @@ for (const project of ["js/worker", "."]) {
   });
   if (status !== 0) process.exit(status ?? 1);
 }
-cpSync(join(root, "js/core/generated"), join(root, "dist/core/generated"), { recursive: true });
+for (const folder of ["core/generated", "dashboard/generated"])
+  cpSync(join(root, "js", folder), join(root, "dist", folder), { recursive: true });
 chmodSync(join(root, "dist/cli/main.js"), 0o755);

@@ -1,0 +1,53 @@
+// A replayed email, summed up by the core and rendered by the service's own templates.
+import { eventLine } from "../../api/event-lines.ts";
+import type { EventContent } from "../../api/schemas/events.ts";
+import type { Draft } from "../../core/account-types.ts";
+import { type Rendered, renderEmail } from "../../mail/render.ts";
+import { loadPreviewCore } from "../../preview/core.ts";
+import { sampleEvent } from "../sample-events.ts";
+import type { Mark, Outcome } from "./outcome.ts";
+
+const EVENTS_PER_CALL = 5000;
+const RECIPIENT = {
+  address: "ann@example.com",
+  incarnation: 0,
+  timeZone: "UTC",
+  mayUnsubscribe: true,
+};
+const LINKS = {
+  all: "https://acme.example/r",
+  unsubscribe: "https://acme.example/u",
+  preferences: "https://acme.example/p",
+};
+
+export async function renderSend(
+  outcome: Outcome,
+  number: number,
+): Promise<(Rendered & { mark: Mark }) | undefined> {
+  const mark = outcome.marks[number - 1];
+  if (!mark) return undefined;
+  const { firstEvent, count, reason } = mark;
+  const timesMs = outcome.trace.timesMs.subarray(firstEvent, firstEvent + count);
+  const core = await loadPreviewCore();
+  const drafter = new core.EmailDrafter(count, timesMs[0] as number, timesMs.at(-1) as number);
+  try {
+    for (let done = 0; done < count; done += EVENTS_PER_CALL) {
+      const someTimesMs = timesMs.subarray(done, done + EVENTS_PER_CALL);
+      const lines = Array.from(someTimesMs, (_, offset) => {
+        const event = eventAt(outcome, firstEvent + done + offset);
+        return eventLine(event, JSON.stringify(event), "");
+      });
+      drafter.add(lines.join(""), someTimesMs);
+    }
+    const draft: Omit<Draft, "recipient"> = drafter.draft();
+    const email = { ...draft.email, number, reason };
+    return { mark, ...renderEmail({ ...draft, email, recipient: RECIPIENT }, LINKS) };
+  } finally {
+    drafter.delete();
+  }
+}
+
+function eventAt({ trace, isGenerated }: Outcome, index: number): EventContent {
+  const type = trace.types[trace.typeIndexes[index] as number] as string;
+  return isGenerated ? sampleEvent(type, index) : { type };
+}

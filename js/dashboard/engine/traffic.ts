@@ -1,0 +1,30 @@
+import { type ReadOptions, readTrace, type Trace } from "../../preview/index.ts";
+
+export interface Traffic {
+  trace: Trace;
+  /** Generated events are given titles and actors. A recorded one has only its type. */
+  isGenerated: boolean;
+}
+
+export interface ReadTraffic extends Traffic {
+  /** Busiest first. */
+  accounts: { name: string; events: number }[];
+  /** What the reader assumed. */
+  notes: string[];
+}
+
+/** Not `for await` on the stream itself, which Safari lacks. */
+export async function* piecesOf(file: Blob): AsyncGenerator<Uint8Array> {
+  const reader = file.stream().getReader();
+  for (let piece = await reader.read(); !piece.done; piece = await reader.read()) yield piece.value;
+}
+
+export async function readTraffic(file: Blob, options: ReadOptions): Promise<ReadTraffic> {
+  const notes: string[] = [];
+  const trace = await readTrace(piecesOf(file), { ...options, onNote: (note) => notes.push(note) });
+  if (trace.timesMs.length === 0) throw new Error("it holds no events");
+  const accounts = trace.accounts.map((name) => ({ name, events: 0 }));
+  for (const index of trace.accountIndexes) (accounts[index] as { events: number }).events++;
+  accounts.sort((a, b) => b.events - a.events);
+  return { trace, isGenerated: false, accounts, notes };
+}

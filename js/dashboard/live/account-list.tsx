@@ -1,0 +1,86 @@
+import type { SumbucketClient } from "../../client/index.ts";
+import { hrefOf, type Params, type SetParams } from "../address.ts";
+import { formatCompact, formatCount } from "../format.ts";
+import { Badge, Empty, Notice } from "../ui/parts.tsx";
+import { usePolled } from "../ui/use-latest.ts";
+
+/** Each listing asks every shard of the index. */
+const EVERY_MS = 5000;
+const SEARCH_CHARACTERS = 256;
+
+interface AccountListProps {
+  client: SumbucketClient;
+  params: Params;
+  setParams: SetParams;
+}
+
+export function AccountList({ client, params, setParams }: AccountListProps) {
+  const search = params.search?.trim() ?? "";
+  const state = params.failing ? "failing" : undefined;
+  const { value, error } = usePolled(
+    () => client.accounts({ search, state }),
+    [client, search, state, params.account],
+    EVERY_MS,
+  );
+  const isUnlisted = search && !value?.accounts.some(({ account }) => account === search);
+  return (
+    <section class="card stack" aria-label="Accounts">
+      <input
+        type="search"
+        aria-label="Search accounts"
+        placeholder="Search by id or address"
+        maxLength={SEARCH_CHARACTERS}
+        value={params.search ?? ""}
+        onInput={(event) => setParams({ search: event.currentTarget.value || undefined })}
+      />
+      <div class="row">
+        <span class="muted grow">Busiest first</span>
+        <label class="inline">
+          <input
+            type="checkbox"
+            checked={!!state}
+            onChange={() => setParams({ failing: state ? undefined : "1" })}
+          />
+          Failing only
+        </label>
+      </div>
+      {error && <Notice tone="bad" title={error} />}
+      {value?.matches === 0 && (
+        <Empty title={search || state ? "No account matches" : "No accounts yet"}>
+          <p>An account is listed within a minute of its first event.</p>
+          {isUnlisted && (
+            <a href={hrefOf("live", { ...params, account: search })}>Open “{search}” by its id</a>
+          )}
+        </Empty>
+      )}
+      <ul class="list">
+        {value?.accounts.map(
+          ({ account, email, recentEvents, pending, failed, error: failure }) => (
+            <li key={account}>
+              <a
+                href={hrefOf("live", { ...params, account })}
+                aria-current={account === params.account}
+              >
+                <b>{account}</b>
+                <span class="muted" title="Events in about the last hour">
+                  {formatCompact(Math.round(recentEvents))}/h
+                </span>
+                <span class="under muted">
+                  {email !== account && `${email ?? "No address"} `}
+                  {pending > 0 && <Badge>{formatCount(pending)} pending</Badge>}{" "}
+                  {failed > 0 && <Badge tone="bad">{formatCount(failed)} failed</Badge>}{" "}
+                  {failure && <Badge tone="warn">retrying</Badge>}
+                </span>
+              </a>
+            </li>
+          ),
+        )}
+      </ul>
+      {value && value.matches > value.accounts.length && (
+        <p class="muted">
+          {value.accounts.length} of {formatCount(value.matches)}. Search for the others.
+        </p>
+      )}
+    </section>
+  );
+}

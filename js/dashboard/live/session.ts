@@ -1,0 +1,53 @@
+// The page's link to the service that served it.
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { createClient, type SumbucketClient } from "../../client/index.ts";
+
+/** `local` has the built-in inbox. Undefined in the static build. */
+export const service = document.documentElement.dataset.service as "local" | "deployed" | undefined;
+export const serviceUrl = location.origin + location.pathname.replace(/\/+$/, "");
+
+const STORAGE_KEY = `sumbucket token ${serviceUrl}`;
+const TIMEOUT_MS = 15_000;
+
+export interface Connection {
+  client: SumbucketClient;
+  /** Why nothing can be changed with this token, if so. */
+  readOnly: string | undefined;
+}
+
+export type Session = ReturnType<typeof useSession>;
+
+/** The token is kept for as long as the tab. `linked` is one in the address, as `npm start` prints. */
+export function useSession(linked: string | undefined, onLinkTaken: () => void) {
+  const [token, setToken] = useState(() => (service && sessionStorage.getItem(STORAGE_KEY)) || "");
+  const keep = (given: string) => {
+    if (given) sessionStorage.setItem(STORAGE_KEY, given);
+    else sessionStorage.removeItem(STORAGE_KEY);
+    setToken(given);
+  };
+  useEffect(() => {
+    if (!linked) return;
+    if (service) keep(linked);
+    onLinkTaken();
+  }, [linked]);
+  return useMemo(() => ({ token, signIn: keep, signOut: () => keep("") }), [token]);
+}
+
+/** Rejects unless the service takes the token. */
+export async function connect(token: string): Promise<Connection> {
+  let access: string | null = null;
+  const client = createClient({
+    url: serviceUrl,
+    token,
+    // Every view asks again within seconds anyway.
+    maxRetries: 0,
+    timeoutMs: TIMEOUT_MS,
+    async fetch(url, init) {
+      const response = await fetch(url, init);
+      access = response.headers.get("X-Sumbucket-Access");
+      return response;
+    },
+  });
+  await client.sources();
+  return { client, readOnly: access === "read" ? "This token can only read." : undefined };
+}

@@ -1,0 +1,97 @@
+import type { ReplayOptions } from "../../preview/types.ts";
+import { quickEngine } from "../engine/connect.ts";
+import type { Mark } from "../engine/outcome.ts";
+import type { Span, Timeline } from "../engine/timeline.ts";
+import type { Traffic } from "../engine/traffic.ts";
+import { formatCount, formatSeconds, traceTime } from "../format.ts";
+import { whySent } from "../reasons.ts";
+import { EmailFrame } from "../ui/email-frame.tsx";
+import { Badge, Empty, Notice } from "../ui/parts.tsx";
+import { useLatest } from "../ui/use-latest.ts";
+import { fitted } from "../ui/zoom.tsx";
+import { LEAST_SPAN_SECONDS } from "./timeline-charts.tsx";
+
+interface EmailPanelProps {
+  traffic: Traffic;
+  options: ReplayOptions;
+  timeline: Timeline;
+  onSelect(number: number): void;
+  onZoom: ((span: Span | undefined) => void) | undefined;
+}
+
+export function EmailPanel({ traffic, options, timeline, onSelect, onZoom }: EmailPanelProps) {
+  const { selected, emails, whole } = timeline;
+  const { value: email, error } = useLatest(
+    async () => selected && quickEngine(traffic).email(options, selected.number),
+    [traffic, options.account, JSON.stringify(selected)],
+  );
+  if (!selected || !email) {
+    return (
+      <section class="card reader" aria-label="Email">
+        {!selected && (
+          <Empty title="No email yet">
+            <p>Fire an event, and its email appears here.</p>
+          </Empty>
+        )}
+        {error && <Notice tone="bad" title={error} />}
+      </section>
+    );
+  }
+  const { mark } = email;
+  const step = (label: string, sign: string, number: number) => {
+    const exists = number >= 1 && number <= emails;
+    return (
+      <button
+        type="button"
+        aria-label={label}
+        title={label}
+        aria-disabled={!exists}
+        onClick={() => exists && onSelect(number)}
+      >
+        {sign}
+      </button>
+    );
+  };
+  return (
+    <section class="card reader" aria-label="Email">
+      <div class="card-head">
+        <h2>
+          Email {formatCount(mark.number)} <span class="muted">of {formatCount(emails)}</span>
+        </h2>
+        <div class="joined small">
+          {onZoom && (
+            <button
+              type="button"
+              onClick={() => onZoom(fitted(around(mark), whole, LEAST_SPAN_SECONDS))}
+            >
+              Zoom to it
+            </button>
+          )}
+          {step("Previous email", "←", selected.number - 1)}
+          {step("Next email", "→", selected.number + 1)}
+        </div>
+      </div>
+      <div class="why">
+        <p>
+          <b>
+            Sent at {traceTime(mark.time, { withSeconds: true })},{" "}
+            {mark.time > mark.oldestTime
+              ? `after ${formatSeconds(mark.time - mark.oldestTime)}`
+              : "at once"}
+          </b>{" "}
+          <Badge>{mark.reason}</Badge>
+        </p>
+        <p>{whySent(mark.reason)}</p>
+      </div>
+      <p class="subject">
+        <span class="muted">Subject</span> <b>{email.subject}</b>
+      </p>
+      <EmailFrame html={email.html} />
+    </section>
+  );
+}
+
+function around({ oldestTime, time }: Mark): Span {
+  const margin = (time - oldestTime) / 2;
+  return [oldestTime - margin, time + margin];
+}

@@ -1,0 +1,99 @@
+// When each rule sent: our emails as marks to pick, and the others' as ticks.
+import type { Mark } from "../engine/outcome.ts";
+import type { Span, Timeline } from "../engine/timeline.ts";
+import { formatCount, plural, traceTime } from "../format.ts";
+
+/** The share of the way across that `time` is. */
+const placeOf = (time: number, [from, to]: Span): number =>
+  Math.max((time - from) / (to - from), 0);
+const percent = (share: number): string => `${100 * share}%`;
+
+/** With more marks than this, they are drawn smaller. */
+const ROOMY_MARKS = 40;
+/** Of the width, even on a phone, that a mark's count needs. */
+const LABEL_SHARE = 0.1;
+
+export function OurLane(props: { timeline: Timeline; onSelect(number: number): void }) {
+  const { marks, selected, upcoming, emails, span } = props.timeline;
+  const at = selected?.number ?? 1;
+  const targets: Record<string, number> = {
+    ArrowLeft: at - 1,
+    ArrowRight: at + 1,
+    Home: 1,
+    End: emails,
+  };
+  function onKeyDown(event: KeyboardEvent) {
+    const number = targets[event.key];
+    if (number === undefined) return;
+    event.preventDefault();
+    if (number >= 1 && number <= emails) props.onSelect(number);
+  }
+  const waitOf = ({ number, oldestTime, time }: Mark) => (
+    <i
+      key={number}
+      style={{
+        left: percent(placeOf(oldestTime, span)),
+        right: percent(Math.max(1 - placeOf(time, span), 0)),
+      }}
+    />
+  );
+  const styleOf = ({ time, count }: Mark) => ({
+    left: percent(Math.min(placeOf(time, span), 1)),
+    "--digits": Math.min(Math.log10(count), 4),
+  });
+  const hasRoomForLabel = (mark: Mark) =>
+    mark.count > 1 &&
+    marks.every(
+      (other) =>
+        other === mark ||
+        Math.abs(placeOf(other.time, span) - placeOf(mark.time, span)) > LABEL_SHARE ||
+        (other.count < mark.count && other.number !== at),
+    );
+  const isSelectedShown = marks.some(({ number }) => number === at);
+  return (
+    <div class={`lane ours ${marks.length > ROOMY_MARKS ? "crowded" : ""}`}>
+      {[...marks, ...(upcoming ? [upcoming] : [])].map(waitOf)}
+      {upcoming && <span class="mark upcoming" style={styleOf(upcoming)} />}
+      {marks.length > 0 && (
+        <div
+          role="listbox"
+          aria-label="Emails"
+          aria-orientation="horizontal"
+          aria-activedescendant={isSelectedShown ? `email-${at}` : undefined}
+          tabIndex={0}
+          onKeyDown={onKeyDown}
+        >
+          {marks.map((mark) => (
+            // biome-ignore lint/a11y/useFocusableInteractive lint/a11y/useKeyWithClickEvents: the list takes the keys
+            <div
+              key={mark.number}
+              id={`email-${mark.number}`}
+              role="option"
+              class={hasRoomForLabel(mark) ? "mark labelled" : "mark"}
+              style={styleOf(mark)}
+              aria-selected={mark.number === at}
+              title={`Email ${mark.number}: ${plural(mark.count, "event")} at ${traceTime(mark.time)}`}
+              data-count={formatCount(mark.count)}
+              onClick={() => props.onSelect(mark.number)}
+            />
+          ))}
+        </div>
+      )}
+    </div>
+  );
+}
+
+export function RivalLanes({ timeline: { rivals, span } }: { timeline: Timeline }) {
+  return (
+    <div class="rivals">
+      {rivals.toReversed().map(({ name, emails, times }) => (
+        <div key={name} class="lane">
+          <svg viewBox="0 0 1 1" preserveAspectRatio="none" aria-hidden="true">
+            <path d={times.map((time) => `M${placeOf(time, span).toFixed(4)} 0v1`).join("")} />
+          </svg>
+          <span>{name}</span> <b>{formatCount(emails)}</b>
+        </div>
+      ))}
+    </div>
+  );
+}

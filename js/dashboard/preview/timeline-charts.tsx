@@ -1,0 +1,143 @@
+import { useState } from "preact/hooks";
+import type { Column, Span, Timeline } from "../engine/timeline.ts";
+import {
+  formatCompact,
+  formatCount,
+  formatSeconds,
+  plural,
+  traceDay,
+  traceTime,
+} from "../format.ts";
+import { Chart, type Line } from "../ui/chart.tsx";
+import { fitted, ZoomButtons } from "../ui/zoom.tsx";
+import { OurLane, RivalLanes } from "./lanes.tsx";
+
+export const LEAST_SPAN_SECONDS = 300;
+
+interface Panel {
+  title: string;
+  meaning: string;
+  heightPx: number;
+  lines: [Column, Line["color"], Line["look"]][];
+  readout(at: (column: Column) => number): string;
+}
+
+const signed = (up: number, down: number): string =>
+  up > -down ? `+${formatCompact(up)}` : formatCompact(down);
+
+const PANELS: Panel[] = [
+  {
+    title: "Events per minute",
+    meaning: "",
+    heightPx: 112,
+    lines: [["events", "accent", "area"]],
+    readout: (at) => formatCount(at("events")),
+  },
+  {
+    title: "Bucket size",
+    meaning: "events held; dashed, how many it expects to send",
+    heightPx: 84,
+    lines: [
+      ["pending", "bucket", "area"],
+      ["bucketSize", "bucket", "dashed"],
+    ],
+    readout: (at) => `${formatCount(at("pending"))} of ${formatCount(at("bucketSize"))}`,
+  },
+  {
+    title: "Speed",
+    meaning: "change in events per minute",
+    heightPx: 60,
+    lines: [
+      ["speedUp", "rising", "area"],
+      ["speedDown", "falling", "area"],
+    ],
+    readout: (at) => signed(at("speedUp"), at("speedDown")),
+  },
+  {
+    title: "Acceleration",
+    meaning: "change in speed",
+    heightPx: 54,
+    lines: [
+      ["accelerationUp", "rising", "area"],
+      ["accelerationDown", "falling", "area"],
+    ],
+    readout: (at) => signed(at("accelerationUp"), at("accelerationDown")),
+  },
+];
+
+/** The day is named where it changes. */
+export const utcLabels = (times: number[]): string[] =>
+  times.map((time, index) => {
+    const isNewDay = index === 0 || traceDay(time) !== traceDay(times[index - 1] as number);
+    return traceTime(time) + (isNewDay ? `\n${traceDay(time)}` : "");
+  });
+
+interface TimelineChartsProps {
+  timeline: Timeline;
+  now: number | undefined;
+  onZoom(span: Span | undefined): void;
+  onSelect(number: number): void;
+}
+
+export function TimelineCharts({ timeline, now, onZoom, onSelect }: TimelineChartsProps) {
+  const { times, columns, span, whole, selected, upcoming, stepMinutes } = timeline;
+  const [hovered, setHovered] = useState<number>();
+  const hoveredTime = hovered === undefined ? undefined : times[hovered];
+  const canZoom = now === undefined;
+  const zoom = (wanted: Span | undefined) =>
+    canZoom && onZoom(wanted && fitted(wanted, whole, LEAST_SPAN_SECONDS));
+  const shades = selected
+    ? [{ span: [selected.oldestTime, selected.time] as Span, color: "accent" }]
+    : [];
+  return (
+    <div class="timeline">
+      <div class="panel-head">
+        <h2>Emails</h2>
+        <span class="muted grow">
+          {upcoming && now !== undefined
+            ? `${plural(upcoming.count, "event")} in the bucket, due in ${formatSeconds(Math.ceil(upcoming.time - now))} unless more come`
+            : "click a mark to read it"}
+        </span>
+        {canZoom && <ZoomButtons {...{ span, whole, onZoom }} leastSeconds={LEAST_SPAN_SECONDS} />}
+      </div>
+      <OurLane {...{ timeline, onSelect }} />
+      {PANELS.map((panel) => (
+        <div key={panel.title}>
+          <div class="panel-head">
+            <h2>{panel.title}</h2>
+            <span class="muted grow">
+              {panel.meaning ||
+                (stepMinutes > 1 && `the peak of each ${formatSeconds(60 * stepMinutes)}`)}
+            </span>
+            {hoveredTime !== undefined && (
+              <span class="readout">
+                {panel === PANELS[0] && <span class="muted">{traceTime(hoveredTime)} </span>}
+                {panel.readout((column) => columns[column][hovered as number] ?? 0)}
+              </span>
+            )}
+          </div>
+          <Chart
+            label={`${panel.title}, over time`}
+            heightPx={panel.heightPx}
+            lines={panel.lines.map(([name, color, look]) => ({
+              values: columns[name],
+              color,
+              look,
+            }))}
+            {...{ times, span, shades }}
+            timeLabels={panel === PANELS.at(-1) ? utcLabels : undefined}
+            timeZone="Etc/UTC"
+            group="timeline"
+            onHover={setHovered}
+            onZoom={zoom}
+          />
+        </div>
+      ))}
+      <div class="panel-head">
+        <h2>When others would send</h2>
+        <span class="muted grow">a tick for each email</span>
+      </div>
+      <RivalLanes timeline={timeline} />
+    </div>
+  );
+}

@@ -1,0 +1,38 @@
+// The core's reasons, in words.
+
+/** Why an email went when it did. */
+const SENT: Record<string, string> = {
+  first: "It was the first event, and a first event never waits.",
+  quiet: "It came after a quiet spell, so it did not wait.",
+  sparse: "The next event was not expected soon enough to be worth waiting for.",
+  "rate-fell": "The bucket stayed open while events kept coming, and went once they slowed.",
+  "max-wait": "More events were expected, but the oldest had waited as long as maxWait allows.",
+  "min-wait": "It would have gone sooner, but minWait held it.",
+  budget: "It would have gone sooner, but the limit on emails held it.",
+  flush: "It was flushed.",
+  resend: "It was resent after failing.",
+  urgent: "It was marked urgent.",
+  "storm-start": "It is a heads-up that a storm has begun.",
+  "new-type": "It is a heads-up of a new type of event.",
+  "quiet-hours": "The recipient's quiet hours had ended.",
+  digest: "It was the recipient's digest time.",
+};
+
+/** What a stream is waiting for, where that is not told by the above. */
+const WAITING: Record<string, string> = {
+  idle: "Nothing is waiting.",
+  "rate-fell": "It goes then if no more events come. Each new event may put it off.",
+  "max-wait": "By then the oldest event will have waited as long as maxWait allows.",
+  "min-wait": "minWait holds it until then.",
+  budget: "The limit on emails holds it until then.",
+  "quiet-hours": "The recipient's quiet hours end then.",
+  digest: "That is the recipient's digest time.",
+  "no-address": "The account has no address. Its events are kept until it gets one.",
+  sending: "The provider has it now.",
+  retrying: "The last attempt failed, and it will be tried again.",
+  "rate-limit": "It is waiting its turn within the provider's rate limit.",
+  "mailer-setup": "The mailer's settings need fixing. The mail is held until they are.",
+};
+
+export const whySent = (reason: string): string => SENT[reason] ?? "";
+export const whyWaiting = (reason: string): string => WAITING[reason] ?? whySent(reason);
