@@ -6,6 +6,7 @@ const timeouts = { testTimeout: 120_000, hookTimeout: 120_000 };
 
 export default defineConfig({
   test: {
+    globalSetup: "tests/dashboard/build.ts",
     silent: "passed-only",
     projects: [
       {

@@ -20,7 +20,7 @@ const SENT: Record<string, string> = {
 
 /** What a stream is waiting for, where that is not told by the above. */
 const WAITING: Record<string, string> = {
-  idle: "Nothing is waiting.",
+  idle: "The next event starts a new one.",
   "rate-fell": "It goes then if no more events come. Each new event may put it off.",
   "max-wait": "By then the oldest event will have waited as long as maxWait allows.",
   "min-wait": "minWait holds it until then.",

@@ -1,4 +1,5 @@
 // `npm test`: the C++ suite, then every JavaScript suite. Arguments go to vitest.
+import { sayIfBrowserTestsSkipped } from "./chromium.ts";
 import { WRANGLER_OFFLINE_ENV } from "./offline-env.ts";
 import { buildPreset, run } from "./run.ts";
 import { buildWasiIfAvailable } from "./wasi.ts";
@@ -8,3 +9,4 @@ run("build/native/core_tests", []);
 buildWasiIfAvailable();
 run("node", ["js/scripts/build-package.js"]);
 run("vitest", ["run", ...process.argv.slice(2)], WRANGLER_OFFLINE_ENV);
+sayIfBrowserTestsSkipped();

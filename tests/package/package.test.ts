@@ -1,10 +1,14 @@
 // Packs dist/ as `npm test` built it, and uses the tarball from a project of its own.
 import { cpSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { runInNewContext } from "node:vm";
 import { build } from "esbuild";
+import { build as buildWithVite, createServer, preview } from "vite";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { ROOT } from "../../js/scripts/run.ts";
+import { shows, skipsBrowserTests, useBrowser } from "../dashboard/browser.ts";
 import { eventually, Sandbox } from "../e2e/processes.ts";
 import { startService } from "../e2e/service.ts";
 import { startWrangler } from "../e2e/wrangler.ts";
@@ -93,4 +97,26 @@ test.concurrent("sumbucket/worker bundles into your own Worker, with your own se
   const [, link] = await worker.process.printed(/Acme sends Bo liked your post: (\S+)/);
   const page = await fetch(worker.url + new URL(link).pathname);
   expect(await page.text()).toContain("Bo liked your post");
+  expect(await (await fetch(worker.url)).text()).toContain('data-service="deployed"');
+});
+
+const open = useBrowser();
+
+test.skipIf(skipsBrowserTests)("sumbucket/preview works under Vite, built and not", async (t) => {
+  const listening = { host: "127.0.0.1", port: 0 };
+  const config = { root: join(project, "page"), configFile: false, logLevel: "error" };
+  await buildWithVite(config);
+  const built = await preview({ ...config, preview: listening });
+  const developing = await (await createServer({ ...config, server: listening })).listen();
+  t.onTestFinished(() => Promise.all([built.close(), developing.close()]));
+  for (const { resolvedUrls } of [built, developing]) {
+    const page = await open(t, resolvedUrls.local[0]);
+    await shows(page.locator("output"), "3 events, 2 emails");
+  }
+});
+
+test.skipIf(skipsBrowserTests)("the static dashboard is in the package, and opens", async (t) => {
+  const path = createRequire(join(project, "package.json")).resolve("sumbucket/dashboard.html");
+  const page = await open(t, pathToFileURL(path).href);
+  await shows(page.getByRole("heading", { level: 1 }), "events became");
 });

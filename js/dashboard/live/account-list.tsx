@@ -34,7 +34,9 @@ export function AccountList({ client, params, setParams }: AccountListProps) {
         onInput={(event) => setParams({ search: event.currentTarget.value || undefined })}
       />
       <div class="row">
-        <span class="muted grow">Busiest first</span>
+        <span class="muted grow" title="The figures can be a minute old">
+          Busiest first
+        </span>
         <label class="inline">
           <input
             type="checkbox"

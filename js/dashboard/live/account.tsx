@@ -1,7 +1,8 @@
 import type { AccountStatus, StreamStatus } from "../../api/schemas/accounts.ts";
+import { dotted } from "../../mail/listing.ts";
 import { formatCompact, formatCount, formatSeconds, localTime, plural } from "../format.ts";
 import { whyWaiting } from "../reasons.ts";
-import { Chart } from "../ui/chart.tsx";
+import { Chart, countRange } from "../ui/chart.tsx";
 import { Action, Badge, Card, Empty, Figures, Notice } from "../ui/parts.tsx";
 import { usePolled } from "../ui/use-latest.ts";
 import { DeliveryLog } from "./delivery-log.tsx";
@@ -61,9 +62,13 @@ export function Account({ id, connection, onReplay }: AccountProps) {
     <div class="stack">
       <Card title={id} aside={actions}>
         <p class="muted">
-          {email ?? <Badge tone="warn">No address</Badge>}{" "}
-          {standing !== "subscribed" && <Badge tone="warn">{standing}</Badge>} · emailCost{" "}
-          {policy.emailCost} · maxWait {policy.maxWait}
+          {email === null && <Badge tone="warn">No address</Badge>}{" "}
+          {standing !== "subscribed" && <Badge tone="warn">{standing}</Badge>}{" "}
+          {dotted(
+            email !== id && (email ?? ""),
+            `emailCost ${policy.emailCost}`,
+            `maxWait ${policy.maxWait}`,
+          )}
         </p>
         <Figures figures={figures} />
         {lastError && (
@@ -108,6 +113,7 @@ function Stream({ name, stream }: { name: string; stream: StreamStatus }) {
         <Chart
           label={`Events in each of the last minutes: ${counts.slice(0, -1).join(", ")}`}
           heightPx={96}
+          valueRange={countRange}
           times={times}
           lines={[{ values: counts, color: "accent", look: "area" }]}
           span={[nextMinute - 60 * (SERIES_MINUTES + 1), nextMinute]}
@@ -123,7 +129,7 @@ function Stream({ name, stream }: { name: string; stream: StreamStatus }) {
           {pending > 0 ? `${plural(pending, "event")} waiting` : "The bucket is empty"}
         </p>
         {bucketSize > pending && pending > 0 && (
-          <p class="muted">It expects to hold {formatCount(bucketSize)}.</p>
+          <p class="muted">At this pace it will hold {formatCount(bucketSize)}.</p>
         )}
         <p>
           {typeof inSeconds === "number" && (

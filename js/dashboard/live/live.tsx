@@ -24,7 +24,7 @@ export function Live(props: LiveProps) {
   const { session } = props;
   const { value, error, isBusy } = useLatest(
     async () => (session.token ? connect(session.token) : undefined),
-    [session.token],
+    [session],
   );
   if (!service) {
     return (
@@ -37,7 +37,7 @@ export function Live(props: LiveProps) {
       </div>
     );
   }
-  if (value && !error && session.token) return <Connected {...props} connection={value} />;
+  if (value && !error && !isBusy) return <Connected {...props} connection={value} />;
   return (
     <SignIn
       session={session}

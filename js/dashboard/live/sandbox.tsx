@@ -5,7 +5,9 @@ import { sampleEvent, socialType } from "../sample-events.ts";
 import { Action } from "../ui/parts.tsx";
 import type { Connection } from "./session.ts";
 
-const STORM = { requests: 20, eventsEach: 100, gapMs: 150 };
+/** The events of each request: 2,000 in all, rising and falling. */
+const STORM = Array.from({ length: 39 }, (_, index) => 5 * Math.min(index + 1, 39 - index));
+const STORM_GAP_MS = 40;
 
 export function Sandbox(props: { connection: Connection; onSent(account: string): void }) {
   const { client, readOnly } = props.connection;
@@ -27,11 +29,12 @@ export function Sandbox(props: { connection: Connection; onSent(account: string)
   }
   async function sendStorm(): Promise<string> {
     await sendOne();
-    for (let request = 0; request < STORM.requests; request++) {
-      await new Promise((resolve) => setTimeout(resolve, STORM.gapMs));
-      await push(STORM.eventsEach);
+    let sent = 1;
+    for (const count of STORM) {
+      await new Promise((resolve) => setTimeout(resolve, STORM_GAP_MS));
+      sent += (await push(count)).accepted;
     }
-    return `Sent ${plural(1 + STORM.requests * STORM.eventsEach, "event")}`;
+    return `Sent ${plural(sent, "event")}`;
   }
   return (
     <section class="card row" aria-label="Try it">
@@ -45,6 +48,7 @@ export function Sandbox(props: { connection: Connection; onSent(account: string)
       <Action run={sendStorm} obstacle={readOnly}>
         Send a storm
       </Action>
+      <span class="grow" />
       <span class="muted">Mail stays in the inbox on this machine.</span>
     </section>
   );

@@ -19,18 +19,21 @@ export type Session = ReturnType<typeof useSession>;
 
 /** The token is kept for as long as the tab. `linked` is one in the address, as `npm start` prints. */
 export function useSession(linked: string | undefined, onLinkTaken: () => void) {
-  const [token, setToken] = useState(() => (service && sessionStorage.getItem(STORAGE_KEY)) || "");
-  const keep = (given: string) => {
-    if (given) sessionStorage.setItem(STORAGE_KEY, given);
+  // An object, so that giving the same token again is another attempt.
+  const [given, setGiven] = useState(() => ({
+    token: (service && sessionStorage.getItem(STORAGE_KEY)) || "",
+  }));
+  const keep = (token: string) => {
+    if (token) sessionStorage.setItem(STORAGE_KEY, token);
     else sessionStorage.removeItem(STORAGE_KEY);
-    setToken(given);
+    setGiven({ token });
   };
   useEffect(() => {
     if (!linked) return;
     if (service) keep(linked);
     onLinkTaken();
   }, [linked]);
-  return useMemo(() => ({ token, signIn: keep, signOut: () => keep("") }), [token]);
+  return useMemo(() => ({ ...given, signIn: keep, signOut: () => keep("") }), [given]);
 }
 
 /** Rejects unless the service takes the token. */

@@ -9,17 +9,18 @@ import { EmailFrame } from "../ui/email-frame.tsx";
 import { Badge, Empty, Notice } from "../ui/parts.tsx";
 import { useLatest } from "../ui/use-latest.ts";
 import { fitted } from "../ui/zoom.tsx";
+import type { EmailPicker } from "./lanes.tsx";
 import { LEAST_SPAN_SECONDS } from "./timeline-charts.tsx";
 
 interface EmailPanelProps {
   traffic: Traffic;
   options: ReplayOptions;
   timeline: Timeline;
-  onSelect(number: number): void;
+  picker: EmailPicker;
   onZoom: ((span: Span | undefined) => void) | undefined;
 }
 
-export function EmailPanel({ traffic, options, timeline, onSelect, onZoom }: EmailPanelProps) {
+export function EmailPanel({ traffic, options, timeline, picker, onZoom }: EmailPanelProps) {
   const { selected, emails, whole } = timeline;
   const { value: email, error } = useLatest(
     async () => selected && quickEngine(traffic).email(options, selected.number),
@@ -46,7 +47,7 @@ export function EmailPanel({ traffic, options, timeline, onSelect, onZoom }: Ema
         aria-label={label}
         title={label}
         aria-disabled={!exists}
-        onClick={() => exists && onSelect(number)}
+        onClick={() => exists && picker.pick(number)}
       >
         {sign}
       </button>
@@ -67,8 +68,8 @@ export function EmailPanel({ traffic, options, timeline, onSelect, onZoom }: Ema
               Zoom to it
             </button>
           )}
-          {step("Previous email", "←", selected.number - 1)}
-          {step("Next email", "→", selected.number + 1)}
+          {step("Previous email", "←", picker.at - 1)}
+          {step("Next email", "→", picker.at + 1)}
         </div>
       </div>
       <div class="why">

@@ -13,9 +13,15 @@ const ROOMY_MARKS = 40;
 /** Of the width, even on a phone, that a mark's count needs. */
 const LABEL_SHARE = 0.1;
 
-export function OurLane(props: { timeline: Timeline; onSelect(number: number): void }) {
-  const { marks, selected, upcoming, emails, span } = props.timeline;
-  const at = selected?.number ?? 1;
+/** By an email's number. */
+export interface EmailPicker {
+  at: number;
+  pick(number: number): void;
+}
+
+export function OurLane(props: { timeline: Timeline; picker: EmailPicker }) {
+  const { marks, upcoming, emails, span } = props.timeline;
+  const { at, pick } = props.picker;
   const targets: Record<string, number> = {
     ArrowLeft: at - 1,
     ArrowRight: at + 1,
@@ -26,7 +32,7 @@ export function OurLane(props: { timeline: Timeline; onSelect(number: number): v
     const number = targets[event.key];
     if (number === undefined) return;
     event.preventDefault();
-    if (number >= 1 && number <= emails) props.onSelect(number);
+    if (number >= 1 && number <= emails) pick(number);
   }
   const waitOf = ({ number, oldestTime, time }: Mark) => (
     <i
@@ -74,7 +80,7 @@ export function OurLane(props: { timeline: Timeline; onSelect(number: number): v
               aria-selected={mark.number === at}
               title={`Email ${mark.number}: ${plural(mark.count, "event")} at ${traceTime(mark.time)}`}
               data-count={formatCount(mark.count)}
-              onClick={() => props.onSelect(mark.number)}
+              onClick={() => pick(mark.number)}
             />
           ))}
         </div>

@@ -5,13 +5,14 @@ import { numberIn, type Params, type SetParams } from "../address.ts";
 import { quickEngine } from "../engine/connect.ts";
 import type { Span, Timeline } from "../engine/timeline.ts";
 import type { Traffic } from "../engine/traffic.ts";
-import { plural } from "../format.ts";
+import { formatCount, plural } from "../format.ts";
 import { DropAnywhere } from "../ui/file-input.tsx";
 import { Notice } from "../ui/parts.tsx";
 import { useLatest } from "../ui/use-latest.ts";
 import { Comparison } from "./comparison.tsx";
 import { EmailPanel } from "./email-panel.tsx";
 import { useFastClock } from "./fast-clock.ts";
+import type { EmailPicker } from "./lanes.tsx";
 import { FileControls, FireControls, TrafficPicker } from "./pickers.tsx";
 import { eventsOf, generatedTraffic, SCENARIOS, type Scenario, START_TIME } from "./scenarios.ts";
 import { Settings, Sliders } from "./settings.tsx";
@@ -72,7 +73,12 @@ export function Preview({ params, setParams, traceFile }: PreviewProps) {
         <Replay
           {...{ params, setParams, traffic, account, controls }}
           defaults={defaults.value}
-          story={scenario?.story}
+          story={
+            scenario?.story ??
+            (accounts.length > 1
+              ? `That is one account of ${formatCount(accounts.length)}.`
+              : undefined)
+          }
           now={kind === "fire" ? clock.now : undefined}
         />
       )}
@@ -97,7 +103,7 @@ function Replay(props: ReplayProps) {
     names.map((name) => params[name]),
   );
   const span = now === undefined ? spanIn(params) : spanAround(now);
-  const email = numberIn(params.email);
+  const email = /^[1-9]\d*$/.test(params.email ?? "") ? Number(params.email) : undefined;
   const replay = useLatest(async () => {
     if (!traffic) return undefined;
     const options = { account, policy };
@@ -115,7 +121,11 @@ function Replay(props: ReplayProps) {
   };
   const onZoom = (to: Span | undefined) =>
     setParams({ from: to && String(to[0]), to: to && String(to[1]) });
-  const onSelect = (number: number) => setParams({ email: String(number) });
+  const picker: EmailPicker = {
+    // From the email last asked for, which quick key presses take ahead of the one shown.
+    at: Math.min(email ?? shown?.timeline.selected?.number ?? 1, shown?.timeline.emails ?? 1),
+    pick: (number) => setParams({ email: String(number) }),
+  };
 
   return (
     <>
@@ -139,13 +149,9 @@ function Replay(props: ReplayProps) {
         <div class="split" aria-busy={replay.isBusy && now === undefined}>
           <section class="card" aria-label="Timeline">
             <Sliders policy={{ ...defaults, ...policy }} onChange={setPolicy} />
-            <TimelineCharts timeline={shown.timeline} {...{ now, onZoom, onSelect }} />
+            <TimelineCharts timeline={shown.timeline} {...{ now, onZoom, picker }} />
           </section>
-          <EmailPanel
-            {...shown}
-            onSelect={onSelect}
-            onZoom={now === undefined ? onZoom : undefined}
-          />
+          <EmailPanel {...shown} picker={picker} onZoom={now === undefined ? onZoom : undefined} />
           <Comparison traffic={shown.traffic} options={shown.options} />
           <Settings
             traffic={shown.traffic}

@@ -11,12 +11,12 @@ import { Action, Card } from "../ui/parts.tsx";
 const SLIDERS = [
   {
     name: "emailCost",
-    meaning: "How much waiting one email is worth",
+    meaning: "The wait that one email is worth",
     stops: "5s 10s 20s 30s 45s 1m 90s 2m 3m 4m 5m 7m 10m 15m 20m 30m 45m 1h 2h".split(" "),
   },
   {
     name: "maxWait",
-    meaning: "The longest that an event may wait",
+    meaning: "The longest an event may wait",
     stops: "1m 2m 3m 5m 7m 10m 15m 20m 25m 30m 45m 1h 90m 2h 3h 4h 6h 12h 1d".split(" "),
   },
 ];

@@ -8,9 +8,9 @@ import {
   traceDay,
   traceTime,
 } from "../format.ts";
-import { Chart, type Line } from "../ui/chart.tsx";
+import { Chart, type ChartProps, countRange, type Line } from "../ui/chart.tsx";
 import { fitted, ZoomButtons } from "../ui/zoom.tsx";
-import { OurLane, RivalLanes } from "./lanes.tsx";
+import { type EmailPicker, OurLane, RivalLanes } from "./lanes.tsx";
 
 export const LEAST_SPAN_SECONDS = 300;
 
@@ -19,11 +19,17 @@ interface Panel {
   meaning: string;
   heightPx: number;
   lines: [Column, Line["color"], Line["look"]][];
+  valueRange: ChartProps["valueRange"];
   readout(at: (column: Column) => number): string;
 }
 
 const signed = (up: number, down: number): string =>
   up > -down ? `+${formatCompact(up)}` : formatCompact(down);
+
+function signedRange(least: number, most: number): [number, number] {
+  const reach = 1.05 * Math.max(most, -least) || 1;
+  return [-reach, reach];
+}
 
 const PANELS: Panel[] = [
   {
@@ -31,16 +37,19 @@ const PANELS: Panel[] = [
     meaning: "",
     heightPx: 112,
     lines: [["events", "accent", "area"]],
+    valueRange: countRange,
     readout: (at) => formatCount(at("events")),
   },
   {
     title: "Bucket size",
-    meaning: "events held; dashed, how many it expects to send",
+    meaning: "events held; dashed: expected in all",
     heightPx: 84,
     lines: [
       ["pending", "bucket", "area"],
       ["bucketSize", "bucket", "dashed"],
     ],
+    // Early in a burst it expects far more than it gets, which would flatten the rest.
+    valueRange: (least, most) => countRange(least, 1.4 * most),
     readout: (at) => `${formatCount(at("pending"))} of ${formatCount(at("bucketSize"))}`,
   },
   {
@@ -51,6 +60,7 @@ const PANELS: Panel[] = [
       ["speedUp", "rising", "area"],
       ["speedDown", "falling", "area"],
     ],
+    valueRange: signedRange,
     readout: (at) => signed(at("speedUp"), at("speedDown")),
   },
   {
@@ -61,6 +71,7 @@ const PANELS: Panel[] = [
       ["accelerationUp", "rising", "area"],
       ["accelerationDown", "falling", "area"],
     ],
+    valueRange: signedRange,
     readout: (at) => signed(at("accelerationUp"), at("accelerationDown")),
   },
 ];
@@ -76,10 +87,10 @@ interface TimelineChartsProps {
   timeline: Timeline;
   now: number | undefined;
   onZoom(span: Span | undefined): void;
-  onSelect(number: number): void;
+  picker: EmailPicker;
 }
 
-export function TimelineCharts({ timeline, now, onZoom, onSelect }: TimelineChartsProps) {
+export function TimelineCharts({ timeline, now, onZoom, picker }: TimelineChartsProps) {
   const { times, columns, span, whole, selected, upcoming, stepMinutes } = timeline;
   const [hovered, setHovered] = useState<number>();
   const hoveredTime = hovered === undefined ? undefined : times[hovered];
@@ -96,11 +107,11 @@ export function TimelineCharts({ timeline, now, onZoom, onSelect }: TimelineChar
         <span class="muted grow">
           {upcoming && now !== undefined
             ? `${plural(upcoming.count, "event")} in the bucket, due in ${formatSeconds(Math.ceil(upcoming.time - now))} unless more come`
-            : "click a mark to read it"}
+            : `click a mark to read it${canZoom ? "; drag on a chart to zoom" : ""}`}
         </span>
         {canZoom && <ZoomButtons {...{ span, whole, onZoom }} leastSeconds={LEAST_SPAN_SECONDS} />}
       </div>
-      <OurLane {...{ timeline, onSelect }} />
+      <OurLane {...{ timeline, picker }} />
       {PANELS.map((panel) => (
         <div key={panel.title}>
           <div class="panel-head">
@@ -119,6 +130,7 @@ export function TimelineCharts({ timeline, now, onZoom, onSelect }: TimelineChar
           <Chart
             label={`${panel.title}, over time`}
             heightPx={panel.heightPx}
+            valueRange={panel.valueRange}
             lines={panel.lines.map(([name, color, look]) => ({
               values: columns[name],
               color,
@@ -135,7 +147,7 @@ export function TimelineCharts({ timeline, now, onZoom, onSelect }: TimelineChar
       ))}
       <div class="panel-head">
         <h2>When others would send</h2>
-        <span class="muted grow">a tick for each email</span>
+        <span class="muted grow">models of their rules; a tick for each email</span>
       </div>
       <RivalLanes timeline={timeline} />
     </div>

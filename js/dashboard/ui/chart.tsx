@@ -22,6 +22,8 @@ export interface ChartProps {
   /** Their number and looks stay the same for as long as the chart is shown. */
   lines: Line[];
   span: Span;
+  /** The value axis, from the least and the most that the solid lines reach. */
+  valueRange(least: number, most: number): [number, number];
   /** Labels for the time axis, which a chart has only if this is given. */
   timeLabels?: ((times: number[]) => string[]) | undefined;
   /** The zone whose round hours the grid follows. Default: the reader's. */
@@ -32,6 +34,11 @@ export interface ChartProps {
   onHover?(index: number | undefined): void;
   onZoom?(span: Span | undefined): void;
 }
+
+export const countRange = (_least: number, most: number): [number, number] => [
+  0,
+  Math.max(1.05 * most, 4),
+];
 
 export function Chart(props: ChartProps) {
   const holder = useRef<HTMLDivElement>(null);
@@ -84,7 +91,10 @@ function optionsOf(current: () => ChartProps, holder: HTMLElement): uPlot.Option
     padding: [6, marginPx("right"), timeLabels ? 0 : 6, 0],
     legend: { show: false },
     ...(timeZone && { tzDate: (time) => uPlot.tzDate(new Date(time * 1000), timeZone) }),
-    scales: { x: { range: () => current().span }, y: { range: valueRange } },
+    scales: {
+      x: { range: () => current().span },
+      y: { range: (_, least, most) => current().valueRange(least ?? 0, most ?? 0) },
+    },
     axes: [
       {
         ...axis,
@@ -129,12 +139,6 @@ function optionsOf(current: () => ChartProps, holder: HTMLElement): uPlot.Option
   };
 }
 
-/** From zero, or with zero in the middle where values go below it. */
-function valueRange(_: uPlot, least: number | null, most: number | null): [number, number] {
-  const reach = 1.05 * Math.max(most ?? 0, -(least ?? 0)) || 1;
-  return [(least ?? 0) < 0 ? -reach : 0, reach];
-}
-
 function seriesOf({ color, look }: Line): uPlot.Series {
   const stroke = () => themeValue(color);
   if (look === "dots")
@@ -145,7 +149,10 @@ function seriesOf({ color, look }: Line): uPlot.Series {
     paths: uPlot.paths.stepped?.({ align: 1 }),
     points: { show: false },
     ...(look === "area" && { fill: () => `${stroke()}40` }),
-    ...(look === "dashed" && { dash: [4, 3].map((length) => length * devicePixelRatio) }),
+    ...(look === "dashed" && {
+      auto: false,
+      dash: [4, 3].map((length) => length * devicePixelRatio),
+    }),
   };
 }
 

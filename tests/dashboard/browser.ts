@@ -1,0 +1,98 @@
+import { join } from "node:path";
+import axe from "axe-core";
+import { afterAll, expect } from "vitest";
+import { eventually } from "../e2e/processes.ts";
+import { launchChromium } from "./chromium.ts";
+
+export { skipsBrowserTests } from "../../js/scripts/chromium.ts";
+export { STATIC_PAGE } from "./chromium.ts";
+
+export const HOSTILE = `<img src=x onerror=alert(1)><script>alert(2)</script>" style="color:red`;
+const DESKTOP = { width: 1360, height: 900 };
+const PHONE = { width: 360, height: 740 };
+
+/**
+ * One browser for a file of tests. A test fails if its page logs an error that it did not take from
+ * `page.problems`, which is where a breach of the Content-Security-Policy shows, or opens a dialog.
+ */
+export function useBrowser() {
+  let browser: ReturnType<typeof launchChromium> | undefined;
+  afterAll(async () => (await browser)?.close());
+
+  return async function open(t, url) {
+    browser ??= launchChromium();
+    const context = await (await browser).newContext({ viewport: DESKTOP });
+    context.setDefaultTimeout(60_000);
+    const page = Object.assign(await context.newPage(), { problems: [], fetched: [] });
+    page.on("console", (message) => {
+      if (/error|warning/.test(message.type())) page.problems.push(message.text());
+    });
+    page.on("pageerror", (error) => page.problems.push(error.stack));
+    page.on("dialog", (dialog) => page.problems.push(`dialog: ${dialog.message()}`));
+    context.on("request", (request) => {
+      if (/^https?:/.test(request.url())) page.fetched.push(request.url());
+    });
+    t.onTestFinished(async () => {
+      const problems = [...page.problems];
+      await context.close();
+      expect(problems).toEqual([]);
+    });
+    await page.goto(url);
+    return page;
+  };
+}
+
+export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
+export const emailBody = (page) => page.frameLocator("iframe").locator("body");
+
+/** Waits until the element's text holds `wanted`, or matches it. */
+export const shows = (locator, wanted) =>
+  eventually(async () => expect(await locator.innerText()).toMatch(wanted));
+
+export const inAddress = (page, name) =>
+  new URLSearchParams(new URL(page.url()).hash.split("?")[1]).get(name);
+
+export async function expectNoInjectedMarkup(page) {
+  for (const frame of page.frames()) {
+    expect(await frame.locator("img, [onerror], body * script").count()).toBe(0);
+  }
+}
+
+export async function dropFile(page, name, text) {
+  const dataTransfer = await page.evaluateHandle(
+    ([name, text]) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([text], name));
+      return transfer;
+    },
+    [name, text],
+  );
+  await page.dispatchEvent("main", "dragover", { dataTransfer });
+  await page.getByText("It stays in this browser").waitFor();
+  await page.dispatchEvent("main", "drop", { dataTransfer });
+}
+
+/**
+ * Audits the page in light on a desktop and in dark on a phone, where it must not scroll sideways.
+ * With SUMBUCKET_SCREENSHOTS set to a folder, also saves how it looks.
+ */
+export async function expectUsable(page, name) {
+  const folder = process.env.SUMBUCKET_SCREENSHOTS;
+  await page.evaluate(axe.source);
+  for (const [colorScheme, viewport] of [
+    ["dark", PHONE],
+    ["light", DESKTOP],
+  ]) {
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize(viewport);
+    await eventually(async () =>
+      expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(viewport.width),
+    );
+    const { violations } = await page.evaluate(
+      "axe.run({ iframes: false, preload: false, resultTypes: ['violations'] })",
+    );
+    if (folder)
+      await page.screenshot({ path: join(folder, `${name}-${colorScheme}.png`), fullPage: true });
+    expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
+  }
+}

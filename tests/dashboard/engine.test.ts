@@ -1,0 +1,70 @@
+// What the preview shows, against what the service does with the same events.
+import { expect, test } from "vitest";
+import { renderSend } from "../../js/dashboard/engine/email.ts";
+import { outcomeOf } from "../../js/dashboard/engine/outcome.ts";
+import { timelineOf } from "../../js/dashboard/engine/timeline.ts";
+import { generatedTraffic } from "../../js/dashboard/preview/scenarios.ts";
+import { sampleEvent, socialType } from "../../js/dashboard/sample-events.ts";
+import { compare, replaySeries } from "../../js/preview/index.ts";
+import { ANN, useWorld } from "../behaviour/world.ts";
+import { startNodeRuntime } from "../node/virtual-runtime.ts";
+
+const world = useWorld(startNodeRuntime);
+
+const burstFrom = (startTime) =>
+  Array.from({ length: 70 }, (_, index) => ({
+    time: startTime + 2 * index + (index < 60 ? 0.5 : 2000),
+    type: socialType(((index * 37) % 100) / 100),
+  }));
+const withoutLinks = (text) =>
+  text.replace(/https:\/\/acme\.example\/(notify\/)?[rup]\b[^\s"]*/g, "");
+
+test("a previewed email is the one that the service sends, at the same time", async () => {
+  // With no name, which would head the email.
+  await world.restart({ from: "notify@acme.example" });
+  const events = burstFrom(Date.now() / 1000);
+  for (const [index, { time, type }] of events.entries()) {
+    await world.advance(1000 * time - Date.now());
+    await world.push({ account: ANN, ...sampleEvent(type, index) });
+  }
+  await world.advance(3_600_000);
+
+  const outcome = await outcomeOf(generatedTraffic(events.toReversed()), {});
+  expect(outcome.marks.map(({ count }) => count)).toEqual([1, 59, 1, 9]);
+  expect(world.mailbox.sent).toHaveLength(4);
+  for (const sent of world.mailbox.sent) {
+    const { mark, subject, html } = await renderSend(outcome, sent.number);
+    expect([Math.round(1000 * mark.time), mark.reason]).toEqual([sent.sentAtMs, sent.reason]);
+    expect([subject, withoutLinks(html)]).toEqual([sent.subject, withoutLinks(sent.html)]);
+  }
+});
+
+test("a minute's bucket is what the service's status says as it ends", async () => {
+  const startMs = Date.now();
+  const events = burstFrom(startMs / 1000).slice(0, 30);
+  for (const { time, type } of events) {
+    await world.advance(1000 * time - Date.now());
+    await world.push({ account: ANN, type });
+  }
+  await world.advance(startMs + 59_999 - Date.now());
+  const { pending, bucketSize } = (await world.status()).streams.default;
+  expect(bucketSize).toBeGreaterThan(pending);
+  const [first] = await replaySeries(events);
+  expect(first).toMatchObject({ count: 30, pending, bucketSize });
+});
+
+test("a long trace is cut down to a screenful that keeps its peak and the chosen email", async () => {
+  const lone = Array.from({ length: 5000 }, (_, hour) => ({ time: 3600 * hour, type: "like" }));
+  const events = [...lone, ...burstFrom(3600 * 2500 + 1200)];
+  const outcome = await outcomeOf(generatedTraffic(events), {});
+  const timeline = await timelineOf(outcome, { email: 4321 });
+  expect(timeline.times.length).toBeLessThan(1010);
+  expect(Math.max(...timeline.columns.events)).toBe(30);
+  expect(timeline.marks.length).toBeLessThanOrEqual(300);
+  expect(timeline.marks.map(({ count }) => count)).toContain(59);
+  expect(timeline.marks.map(({ number }) => number)).toContain(4321);
+
+  const { peers, optimum } = await compare(events);
+  const countsOf = (rules) => rules.map(({ name, emails }) => [name, emails]);
+  expect(countsOf(timeline.rivals)).toEqual(countsOf([...peers, optimum]));
+});

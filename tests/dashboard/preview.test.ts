@@ -1,0 +1,174 @@
+// The static build, opened from its file. Expected figures come from sumbucket/preview in Node.
+import { describe, expect, test } from "vitest";
+import { eventsOf, SCENARIOS } from "../../js/dashboard/preview/scenarios.ts";
+import { formatCount, plural } from "../../js/mail/text.ts";
+import { compare, replay, replaySends, tune } from "../../js/preview/index.ts";
+import { eventually } from "../e2e/processes.ts";
+import {
+  button,
+  dropFile,
+  emailBody,
+  expectNoInjectedMarkup,
+  expectUsable,
+  HOSTILE,
+  inAddress,
+  STATIC_PAGE,
+  shows,
+  skipsBrowserTests,
+  useBrowser,
+} from "./browser.ts";
+
+const SPIKE = [...eventsOf(SCENARIOS.spike)];
+
+const headline = (page) => page.getByRole("heading", { level: 1 });
+const reader = (page) => page.getByRole("region", { name: "Email", exact: true });
+const marks = (page) => page.getByRole("listbox", { name: "Emails" }).getByRole("option");
+
+async function showsReplayOf(page, traffic, options) {
+  const { events, emails } = await replay(traffic, options);
+  await shows(headline(page), `${plural(events, "event")} became ${plural(emails, "email")}`);
+}
+
+describe.skipIf(skipsBrowserTests)("the preview", () => {
+  const open = useBrowser();
+
+  test("opens on a storm, with a mark for each email that opens it", async (t) => {
+    const page = await open(t, STATIC_PAGE);
+    const sends = [...(await replaySends(SPIKE))];
+    await showsReplayOf(page, SPIKE);
+    expect(await marks(page).count()).toBe(sends.length);
+    await shows(
+      emailBody(page),
+      `${formatCount(Math.max(...sends.map((s) => s.count)))} events in`,
+    );
+    // The email's own styles are in force, although the policy allows none inline.
+    const size = emailBody(page)
+      .locator("h1")
+      .evaluate((h1) => getComputedStyle(h1).fontSize);
+    expect(await size).toBe("22px");
+
+    // Each chart has ink in its own colour, which its grey axes and grid lack.
+    const coloured = await page.locator("canvas").evaluateAll((all) =>
+      all.map((canvas) => {
+        const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+        return data.some(
+          (red, at) => at % 4 === 0 && data[at + 3] > 200 && Math.abs(red - data[at + 2]) > 80,
+        );
+      }),
+    );
+    expect(coloured).toEqual([true, true, true, true]);
+    await shows(page.getByRole("region", { name: "Comparison" }), "Optimum");
+    await expectUsable(page, "preview");
+
+    await marks(page).first().click();
+    await shows(reader(page), /Email 1 of.*at once.*a first event never waits/s);
+    await shows(emailBody(page), "baker10");
+    await page.keyboard.press("End");
+    await page.keyboard.press("ArrowLeft");
+    await shows(
+      reader(page),
+      new RegExp(`Email ${sends.length - 1} of.*${sends.at(-2).reason}`, "s"),
+    );
+
+    for (const scenario of Object.values(SCENARIOS).reverse()) {
+      await button(page, scenario.label).click();
+      await showsReplayOf(page, [...eventsOf(scenario)]);
+    }
+    await page.getByRole("link", { name: "Live" }).click();
+    await shows(page.getByRole("main"), "no service behind it");
+  });
+
+  test("sliders and zoom redraw, and the address brings it all back", async (t) => {
+    const page = await open(t, STATIC_PAGE);
+    await page.getByRole("slider", { name: "maxWait" }).press("Home");
+    await page.getByRole("slider", { name: "emailCost" }).press("ArrowRight");
+    const policy = { emailCost: "7m", maxWait: "1m" };
+    await showsReplayOf(page, SPIKE, { policy });
+    const { ours, peers, optimum } = await compare(SPIKE, { policy });
+    for (const { name, costRatio, emails } of [ours, optimum, peers[2]]) {
+      const row = page.getByRole("row", { name: new RegExp(`^${name}\\b(?!,)`) });
+      await shows(row, new RegExp(`${costRatio.toFixed(2)}×\\s+${emails}\\s`));
+    }
+
+    const box = await page.locator(".u-over").first().boundingBox();
+    await page.mouse.move(box.x + 0.4 * box.width, box.y + 20);
+    await page.mouse.down();
+    await page.mouse.move(box.x + 0.5 * box.width, box.y + 20, { steps: 3 });
+    await page.mouse.up();
+    await eventually(() => expect(inAddress(page, "from")).not.toBeNull());
+    const [from, to] = ["from", "to"].map((name) => Number(inAddress(page, name)));
+    const inView = [...(await replaySends(SPIKE, { policy }))].filter(
+      ({ time }) => time >= from && time <= to,
+    );
+    expect(inView.length).toBeLessThan(ours.emails / 2);
+
+    await page.reload();
+    await showsReplayOf(page, SPIKE, { policy });
+    expect(await marks(page).count()).toBe(inView.length);
+    await button(page, "Show all").press("Enter");
+    await eventually(async () => expect(await marks(page).count()).toBeGreaterThan(inView.length));
+
+    await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+    await button(page, "Copy settings").click();
+    await page.getByText("Copied").waitFor();
+    expect(JSON.parse(await page.evaluate("navigator.clipboard.readText()"))).toEqual({ policy });
+
+    await page.goto(`${STATIC_PAGE}#preview?maxWait=soon&email=-3&from=1e99&to=x`);
+    await shows(page.getByRole("alert"), "policy.maxWait must be a duration");
+    await button(page, "Use the defaults").click();
+    await showsReplayOf(page, SPIKE);
+  });
+
+  test("tuning puts what it fits into the settings", async (t) => {
+    const page = await open(t, `${STATIC_PAGE}#preview?traffic=daily&patience=0.5&learning=0.5`);
+    const tuning = await tune([...eventsOf(SCENARIOS.daily)], {
+      policy: { patience: 0.5, learning: 0.5 },
+    });
+    expect(tuning.outcome).toBe("improved");
+    await button(page, "Tune").click();
+    await page.getByText(`to ${tuning.heldBack.costRatioAfter.toFixed(3)} times`).waitFor();
+    await eventually(() =>
+      expect(Number(inAddress(page, "patience") ?? 1)).toBe(tuning.policy.patience),
+    );
+  });
+
+  test("events fired on the fast clock gather, and go as one recap", async (t) => {
+    const page = await open(t, `${STATIC_PAGE}#preview?traffic=fire&maxWait=1m`);
+    await shows(reader(page), "No email yet");
+    await button(page, "One event").click();
+    await shows(headline(page), "1 event became 1 email");
+    await button(page, "A burst of 200").click();
+    await shows(headline(page), /201 events became \d emails/);
+    await shows(emailBody(page), /\b(19\d|200) events in/);
+    await button(page, "Start over").click();
+    await shows(reader(page), "No email yet");
+  });
+
+  test("a dropped trace is read, account by account, and its text stays text", async (t) => {
+    const page = await open(t, `${STATIC_PAGE}#preview?traffic=file`);
+    await page.getByText("Drop a trace anywhere").waitFor();
+    await dropFile(page, "empty.csv", "time,account\n");
+    await shows(page.getByRole("alert"), "no events");
+
+    await dropFile(page, "dates.csv", "time\n01/02/2024 10:00\n01/03/2024 10:00\n");
+    await shows(page.getByRole("alert"), "--date-order");
+    await expectUsable(page, "unreadable");
+    await page.getByLabel("--date-order").selectOption("dmy");
+    await shows(emailBody(page), "1 Feb 2024");
+
+    const events = Array.from({ length: 90 }, (_, index) => ({
+      time: 1_700_000_000 - 7 * index,
+      account: index % 3 === 0 ? HOSTILE : "busy",
+      type: HOSTILE,
+    }));
+    await dropFile(page, `${HOSTILE}.json`, JSON.stringify(events));
+    await showsReplayOf(page, events, { account: "busy" });
+    await page.getByRole("combobox", { name: "Account", exact: true }).selectOption(HOSTILE);
+    await showsReplayOf(page, events, { account: HOSTILE });
+    await shows(emailBody(page), HOSTILE);
+    await page.getByLabel("All accounts").check();
+    const { emails } = await replay(events);
+    await shows(page.getByRole("row", { name: /^sumbucket/ }), new RegExp(`×\\s+${emails}\\s`));
+    await expectNoInjectedMarkup(page);
+  });
+});
