@@ -1,5 +1,6 @@
 // The page's state lives after the `#`, such as `#preview?traffic=ramp`, which no server is sent.
 import { useEffect, useState } from "preact/hooks";
+import type { Span } from "./engine/timeline.ts";
 
 export type Params = Readonly<Record<string, string | undefined>>;
 
@@ -21,7 +22,8 @@ export function hrefOf(view: string, params: Params = {}): string {
 
 function readAddress(): Address {
   const [, view = "", query] = /^#?([^?]*)\??(.*)$/s.exec(location.hash) ?? [];
-  return { view, params: Object.fromEntries(new URLSearchParams(query)) };
+  const given = [...new URLSearchParams(query)].filter(([, value]) => value !== "");
+  return { view, params: Object.fromEntries(given) };
 }
 
 export function useAddress(): [Address, SetParams] {
@@ -48,3 +50,15 @@ export function useAddress(): [Address, SetParams] {
 export function numberIn(text: string | undefined): number | undefined {
   return text && Number.isFinite(Number(text)) ? Number(text) : undefined;
 }
+
+export function spanIn(params: Params): Span | undefined {
+  const [from, to] = [numberIn(params.from), numberIn(params.to)];
+  if (from === undefined || to === undefined) return undefined;
+  const isDate = (time: number) => !Number.isNaN(new Date(time * 1000).getTime());
+  return from < to && isDate(from) && isDate(to) ? [from, to] : undefined;
+}
+
+export const spanParams = (span: Span | undefined): Params => ({
+  from: span && String(span[0]),
+  to: span && String(span[1]),
+});

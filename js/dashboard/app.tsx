@@ -1,11 +1,14 @@
 import { useEffect, useRef } from "preact/hooks";
+import type { LoadOptions } from "../load/load.ts";
 import { hrefOf, type Params, useAddress } from "./address.ts";
 import { Live } from "./live/live.tsx";
 import { useSession } from "./live/session.ts";
+import { Planner } from "./planner/planner.tsx";
 import { Preview } from "./preview/preview.tsx";
 import { useTraceFile } from "./preview/trace-file.ts";
+import { useChosenFile } from "./ui/chosen-file.tsx";
 
-const VIEWS = { preview: "Preview", live: "Live" };
+const VIEWS = { preview: "Preview", planner: "Planner", live: "Live" };
 type View = keyof typeof VIEWS;
 
 export function App() {
@@ -13,6 +16,7 @@ export function App() {
   const view = Object.hasOwn(VIEWS, named) ? (named as View) : "preview";
   // Files and settings outlast a visit to another view.
   const traceFile = useTraceFile();
+  const loadFile = useChosenFile<LoadOptions>();
   const session = useSession(params.token, () => setParams({ token: undefined }));
   const lastParams = useRef<Partial<Record<View, Params>>>({}).current;
   lastParams[view] = params;
@@ -44,6 +48,7 @@ export function App() {
       </header>
       <main>
         {view === "preview" && <Preview {...{ params, setParams, traceFile }} />}
+        {view === "planner" && <Planner {...{ params, setParams, loadFile }} />}
         {view === "live" && (
           <Live
             {...{ params, setParams, session }}

@@ -31,10 +31,21 @@ function watch(eventType: string) {
   });
 }
 
+/** Processor time does not grow when the machine is busy with other work, as the rest does. */
 async function measure(page, eventType: string, act: () => Promise<unknown>) {
+  const devTools = await page.context().newCDPSession(page);
+  await devTools.send("Performance.enable");
+  const processorMs = async () => {
+    const { metrics } = await devTools.send("Performance.getMetrics");
+    const msOf = (wanted) => 1000 * metrics.find(({ name }) => name === wanted).value;
+    return { all: msOf("ProcessTime"), own: msOf("ThreadTime") };
+  };
   await page.evaluate(watch, eventType);
+  const before = await processorMs();
   await act();
-  return page.evaluate("measured");
+  const measured = await page.evaluate("measured");
+  const after = await processorMs();
+  return { ...measured, allMs: after.all - before.all, ownMs: after.own - before.own };
 }
 
 const [path] = process.argv.slice(2);
@@ -59,6 +70,8 @@ try {
     runs.push({
       "From the file to its plot": load.tookMs,
       "Longest gap between frames meanwhile": load.longestFrameMs,
+      "Processor time meanwhile, workers included": load.allMs,
+      "Of that, on the page's own thread": load.ownMs,
       "From a slider's move to the new plot": slide.tookMs,
       "Reading the file alone, in Node": performance.now() - startMs,
     });

@@ -52,6 +52,22 @@ export const shows = (locator, wanted) =>
 export const inAddress = (page, name) =>
   new URLSearchParams(new URL(page.url()).hash.split("?")[1]).get(name);
 
+/** For each chart, how many solid pixels are clearly more red than blue, and the other way. */
+export const inkOf = (page) =>
+  page.locator("canvas").evaluateAll((charts) =>
+    charts.map((chart) => {
+      const copy = new OffscreenCanvas(chart.width, chart.height).getContext("2d");
+      copy.drawImage(chart, 0, 0);
+      const { data } = copy.getImageData(0, 0, chart.width, chart.height);
+      const ink = { red: 0, blue: 0 };
+      for (let at = 0; at < data.length; at += 4) {
+        const redness = data[at + 3] > 200 ? data[at] - data[at + 2] : 0;
+        if (Math.abs(redness) > 80) ink[redness > 0 ? "red" : "blue"]++;
+      }
+      return ink;
+    }),
+  );
+
 export async function expectNoInjectedMarkup(page) {
   for (const frame of page.frames()) {
     expect(await frame.locator("img, [onerror], body * script").count()).toBe(0);

@@ -12,6 +12,7 @@ import {
   expectUsable,
   HOSTILE,
   inAddress,
+  inkOf,
   STATIC_PAGE,
   shows,
   skipsBrowserTests,
@@ -48,15 +49,12 @@ describe.skipIf(skipsBrowserTests)("the preview", () => {
     expect(await size).toBe("22px");
 
     // Each chart has ink in its own colour, which its grey axes and grid lack.
-    const coloured = await page.locator("canvas").evaluateAll((all) =>
-      all.map((canvas) => {
-        const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-        return data.some(
-          (red, at) => at % 4 === 0 && data[at + 3] > 200 && Math.abs(red - data[at + 2]) > 80,
-        );
-      }),
-    );
-    expect(coloured).toEqual([true, true, true, true]);
+    expect((await inkOf(page)).map(({ red, blue }) => red + blue > 100)).toEqual([
+      true,
+      true,
+      true,
+      true,
+    ]);
     await shows(page.getByRole("region", { name: "Comparison" }), "Optimum");
     await expectUsable(page, "preview");
 

@@ -22,5 +22,5 @@ function lazyEngine(): (traffic?: Traffic) => Remote<Engine> {
 
 /** For all that must follow a slider. */
 export const quickEngine = lazyEngine();
-/** For comparing and tuning, which can take seconds. */
+/** For comparing, tuning and planning, which can take seconds. */
 export const slowEngine = lazyEngine();

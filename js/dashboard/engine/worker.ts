@@ -3,6 +3,7 @@ import { expose } from "comlink";
 import wasm from "../../core/generated/core.wasm";
 import { loadPreviewCore } from "../../preview/core.ts";
 import { compare, type ReplayOptions, replay, tune } from "../../preview/index.ts";
+import { planAndBacktest, readLoadFile } from "./capacity.ts";
 import { renderSend } from "./email.ts";
 import { type Outcome, outcomeOf } from "./outcome.ts";
 import { type TimelineRequest, timelineOf } from "./timeline.ts";
@@ -22,6 +23,8 @@ function outcomeFor({ account, policy }: ReplayOptions): Promise<Outcome> {
 
 const engine = {
   readTraffic,
+  readLoadFile,
+  planAndBacktest,
   defaultPolicy: async () => (await replay([])).policy,
   hold(given: Traffic): void {
     traffic = given;

@@ -1,9 +1,10 @@
 // Choosing the traffic, and the controls that each kind has.
 import { useMemo, useState } from "preact/hooks";
+import type { ReadOptions } from "../../trace/options.ts";
 import { formatCount, plural, traceTime } from "../format.ts";
+import { FileCard } from "../ui/chosen-file.tsx";
 import { FileButton } from "../ui/file-input.tsx";
-import { Empty, Notice } from "../ui/parts.tsx";
-import { ReadOptionsForm } from "../ui/read-options.tsx";
+import { Empty } from "../ui/parts.tsx";
 import type { FastClock } from "./fast-clock.ts";
 import { SCENARIOS } from "./scenarios.ts";
 import type { TraceFile } from "./trace-file.ts";
@@ -69,8 +70,8 @@ interface FileControlsProps {
 }
 
 export function FileControls({ traceFile, account, onFile, onAccount }: FileControlsProps) {
-  const { name, traffic, error, isReading } = traceFile;
-  if (name === undefined) {
+  const { file, traffic, reading } = traceFile;
+  if (!file) {
     return (
       <div class="card">
         <Empty title="Drop a trace anywhere on this page">
@@ -89,45 +90,26 @@ export function FileControls({ traceFile, account, onFile, onAccount }: FileCont
     );
   }
   return (
-    <div class="card stack">
-      <div class="row">
-        <span class="grow" role="status">
-          <b>{name}</b>{" "}
-          <span class="muted">
-            {isReading && "Reading…"}
-            {traffic &&
-              `${plural(traffic.trace.timesMs.length, "event")}, ${plural(traffic.accounts.length, "account")}`}
-          </span>
-        </span>
-        {traffic && traffic.accounts.length > 1 && (
-          <AccountPicker accounts={traffic.accounts} {...{ account, onAccount }} />
-        )}
-        <FileButton onFile={onFile}>Another file</FileButton>
-      </div>
-      {error && (
-        <Notice tone="bad" title="This file cannot be read:">
-          {error}
-        </Notice>
+    <FileCard<ReadOptions>
+      chosen={traceFile}
+      optionNames={[
+        "timeColumn",
+        "accountColumn",
+        "typeColumn",
+        "timeUnit",
+        "dateOrder",
+        "decimalMark",
+      ]}
+      summary={
+        traffic &&
+        `${plural(traffic.trace.timesMs.length, "event")}, ${plural(traffic.accounts.length, "account")}`
+      }
+      {...{ reading, onFile }}
+    >
+      {traffic && traffic.accounts.length > 1 && (
+        <AccountPicker accounts={traffic.accounts} {...{ account, onAccount }} />
       )}
-      {traffic?.notes.map((note) => (
-        <Notice key={note} tone="warn" title="Note:">
-          {note}
-        </Notice>
-      ))}
-      <ReadOptionsForm
-        names={[
-          "timeColumn",
-          "accountColumn",
-          "typeColumn",
-          "timeUnit",
-          "dateOrder",
-          "decimalMark",
-        ]}
-        options={traceFile.options}
-        isNeeded={!!error || !!traffic?.notes.length}
-        onChange={traceFile.setOptions}
-      />
-    </div>
+    </FileCard>
   );
 }
 

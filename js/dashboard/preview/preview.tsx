@@ -1,7 +1,7 @@
 // What the policy would do to some traffic. All of it is worked out in the browser.
 import { useMemo } from "preact/hooks";
 import type { PolicySettings } from "../../core/policy.ts";
-import { numberIn, type Params, type SetParams } from "../address.ts";
+import { numberIn, type Params, type SetParams, spanIn, spanParams } from "../address.ts";
 import { quickEngine } from "../engine/connect.ts";
 import type { Span, Timeline } from "../engine/timeline.ts";
 import type { Traffic } from "../engine/traffic.ts";
@@ -20,7 +20,7 @@ import { TimelineCharts } from "./timeline-charts.tsx";
 import type { TraceFile } from "./trace-file.ts";
 
 /** What belongs to one traffic, and goes when another is picked. */
-const FRESH_VIEW = { account: undefined, from: undefined, to: undefined, email: undefined };
+const FRESH_VIEW = { account: undefined, email: undefined, ...spanParams(undefined) };
 const CLOCK_SPAN_SECONDS = 3600;
 
 interface PreviewProps {
@@ -119,8 +119,7 @@ function Replay(props: ReplayProps) {
     ]);
     setParams({ ...Object.fromEntries(changes), email: undefined });
   };
-  const onZoom = (to: Span | undefined) =>
-    setParams({ from: to && String(to[0]), to: to && String(to[1]) });
+  const onZoom = (to: Span | undefined) => setParams(spanParams(to));
   const picker: EmailPicker = {
     // From the email last asked for, which quick key presses take ahead of the one shown.
     at: Math.min(email ?? shown?.timeline.selected?.number ?? 1, shown?.timeline.emails ?? 1),
@@ -183,13 +182,6 @@ function policyIn(params: Params, defaults: PolicySettings): PolicySettings {
     if (text) policy[name] = typeof usual === "number" ? (numberIn(text) ?? text) : text;
   }
   return policy;
-}
-
-function spanIn(params: Params): Span | undefined {
-  const [from, to] = [numberIn(params.from), numberIn(params.to)];
-  if (from === undefined || to === undefined) return undefined;
-  const isDate = (time: number) => !Number.isNaN(new Date(time * 1000).getTime());
-  return from < to && isDate(from) && isDate(to) ? [from, to] : undefined;
 }
 
 /** With room ahead for the email that is due. */

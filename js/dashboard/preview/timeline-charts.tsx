@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import type { Column, Span, Timeline } from "../engine/timeline.ts";
 import {
   formatCompact,
@@ -100,6 +100,9 @@ export function TimelineCharts({ timeline, now, onZoom, picker }: TimelineCharts
   const shades = selected
     ? [{ span: [selected.oldestTime, selected.time] as Span, color: "accent" }]
     : [];
+  // They are hundreds of nodes, and need not follow the cursor.
+  const ourLane = useMemo(() => <OurLane {...{ timeline, picker }} />, [timeline, picker.at]);
+  const rivalLanes = useMemo(() => <RivalLanes timeline={timeline} />, [timeline]);
   return (
     <div class="timeline">
       <div class="panel-head">
@@ -111,7 +114,7 @@ export function TimelineCharts({ timeline, now, onZoom, picker }: TimelineCharts
         </span>
         {canZoom && <ZoomButtons {...{ span, whole, onZoom }} leastSeconds={LEAST_SPAN_SECONDS} />}
       </div>
-      <OurLane {...{ timeline, picker }} />
+      {ourLane}
       {PANELS.map((panel) => (
         <div key={panel.title}>
           <div class="panel-head">
@@ -149,7 +152,7 @@ export function TimelineCharts({ timeline, now, onZoom, picker }: TimelineCharts
         <h2>When others would send</h2>
         <span class="muted grow">models of their rules; a tick for each email</span>
       </div>
-      <RivalLanes timeline={timeline} />
+      {rivalLanes}
     </div>
   );
 }

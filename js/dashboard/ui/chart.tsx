@@ -64,7 +64,10 @@ export function Chart(props: ChartProps) {
       chart.destroy();
     };
   }, []);
-  useLayoutEffect(() => plot.current?.setData(dataOf(props)), [props.times, ...props.span]);
+  useLayoutEffect(
+    () => plot.current?.setData(dataOf(props)),
+    [props.times, ...props.lines.map(({ values }) => values), ...props.span],
+  );
 
   return <div ref={holder} class="chart" role="img" aria-label={props.label} />;
 }

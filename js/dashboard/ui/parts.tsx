@@ -80,6 +80,36 @@ export function Head({ names }: { names: string[] }) {
   );
 }
 
+interface TextFieldProps {
+  name: string;
+  hint?: string;
+  value: string | undefined;
+  placeholder: string;
+  onChange(value: string | undefined): void;
+}
+
+/** Tells of its text on Enter or on leaving, since half of a value would only be an error. */
+export function TextField({ name, hint, value = "", placeholder, onChange }: TextFieldProps) {
+  const [draft, setDraft] = useState<string>();
+  return (
+    <label>
+      <code>{name}</code>
+      <input
+        value={draft ?? value}
+        placeholder={placeholder}
+        autocapitalize="none"
+        spellcheck={false}
+        onInput={(event) => setDraft(event.currentTarget.value)}
+        onChange={(event) => {
+          setDraft(undefined);
+          onChange(event.currentTarget.value.trim() || undefined);
+        }}
+      />
+      {hint && <small class="muted">{hint}</small>}
+    </label>
+  );
+}
+
 interface ActionProps {
   /** Resolves to what to say of it, if anything. */
   run(): Promise<string | undefined>;

@@ -1,0 +1,133 @@
+// The coming week as a heat map, and the working behind one of its half hours.
+import { useState } from "preact/hooks";
+import type { PlannedSlot, ProcessPlan } from "../../preview/index.ts";
+import { formatCompact, formatCount, formatSeconds, plural } from "../format.ts";
+import { Card } from "../ui/parts.tsx";
+
+const DAYS = 7;
+const SLOTS_PER_LABEL = 6;
+
+const dayOf = ({ day }: PlannedSlot): string => day.charAt(0).toUpperCase() + day.slice(1);
+const nameOf = (slot: PlannedSlot): string => `${dayOf(slot)} ${slot.time}`;
+
+export function Week({ plan, timeZone }: { plan: ProcessPlan; timeZone: string }) {
+  const { slots, peakServers, hotSpots } = plan;
+  const perDay = slots.length / DAYS;
+  const indexOf = (wanted: PlannedSlot) =>
+    slots.findIndex((slot) => nameOf(slot) === nameOf(wanted));
+  const [picked, setPicked] = useState<number>();
+  const at = picked ?? (hotSpots[0] ? indexOf(hotSpots[0]) : 0);
+  const fewest = Math.min(...slots.map(({ servers }) => servers));
+  const heatOf = ({ servers }: PlannedSlot) => (servers - fewest) / (peakServers - fewest || 1);
+  const days = Array.from({ length: DAYS }, (_, day) =>
+    slots.slice(day * perDay, (day + 1) * perDay),
+  );
+
+  function onKeyDown(event: KeyboardEvent) {
+    const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -perDay, ArrowDown: perDay }[event.key];
+    if (!step) return;
+    event.preventDefault();
+    setPicked((old = at) => (old + step + slots.length) % slots.length);
+  }
+  const legend = (
+    <span class="inline muted">
+      {formatCount(fewest)} <i class="heat-scale" /> {plural(peakServers, "server")}
+    </span>
+  );
+  return (
+    <div class="split">
+      <Card
+        title={
+          <>
+            The week <span class="muted">{timeZone}</span>
+          </>
+        }
+        aside={legend}
+      >
+        <table
+          class="heat"
+          // biome-ignore lint/a11y/noNoninteractiveElementToInteractiveRole: a table is how a grid is made
+          role="grid"
+          aria-label="Servers for each half hour"
+          aria-activedescendant={`slot-${at}`}
+          tabIndex={0}
+          onKeyDown={onKeyDown}
+        >
+          <thead>
+            <tr>
+              <td />
+              {days[0]
+                ?.filter((_, index) => index % SLOTS_PER_LABEL === 0)
+                .map(({ time }) => (
+                  <th key={time} scope="col" colSpan={SLOTS_PER_LABEL}>
+                    {time}
+                  </th>
+                ))}
+            </tr>
+          </thead>
+          <tbody>
+            {days.map((own, day) => (
+              <tr key={own[0]?.day}>
+                <th scope="row">{own[0] && dayOf(own[0])}</th>
+                {own.map((slot, half) => (
+                  // biome-ignore lint/a11y/useKeyWithClickEvents: the grid takes the keys
+                  <td
+                    key={slot.time}
+                    id={`slot-${day * perDay + half}`}
+                    class={day * perDay + half === at ? "picked" : undefined}
+                    title={`${nameOf(slot)}: ${plural(slot.servers, "server")}`}
+                    style={{ "--heat": heatOf(slot) }}
+                    onClick={() => setPicked(day * perDay + half)}
+                  />
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+        <div class="row">
+          <span class="muted">Hot spots</span>
+          {hotSpots.map((spot) => (
+            <button
+              key={nameOf(spot)}
+              type="button"
+              class="small"
+              onClick={() => setPicked(indexOf(spot))}
+            >
+              {nameOf(spot)} · {formatCount(spot.servers)}
+            </button>
+          ))}
+        </div>
+      </Card>
+      <Working slot={slots[at] as PlannedSlot} threads={plan.threads} />
+    </div>
+  );
+}
+
+function Working({ slot, threads }: { slot: PlannedSlot; threads: number }) {
+  const { rate, serviceSeconds, busyThreads, marginThreads, servers } = slot;
+  const serviceTime =
+    serviceSeconds < 1
+      ? `${formatCompact(1000 * serviceSeconds)}ms`
+      : formatSeconds(serviceSeconds);
+  const lines = [
+    ["Requests a second", formatCompact(rate)],
+    ["× time on a thread", serviceTime],
+    ["= busy threads", formatCompact(busyThreads)],
+    ["+ margin for past errors", formatCompact(marginThreads)],
+    ["÷ threads a server", formatCompact(threads)],
+    ["Rounded up, and at least the floor", plural(servers, "server")],
+  ];
+  return (
+    <Card title={`Why ${plural(servers, "server")} on ${nameOf(slot)}`}>
+      <dl class="working">
+        {lines.map(([label, value]) => (
+          <div key={label}>
+            <dt>{label}</dt>
+            <dd>{value}</dd>
+          </div>
+        ))}
+      </dl>
+      <p class="muted">That is Little's law. Pick any half hour to see its figures.</p>
+    </Card>
+  );
+}

@@ -1,0 +1,86 @@
+import { json } from "node:stream/consumers";
+import { describe, expect, test } from "vitest";
+import { sampleLoad } from "../../js/dashboard/planner/sample-load.ts";
+import { formatCount } from "../../js/mail/text.ts";
+import { backtest, plan, readLoad } from "../../js/preview/index.ts";
+import { eventually } from "../e2e/processes.ts";
+import {
+  button,
+  dropFile,
+  expectNoInjectedMarkup,
+  expectUsable,
+  HOSTILE,
+  inAddress,
+  inkOf,
+  STATIC_PAGE,
+  shows,
+  skipsBrowserTests,
+  useBrowser,
+} from "./browser.ts";
+
+const main = (page) => page.getByRole("main");
+
+/** 10 requests a second, and 50 on Tuesdays from 12:00 to 12:30. */
+function loadText(days) {
+  const rows = Array.from({ length: 48 * days }, (_, slot) => {
+    const time = new Date(Date.UTC(2026, 0, 5) + slot * 1_800_000).toISOString();
+    return `${time},${1800 * (slot % 336 === 48 + 24 ? 50 : 10)}`;
+  });
+  return ["time,count", ...rows].join("\n");
+}
+
+/** The pixels of the chart in the colour of a short slot. */
+const redPixels = async (page) => (await inkOf(page))[0].red;
+
+describe.skipIf(skipsBrowserTests)("the planner", () => {
+  const open = useBrowser();
+
+  test("opens on a sample week, and marks the slots that fell short", async (t) => {
+    const load = await readLoad(await sampleLoad().text());
+    const [{ serverHours }] = (await plan(load)).processes;
+    const [{ scores, slots }] = (await backtest(load)).processes;
+    const page = await open(t, `${STATIC_PAGE}#planner`);
+    await shows(main(page), `${formatCount(Math.round(serverHours))} server-hours`);
+    await shows(main(page), `Weekly fell short in ${scores.weekly.shortSlots} of`);
+    expect(await redPixels(page)).toBeGreaterThan(0);
+    await expectUsable(page, "planner");
+
+    await button(page, "Zoom to the worst").click();
+    const worst = slots.find(({ need, weekly }) => need - weekly === scores.weekly.worstShortfall);
+    await eventually(() =>
+      expect(Number(inAddress(page, "from"))).toBe(Date.parse(worst.time) / 1000 - 86_400),
+    );
+    await page.getByRole("radio", { name: /^Peak/ }).check();
+    await shows(main(page), `Peak fell short in ${scores.peak.shortSlots} of`);
+    await eventually(async () => expect(await redPixels(page)).toBe(0));
+  });
+
+  test("a dropped load becomes a heat map and a schedule to download", async (t) => {
+    const page = await open(t, `${STATIC_PAGE}#planner?load=file`);
+    await page.getByText("Drop a load file anywhere").waitFor();
+    await dropFile(
+      page,
+      "bad.csv",
+      `time,count\n2026-01-05 12:00,5\n2026-01-05 12:30,<img src=x>\n`,
+    );
+    await shows(page.getByRole("alert"), /line 3.*<img src=x>/);
+    await expectNoInjectedMarkup(page);
+
+    await dropFile(page, `${HOSTILE}.csv`, loadText(14));
+    await shows(page.getByRole("alert"), /service.?time/i);
+    await page.getByLabel("serviceTime").fill("400ms");
+    await page.getByLabel("threads").fill("2");
+    await page.keyboard.press("Enter");
+    const options = { serviceTime: "400ms", threads: 2 };
+    const { schedule, processes } = await plan(await readLoad(loadText(14)), options);
+    await shows(main(page), `Why ${processes[0].peakServers} servers on Tue 12:00`);
+    await shows(main(page), /Requests a second\s+50\s.*busy threads\s+20\s/s);
+    await shows(main(page), "a back-test needs 15 days");
+    await page.getByRole("grid").press("ArrowDown");
+    await shows(main(page), /on Wed 12:00\s+Requests a second\s+10\s/);
+
+    const downloading = page.waitForEvent("download");
+    await button(page, "Download the schedule").click();
+    expect(await json(await (await downloading).createReadStream())).toEqual(schedule);
+  });
+});
