@@ -17,7 +17,10 @@ std::optional<Hash64> key_from(std::string_view text) {
 }  // namespace
 
 Drafter::Drafter(std::uint64_t count, Millis oldest_ms, Millis newest_ms)
-    : count_(count), digest_{.activity = Activity::between(oldest_ms, newest_ms)} {}
+    : count_(count),
+      digest_{.activity = Activity::between(oldest_ms, newest_ms),
+              .oldest_ms = oldest_ms,
+              .newest_ms = newest_ms} {}
 
 void Drafter::add(Millis at_ms, const Event& event) {
   const LoggedEvent logged{.group = key_from(event.group),

@@ -94,6 +94,7 @@ export async function dropFile(page, name, text) {
  */
 export async function expectUsable(page, name) {
   const folder = process.env.SUMBUCKET_SCREENSHOTS;
+  await page.waitForFunction(() => !document.querySelector("[aria-busy=true]"));
   await page.evaluate(axe.source);
   for (const [colorScheme, viewport] of [
     ["dark", PHONE],

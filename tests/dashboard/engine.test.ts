@@ -68,3 +68,8 @@ test("a long trace is cut down to a screenful that keeps its peak and the chosen
   const countsOf = (rules) => rules.map(({ name, emails }) => [name, emails]);
   expect(countsOf(timeline.rivals)).toEqual(countsOf([...peers, optimum]));
 });
+
+test("an email of a clock that starts before zero has its own time", async () => {
+  const outcome = await outcomeOf(generatedTraffic([{ time: -90, type: "like" }]), {});
+  expect((await renderSend(outcome, 1)).text).toContain("31 Dec 1969, 23:58 UTC");
+});

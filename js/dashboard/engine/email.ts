@@ -28,15 +28,13 @@ export async function renderSend(
   if (!mark) return undefined;
   const { firstEvent, count, reason } = mark;
   const timesMs = outcome.trace.timesMs.subarray(firstEvent, firstEvent + count);
+  const lineAt = linesOf(outcome);
   const core = await loadPreviewCore();
   const drafter = new core.EmailDrafter(count, timesMs[0] as number, timesMs.at(-1) as number);
   try {
     for (let done = 0; done < count; done += EVENTS_PER_CALL) {
       const someTimesMs = timesMs.subarray(done, done + EVENTS_PER_CALL);
-      const lines = Array.from(someTimesMs, (_, offset) => {
-        const event = eventAt(outcome, firstEvent + done + offset);
-        return eventLine(event, JSON.stringify(event), "");
-      });
+      const lines = Array.from(someTimesMs, (_, offset) => lineAt(firstEvent + done + offset));
       drafter.add(lines.join(""), someTimesMs);
     }
     const draft: Omit<Draft, "recipient"> = drafter.draft();
@@ -47,7 +45,15 @@ export async function renderSend(
   }
 }
 
-function eventAt({ trace, isGenerated }: Outcome, index: number): EventContent {
-  const type = trace.types[trace.typeIndexes[index] as number] as string;
-  return isGenerated ? sampleEvent(type, index) : { type };
+/** Each event as the core takes it, by its index. */
+function linesOf({ trace, isGenerated }: Outcome): (index: number) => string {
+  const lineOf = (event: EventContent) => eventLine(event, JSON.stringify(event), "");
+  const byType: string[] = [];
+  return (index) => {
+    const typeIndex = trace.typeIndexes[index] as number;
+    const type = trace.types[typeIndex] as string;
+    if (isGenerated) return lineOf(sampleEvent(type, index));
+    byType[typeIndex] ??= lineOf({ type });
+    return byType[typeIndex];
+  };
 }

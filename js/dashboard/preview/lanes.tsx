@@ -1,7 +1,7 @@
 // When each rule sent: our emails as marks to pick, and the others' as ticks.
 import type { Mark } from "../engine/outcome.ts";
 import type { Span, Timeline } from "../engine/timeline.ts";
-import { formatCount, plural, traceTime } from "../format.ts";
+import { formatCompact, formatCount, plural, traceTime } from "../format.ts";
 
 /** The share of the way across that `time` is. */
 const placeOf = (time: number, [from, to]: Span): number =>
@@ -97,7 +97,8 @@ export function RivalLanes({ timeline: { rivals, span } }: { timeline: Timeline 
           <svg viewBox="0 0 1 1" preserveAspectRatio="none" aria-hidden="true">
             <path d={times.map((time) => `M${placeOf(time, span).toFixed(4)} 0v1`).join("")} />
           </svg>
-          <span>{name}</span> <b>{formatCount(emails)}</b>
+          <span>{name}</span>{" "}
+          <b>{emails < 100_000 ? formatCount(emails) : formatCompact(emails)}</b>
         </div>
       ))}
     </div>

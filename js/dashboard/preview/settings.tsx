@@ -1,5 +1,5 @@
 import { proxy } from "comlink";
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { parseDuration } from "../../core/duration.ts";
 import type { PolicySettings } from "../../core/policy.ts";
 import type { Tuning } from "../../preview/types.ts";
@@ -60,6 +60,14 @@ interface SettingsProps {
 export function Settings({ traffic, policy, defaults, onChange }: SettingsProps) {
   const [share, setShare] = useState<number>();
   const [found, setFound] = useState<{ traffic: Traffic; text: string }>();
+  // A fit that ends after the reader has moved on is dropped.
+  const inSight = useRef<Traffic>(undefined);
+  useEffect(() => {
+    inSight.current = traffic;
+    return () => {
+      inSight.current = undefined;
+    };
+  }, [traffic]);
   const { emailCost, maxWait } = defaults;
   const config = JSON.stringify({ policy: { emailCost, maxWait, ...policy } }, null, 2);
 
@@ -70,6 +78,7 @@ export function Settings({ traffic, policy, defaults, onChange }: SettingsProps)
     const onProgress = proxy((done: number) => isUnderWay && setShare(done));
     try {
       const tuning = await slowEngine(traffic).tune({ policy }, onProgress);
+      if (inSight.current !== traffic) return;
       // Only what it fitted, as the sliders may have moved since.
       const start = { ...defaults, ...policy };
       const fitted = Object.entries(tuning.policy).filter(([name, value]) => value !== start[name]);

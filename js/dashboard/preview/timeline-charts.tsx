@@ -77,10 +77,11 @@ const PANELS: Panel[] = [
 ];
 
 /** The day is named where it changes. */
-export const utcLabels = (times: number[]): string[] =>
+const utcLabels = (times: number[]): string[] =>
   times.map((time, index) => {
     const isNewDay = index === 0 || traceDay(time) !== traceDay(times[index - 1] as number);
-    return traceTime(time) + (isNewDay ? `\n${traceDay(time)}` : "");
+    const withSeconds = times.some((tick) => tick % 60 !== 0);
+    return traceTime(time, { withSeconds }) + (isNewDay ? `\n${traceDay(time)}` : "");
   });
 
 interface TimelineChartsProps {

@@ -148,7 +148,7 @@ function seriesOf({ color, look }: Line): uPlot.Series {
     return { stroke, paths: () => null, points: { show: true, size: 6, fill: stroke } };
   return {
     stroke,
-    width: look === "line" ? 1.75 : 1,
+    width: look === "line" ? 1.25 : 1,
     paths: uPlot.paths.stepped?.({ align: 1 }),
     points: { show: false },
     ...(look === "area" && { fill: () => `${stroke()}40` }),
