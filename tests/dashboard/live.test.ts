@@ -62,7 +62,9 @@ describe.skipIf(skipsBrowserTests)("the live view", () => {
   test.for(RUNTIMES)(
     "on $name, the printed link leads to a storm in the inbox",
     async (runtime, t) => {
-      const launched = launchService(sandboxOf(t), runtime, { flags: [] });
+      // Held until it is flushed, however slow the machine.
+      const env = { SUMBUCKET_CONFIG: JSON.stringify({ policy: { minWait: "10m" } }) };
+      const launched = launchService(sandboxOf(t), runtime, { flags: [], env });
       const page = await open(t, (await launched.printed(/^Dashboard: (\S+)$/m))[1]);
       await shows(emailBody(page), "events in");
       await eventually(() => expect(page.url()).not.toContain("token"));
@@ -71,12 +73,13 @@ describe.skipIf(skipsBrowserTests)("the live view", () => {
       await shows(main(page), "No accounts yet");
       await button(page, "Send a storm").click();
       await page.getByText("Sent 2,001 events").waitFor();
-      await shows(region(page, "Stream default"), /events waiting.*Next email in/s);
+      await shows(region(page, "Stream default"), /2,001 events waiting.*Next email in.*min-wait/s);
       if (runtime === NODE) await expectUsable(page, "account");
       await button(page, "Flush now").click();
       await shows(region(page, "Delivery log"), /sent\s+flush/);
 
       await button(page, "Send one event").click();
+      await page.getByText("Sent", { exact: true }).waitFor();
       await link(page, "Inbox").click();
       await link(page, /^[\d,]+ events in/)
         .first()
