@@ -13,6 +13,12 @@ const ROOMY_MARKS = 40;
 /** Of the width, even on a phone, that a mark's count needs. */
 const LABEL_SHARE = 0.1;
 
+/** On a narrow screen the email is below the charts, where a tap would seem to do nothing. */
+function revealEmail(): void {
+  const reader = document.querySelector(".reader");
+  if (reader && reader.getBoundingClientRect().top > innerHeight) reader.scrollIntoView();
+}
+
 /** By an email's number. */
 export interface EmailPicker {
   at: number;
@@ -80,7 +86,10 @@ export function OurLane(props: { timeline: Timeline; picker: EmailPicker }) {
               aria-selected={mark.number === at}
               title={`Email ${mark.number}: ${plural(mark.count, "event")} at ${traceTime(mark.time)}`}
               data-count={formatCount(mark.count)}
-              onClick={() => pick(mark.number)}
+              onClick={() => {
+                pick(mark.number);
+                revealEmail();
+              }}
             />
           ))}
         </div>

@@ -151,7 +151,7 @@ export function TimelineCharts({ timeline, now, onZoom, picker }: TimelineCharts
       ))}
       <div class="panel-head">
         <h2>When others would send</h2>
-        <span class="muted grow">models of their rules; a tick for each email</span>
+        <span class="muted grow">by models of their rules</span>
       </div>
       {rivalLanes}
     </div>
