@@ -5,7 +5,7 @@ const SENT: Record<string, string> = {
   first: "It was the first event, and a first event never waits.",
   quiet: "It came after a quiet spell, so it did not wait.",
   sparse: "The next event was not expected soon enough to be worth waiting for.",
-  "rate-fell": "The bucket stayed open while events kept coming, and went once they slowed.",
+  "rate-fell": "The bucket was held open for more events, and went when no more came in time.",
   "max-wait": "More events were expected, but the oldest had waited as long as maxWait allows.",
   "min-wait": "It would have gone sooner, but minWait held it.",
   budget: "It would have gone sooner, but the limit on emails held it.",
