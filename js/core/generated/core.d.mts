@@ -2,6 +2,7 @@
 interface WasmModule {
 }
 
+type EmbindString = ArrayBuffer|Uint8Array|Uint8ClampedArray|Int8Array|string;
 export interface ClassHandle {
   isAliasOf(other: ClassHandle): boolean;
   delete(): void;
@@ -19,12 +20,20 @@ export interface SeriesRows extends ClassHandle {
   nextPage(): any;
 }
 
+export interface EmailDrafter extends ClassHandle {
+  add(lines: EmbindString, timesMs: any): void;
+  draft(): any;
+}
+
 interface EmbindModule {
   SendRows: {
     new(_0: any, _1: any): SendRows;
   };
   SeriesRows: {
     new(_0: any, _1: any): SeriesRows;
+  };
+  EmailDrafter: {
+    new(_0: number, _1: number, _2: number): EmailDrafter;
   };
   forgetCached(cacheToken: number): void;
   setCacheBytes(bytes: number): void;
@@ -54,6 +63,12 @@ interface EmbindModule {
   addressNotify(input: any, args: any): any;
   addressWake(input: any, args: any): any;
   addressSettle(input: any, args: any): any;
+  capacityPlan(job: any): any;
+  capacityBacktest(job: any): any;
+  capacityFollow(job: any, nowMs: any): any;
+  capacityDue(query: any, atMs: any): any;
+  capacityStep(memory: any, input: any): any;
+  capacityRetryAt(failure: any): any;
   indexReport(input: any, args: any): any;
   indexWake(input: any, args: any): any;
   indexAccounts(input: any, args: any): any;
@@ -66,6 +81,7 @@ interface EmbindModule {
   checkPolicy(settings: any): any;
   summarizeTrace(trace: any, policy: any): any;
   compareTrace(trace: any, policy: any): any;
+  rivalSends(trace: any, policy: any): any;
   tuneTrace(trace: any, policy: any, onProgress: any): any;
   reasonName(number: number): any;
   topicPublish(input: any, args: any): any;
