@@ -1,6 +1,6 @@
 import Papa from "papaparse";
 import { simplify } from "./columns.ts";
-import type { Position } from "./complaint.ts";
+import { type Position, quoteList } from "./complaint.ts";
 import { isTimeOfDay } from "./dates.ts";
 import { cleanCell, isDecoration, type Layout } from "./layout.ts";
 import { type BlockReader, countLineFeeds, MAX_ROW_LENGTH } from "./text.ts";
@@ -91,6 +91,13 @@ export class TableReader implements BlockReader {
     const timeText = cleanCell(cells[time]);
     // An account such as "#general" in the first column does not make its row a comment.
     if (time > 0 && looksLikeTime(timeText)) return false;
-    return isDecoration(cells.join(delimiter)) || timeText === header?.[time];
+    if (isDecoration(cells.join(delimiter))) return true;
+    if (!header || timeText !== header[time]) return false;
+    const spelling = (names: string[]) =>
+      names.map(cleanCell).join().replace(/,+$/, "").toLowerCase();
+    if (spelling(cells) === spelling(header)) return true;
+    throw this.#position.complain(
+      `the columns change from ${quoteList(header)} to ${quoteList(cells)}; files that are read as one need the same header`,
+    );
   }
 }
