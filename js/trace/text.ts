@@ -44,7 +44,8 @@ export async function readBlocks(
 ): Promise<void> {
   let reader: BlockReader | undefined;
   for await (const block of textBlocks(source)) {
-    const text = reader ? block : block.replace(/^\uFEFF/, "");
+    // Where files were joined, each may bring its byte order mark.
+    const text = block.replaceAll("\uFEFF", "");
     reader ??= choose(text);
     reader.push(text);
     afterBlock();

@@ -25,6 +25,10 @@ test.for([
   ],
   ["a pivot table", `time,count\n${A},1200\n${B},60\n${C},0\nGrand Total,1260`],
   ["a rate", `time,req/s\n${A},4\n${B},0.2\n${C},0`],
+  [
+    "joined exports that each have a byte order mark",
+    `\uFEFF"Time","Hits"\n${A},1200\n\uFEFF"Time","Hits"\n${B},60\n${C},0`,
+  ],
   ["overlapping exports", `time,count\n${A},1200\n${B},60\ntime,count\n${B},60\n${C},0`],
   [
     "a row for each host",
