@@ -67,14 +67,15 @@ export class LoadCollector {
     this.#mayUseDecimalComma = true;
   }
 
-  /** `names` is as `findLoadColumns` takes it, and the same for every row. */
-  addRow(time: Cell, cells: Cell[], names: string[] | undefined): void {
+  /** `names` is as `findLoadColumns` takes it, and may grow. A cell is null if a record lacks it. */
+  addRow(time: Cell, cells: (Cell | null)[], names: string[] | undefined): void {
     const index = this.size++;
     if (index === MAX_EVENTS) {
       const cause = "a table holds at most 10,000,000 rows; export counts per interval";
       throw new SumbucketError("too-large", cause);
     }
-    const { counts, duration, process } = this.#columns ?? this.#findColumns(cells, names);
+    const known = (names?.length ?? 0) > this.#names.length ? undefined : this.#columns;
+    const { counts, duration, process } = known ?? this.#findColumns(cells, names, index);
     this.#timesMs.push(this.#times.read(time, index) ?? Number.NaN);
     if (this.#options.timeZone) this.#isLocal.push(isLocal(time));
     this.#counts.forEach((column, at) => {
@@ -82,7 +83,8 @@ export class LoadCollector {
     });
     if (duration >= 0) this.#addDuration(cells[duration] ?? "");
     // A dyno is named after its process type, as in web.1.
-    const name = process < 0 ? undefined : String(cells[process] ?? "").replace(/\.\d+$/, "");
+    const isNamed = process >= 0 && cells[process] !== null;
+    const name = isNamed ? String(cells[process] ?? "").replace(/\.\d+$/, "") : undefined;
     this.#entry(this.#rows, name, () => []).push(index);
   }
 
@@ -116,13 +118,26 @@ export class LoadCollector {
     return { series: series.sort((a, b) => (a.process < b.process ? -1 : 1)) };
   }
 
-  #findColumns(cells: Cell[], names: string[] | undefined): LoadColumns {
-    const columns = findLoadColumns(names, cells.map(String), this.#options, this.#position);
+  /** A role keeps its column. One that gets its column late is unknown in the rows before. */
+  #findColumns(
+    cells: (Cell | null)[],
+    names: string[] | undefined,
+    rowsBefore: number,
+  ): LoadColumns {
+    const texts = cells.map((cell) => String(cell ?? ""));
+    const columns = findLoadColumns(names, texts, this.#options, this.#position);
+    const { counts = [], duration = -1, process = -1 } = this.#columns ?? {};
+    if (counts.length > 0) columns.counts = counts;
+    if (duration >= 0) columns.duration = duration;
+    if (process >= 0) columns.process = process;
     this.#names = names ?? [];
     this.#unit = this.#options.durationUnit ?? unitInName(this.#names[columns.duration] ?? "");
     this.#counts = columns.counts.map(
-      () => new NumberColumn("count", this.#options, this.#position),
+      (_, at) => this.#counts[at] ?? new NumberColumn("count", this.#options, this.#position),
     );
+    for (const column of [...this.#counts, ...(columns.duration < 0 ? [] : [this.#durations])]) {
+      while (column.values.length < rowsBefore) column.add("");
+    }
     this.#columns = columns;
     return columns;
   }

@@ -13,6 +13,9 @@ import { type Cell, LoadCollector } from "./collector.ts";
 import { isProcessName, type Load, type LoadOptions, PROCESS_HINT } from "./load.ts";
 import { isRouterLog, routerLogReader } from "./router-log.ts";
 
+/** Keys that later records bring are looked at until there are this many. */
+const MAX_KEYS = 100;
+
 /** Reads router lines, a table or JSON, whichever the first block shows it to be. */
 export async function readLoad(source: TraceSource, options: LoadOptions = {}): Promise<Load> {
   checkOptions(options);
@@ -46,7 +49,7 @@ function tableReader(
   return new TableReader(layout, { read, finish() {} }, position);
 }
 
-/** An object is a row whose header is the first one's keys; an array, a row with none. */
+/** An object is a row whose header is the keys seen so far; an array, a row with none. */
 function recordReader(
   options: LoadOptions,
   collector: LoadCollector,
@@ -71,6 +74,11 @@ function recordReader(
         return collector.addRow(cells[0] ?? "", cells, undefined);
       }
       columns ??= columnsOf(item);
+      for (const key in item) {
+        if (columns.keys.length >= MAX_KEYS || columns.keys.includes(key)) continue;
+        columns.keys.push(key);
+        columns.names = [...columns.names, key];
+      }
       const cells = columns.keys.map((key) => cellOf(item[key] ?? valueAt(item, key.split("."))));
       collector.addRow(cells[columns.time] ?? "", cells, columns.names);
     },
@@ -78,7 +86,8 @@ function recordReader(
   };
 }
 
-function cellOf(value: unknown): Cell {
+function cellOf(value: unknown): Cell | null {
+  if (value === undefined) return null;
   if (typeof value === "number") return value;
   return typeof value === "string" ? value.trim() : (JSON.stringify(value ?? undefined) ?? "");
 }

@@ -160,6 +160,24 @@ test("a time with an offset is not moved by the zone", async () => {
   expect(await read(text, { timeZone: "Asia/Tokyo" })).toEqual(await read(text));
 });
 
+test("a key that the first record lacks is still read", async () => {
+  const records = [
+    { time: A },
+    { time: B, count: 7, serviceTime: "20ms" },
+    { time: B, count: 70, process: "worker" },
+    { time: C, count: 0 },
+  ];
+  expect(
+    await read(records.map((one) => JSON.stringify(one)).join("\n"), { interval: "5m" }),
+  ).toEqual({
+    web: [
+      [5, 5, 7, 20],
+      [10, 5, 0, NaN],
+    ],
+    worker: [[5, 5, 70, NaN]],
+  });
+});
+
 const fiveThenOne = [
   ...counts(1, () => 5, 5 * MINUTE),
   ...counts(1, () => 1, MINUTE, MONDAY_MS + DAY),
