@@ -7,6 +7,7 @@ import { TIME_UNITS, type TimeUnit } from "../trace/options.ts";
 import { noteSpreadsheetDays, RELATIVE_CLOCK_LIMIT_MS, TimeReader } from "../trace/times.ts";
 import { MAX_EVENTS } from "../trace/trace.ts";
 import {
+  describesRequest,
   findLoadColumns,
   isRateName,
   type LoadColumns,
@@ -194,7 +195,8 @@ export class LoadCollector {
   #checkAreRequests({ duration, spareNumbers }: LoadColumns): void {
     if (spareNumbers.length === 0 || this.#options.durationColumn !== undefined) return;
     const isDoubtful =
-      duration < 0 || !spareNumbers.every((name) => /status|code|id$|bytes|size/i.test(name));
+      !spareNumbers.every(describesRequest) ||
+      (duration < 0 && new Set(this.#timesMs).size === this.#timesMs.length);
     if (!isDoubtful || !isEvenlySpaced(this.#timesMs)) return;
     throw new SumbucketError(
       "invalid",

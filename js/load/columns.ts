@@ -1,5 +1,5 @@
 // Which of a load file's columns hold what.
-import { indexOfName, simplify } from "../trace/columns.ts";
+import { findColumn, indexOfName, simplify } from "../trace/columns.ts";
 import { type Position, quote, quoteList } from "../trace/complaint.ts";
 import { parseNumber } from "../trace/numbers.ts";
 import type { TimeUnit } from "../trace/options.ts";
@@ -87,10 +87,20 @@ export function findLoadColumns(
   if (process < 0) process = find("process");
   if (counts.length === 0) counts = [find("count", holdsAmounts)].filter((index) => index >= 0);
   const spare = names.flatMap((name, i) => (name !== "" && isFree(i) && isNumber(i) ? [i] : []));
-  // Beside a time alone, one column of numbers is the count, whatever it is called.
+  // Beside a time alone, one column of numbers is the count, under almost any name.
   const isAlone = names.filter(Boolean).length === 1 && spare.length === 1;
-  if (isAlone) return { counts: spare, duration, process, spareNumbers: [] };
-  return { counts, duration, process, spareNumbers: spare.map((index) => names[index] as string) };
+  const spareNumbers = spare.map((index) => names[index] as string);
+  if (!isAlone || spareNumbers.some(describesRequest))
+    return { counts, duration, process, spareNumbers };
+  return { counts: spare, duration, process, spareNumbers: [] };
+}
+
+/** A column whose numbers say something of one request, and count none. */
+export function describesRequest(name: string): boolean {
+  return (
+    /status|code|bytes|size|(?:^|[^a-z]|request|trace)id$/.test(inWords(name)) ||
+    findColumn([name], "account", {}) >= 0
+  );
 }
 
 export function unitInName(name: string): TimeUnit | undefined {

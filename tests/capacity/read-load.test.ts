@@ -178,6 +178,11 @@ test("a key that the first record lacks is still read", async () => {
   });
 });
 
+test.for(["status", "user_id", "account"])("a lone %s is no count", async (name) => {
+  const rows = [0, 0, 1, 2, 2].map((minutes) => [at(minutes), 200]);
+  expect(await read(csv(rows, `time,${name}`))).toEqual({ web: [[0, 5, 5, NaN]] });
+});
+
 const fiveThenOne = [
   ...counts(1, () => 5, 5 * MINUTE),
   ...counts(1, () => 1, MINUTE, MONDAY_MS + DAY),
