@@ -84,7 +84,10 @@ export function findLoadColumns(
     !/^(?:service|request|req)$/.test(simplify(names[index] ?? "")) ||
     /^\d/.test(firstRow[index] ?? "");
   if (duration < 0) duration = find("duration", holdsAmounts);
-  if (process < 0) process = find("process");
+  // Beside an account, as in a trace for `replay`, a type is the event's.
+  const hasAccount = findColumn(names, "account", {}) >= 0;
+  const namesProcess = (index: number) => !hasAccount || simplify(names[index] ?? "") !== "type";
+  if (process < 0) process = find("process", namesProcess);
   if (counts.length === 0) counts = [find("count", holdsAmounts)].filter((index) => index >= 0);
   const spare = names.flatMap((name, i) => (name !== "" && isFree(i) && isNumber(i) ? [i] : []));
   // Beside a time alone, one column of numbers is the count, under almost any name.

@@ -183,6 +183,11 @@ test.for(["status", "user_id", "account"])("a lone %s is no count", async (name)
   expect(await read(csv(rows, `time,${name}`))).toEqual({ web: [[0, 5, 5, NaN]] });
 });
 
+test("the types in a trace of events are not process types", async () => {
+  const trace = `time,account,type\n${A},ann,order.shipped\n${A},bob,like`;
+  expect(await read(trace)).toEqual({ web: [[0, 5, 2, NaN]] });
+});
+
 const fiveThenOne = [
   ...counts(1, () => 5, 5 * MINUTE),
   ...counts(1, () => 1, MINUTE, MONDAY_MS + DAY),
