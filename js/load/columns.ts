@@ -28,7 +28,7 @@ const UNITS: [TimeUnit, RegExp][] = [
   ["s", /(?:^|[^a-z])(?:s|secs?)\W*$|seconds/],
 ];
 const RATES: [string, RegExp][] = [
-  ["1s", /\b[rqt]ps\b|(?:per|\/) ?(?:s|sec|second)\b/],
+  ["1s", /\b[rqt]ps\b|(?:per|\/) ?(?:s|sec|second)\b|\breq(?:uest)?s? sec$/],
   ["1m", /\brpm\b|(?:per|\/) ?(?:m|min|minute)\b/],
   ["1h", /(?:per|\/) ?(?:h|hr|hour)\b/],
 ];

@@ -24,6 +24,7 @@ test.for([
     "\uFEFFLast\r\n\r\nDate;Time;Requests\r\n5.2.2024;00:00;1.200,0\r\n5.2.2024;00:05;60\r\n5.2.2024;00:10;0\r\n;;",
   ],
   ["a pivot table", `time,count\n${A},1200\n${B},60\n${C},0\nGrand Total,1260`],
+  ["a rate in snake case", `time,req_sec\n${A},4\n${B},0.2\n${C},0`],
   ["a rate", `time,req/s\n${A},4\n${B},0.2\n${C},0`],
   [
     "joined exports that each have a byte order mark",
