@@ -31,7 +31,9 @@ import { RequestBins } from "./requests.ts";
 export type Cell = string | number;
 
 const UNIT_MS: Record<TimeUnit, number> = { s: 1000, ms: 1, us: 1e-3, ns: 1e-6 };
-const WITH_UNIT = /^(.*\d) ?([mun]?s)$/i;
+const WITH_UNIT = /^([^a-z]*\d(?:e[+-]?\d+)?) ?([muµμn]?s)$/i;
+/** As SQL prints the difference of two times. */
+const CLOCK = /^(\d+):([0-5]\d):([0-5]\d(?:\.\d+)?)$/;
 
 /** Makes a load of the rows or router lines that a format's reader finds. */
 export class LoadCollector {
@@ -145,7 +147,16 @@ export class LoadCollector {
 
   #addDuration(cell: Cell): void {
     const [, amount = cell, ownUnit] = WITH_UNIT.exec(String(cell)) ?? [];
-    const unit = (ownUnit?.toLowerCase() as TimeUnit | undefined) ?? this.#unit;
+    const mayBeLong = !ownUnit && typeof cell === "string" && /[:a-z]/i.test(cell);
+    const longMs = mayBeLong
+      ? parseDuration(cell.replace(CLOCK, "$1h$2m$3s"), { exact: true })
+      : undefined;
+    if (longMs !== undefined) {
+      this.#durations.add(longMs);
+      return;
+    }
+    const unit =
+      (ownUnit?.toLowerCase().replace(/[µμ]/, "u") as TimeUnit | undefined) ?? this.#unit;
     if (!unit && parseNumber(String(cell)) !== undefined) {
       const remedy = `give --duration-unit ${TIME_UNITS.join("|")}`;
       throw this.#position.complain(`the duration ${quote(String(cell))} has no unit; ${remedy}`);

@@ -99,6 +99,8 @@ test.for([
   ["time,Duration (s)", 0.1, 0.3],
   ["time,responseTimeMs", 100, 300],
   ["time,latency", "100ms", "0.3 s"],
+  ["time,elapsed", "100000µs", "0m0.3s"],
+  ["time,runtime", "00:00:00.1", "00:00:00.3"],
 ])("single requests under %s", async ([header, one, other]) => {
   expect(
     await read(
