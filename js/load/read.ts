@@ -25,7 +25,7 @@ export async function readLoad(source: TraceSource, options: LoadOptions = {}): 
     source,
     (head) =>
       isRouterLog(head)
-        ? routerLogReader(collector, position)
+        ? routerLogReader(collector, position, options)
         : (jsonReaderFor(head, options, recordReader(options, collector, position), position) ??
           tableReader(head, options, collector, position)),
     () => options.onProgress?.(collector.size),

@@ -3,6 +3,7 @@
 import type { Position } from "../trace/complaint.ts";
 import { type BlockReader, lineReader } from "../trace/text.ts";
 import type { LoadCollector } from "./collector.ts";
+import type { LoadOptions } from "./load.ts";
 
 const ROUTER = /\bheroku\W{1,3}router\b|\sconnect=\S*\s+service=/;
 const APP = /^\S+ app\[/;
@@ -16,14 +17,29 @@ export function isRouterLog(head: string): boolean {
   return /\sservice=[\d.]+ms\b|^\S+ (?:heroku|app)\[[\w.-]+\]: /m.test(head);
 }
 
-export function routerLogReader(collector: LoadCollector, position: Position): BlockReader {
-  return lineReader(position, (line) => {
+export function routerLogReader(
+  collector: LoadCollector,
+  position: Position,
+  { onNote }: LoadOptions,
+): BlockReader {
+  let others = 0;
+  const lines = lineReader(position, (line) => {
     const service = SERVICE.exec(line);
-    if (!service || APP.test(line) || !(ROUTER.test(line) || DYNO.test(line))) return;
+    if (!service || APP.test(line) || !(ROUTER.test(line) || DYNO.test(line))) {
+      if (line.trim() !== "") others++;
+      return;
+    }
     // Its service time is the life of the connection, which holds no thread.
     if (WEB_SOCKET.test(line)) return;
     const time = TIME.exec(line.slice(0, service.index))?.[0];
     if (!time) throw position.complain("the router line has no time such as 2024-01-05T12:30:00Z");
     collector.addRequest(time, DYNO.exec(line)?.[1], Number(service[1] ?? Number.NaN));
   });
+  return {
+    push: lines.push,
+    finish() {
+      lines.finish();
+      if (others > 0) onNote?.(`lines skipped as not the router's: ${others.toLocaleString("en")}`);
+    },
+  };
 }

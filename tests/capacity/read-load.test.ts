@@ -191,6 +191,14 @@ test("the types in a trace of events are not process types", async () => {
   expect(await read(trace)).toEqual({ web: [[0, 5, 2, NaN]] });
 });
 
+test("a table that was joined to a router log is not dropped in silence", async () => {
+  const notes = [];
+  await read(`${routerLine(at(0), 100)}\n\ntime,count\n${A},9\n`, {
+    onNote: (note) => notes.push(note),
+  });
+  expect(notes).toEqual(["lines skipped as not the router's: 2"]);
+});
+
 const fiveThenOne = [
   ...counts(1, () => 5, 5 * MINUTE),
   ...counts(1, () => 1, MINUTE, MONDAY_MS + DAY),
