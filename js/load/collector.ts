@@ -130,7 +130,8 @@ export class LoadCollector {
     const texts = cells.map((cell) => String(cell ?? ""));
     const columns = findLoadColumns(names, texts, this.#options, this.#position);
     const { counts = [], duration = -1, process = -1 } = this.#columns ?? {};
-    if (counts.length > 0) columns.counts = counts;
+    // One request with a "total" of its own does not turn a log into counts.
+    if (counts.length > 0 || this.#names.some(Boolean)) columns.counts = counts;
     if (duration >= 0) columns.duration = duration;
     if (process >= 0) columns.process = process;
     this.#names = names ?? [];

@@ -199,6 +199,14 @@ test("a table that was joined to a router log is not dropped in silence", async 
   expect(notes).toEqual(["lines skipped as not the router's: 2"]);
 });
 
+test("a number that only a later request has is no count", async () => {
+  const records = [
+    { time: A, ms: 10 },
+    { time: A, ms: 30, total: 39 },
+  ];
+  expect(await read(JSON.stringify(records))).toEqual({ web: [[0, 5, 2, 20]] });
+});
+
 const fiveThenOne = [
   ...counts(1, () => 5, 5 * MINUTE),
   ...counts(1, () => 1, MINUTE, MONDAY_MS + DAY),
