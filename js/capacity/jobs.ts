@@ -99,9 +99,10 @@ function historyText(coverage: Coverage | undefined): string {
     (coverage?.slots ?? 0) < 48
       ? `${(coverage?.slots ?? 0) / 2} hours`
       : `${days(coverage?.slots)} days`;
-  return coverage?.knownSlots === coverage?.slots
-    ? span
-    : `${span}, with data for ${days(coverage?.knownSlots)}`;
+  if (!coverage || coverage.knownSlots === coverage.slots) return span;
+  // The dates give away one mistyped time.
+  const { from, to } = spanOf(coverage);
+  return `${span}, from ${from.slice(0, 10)} to ${to.slice(0, 10)}, with data for ${days(coverage.knownSlots)}`;
 }
 
 export function tooLittleHistory(

@@ -79,6 +79,8 @@ describe("plan", () => {
       /spans 3 days, .*needs 7 days.*Export/,
     );
     await expect(backtest(week, { serviceTime })).rejects.toThrow(/needs 15 days/);
+    const mistyped = await readLoad(`${csv(counts(7, rush))}\n2025-02-05T00:00:00Z,1`);
+    await expect(plan(mistyped, { serviceTime })).rejects.toThrow(/from 2024-02-05 to 2025-02-05/);
   });
 
   test.for([
