@@ -6,6 +6,7 @@ import { causeText, type Due, dueAt } from "../capacity/due.ts";
 import { floorSchema, zoneSchema } from "../capacity/options.ts";
 import { parseSchedule, type Window } from "../capacity/schedule.ts";
 import { invalid, messageOf, SumbucketError } from "../core/errors.ts";
+import { isTimeZone } from "../core/time-zone.ts";
 import { instantOf } from "../load/local-times.ts";
 import { loadPreviewCore } from "../preview/core.ts";
 import { HEROKU_URL } from "../scaling/destinations.ts";
@@ -92,7 +93,9 @@ async function runScale(windows: Window[], name: string, flags: ScaleFlags): Pro
 function readWindows(path: string): Promise<Window[]> {
   return withProgress((progress) =>
     readInput([path], progress, "bytes", async (source) => {
-      const given = parseJson(await text(limited(source)));
+      const json = await text(limited(source));
+      const given = parseJson(json);
+      refuseRepeatedZones(json);
       // All that `plan --json` prints will do too.
       return parseSchedule(isObject(given) && isObject(given.schedule) ? given.schedule : given);
     }),
@@ -114,6 +117,17 @@ function parseJson(json: string): unknown {
     return JSON.parse(json);
   } catch (error) {
     throw new SumbucketError("invalid", `not JSON in UTF-8: ${messageOf(error)}`);
+  }
+}
+
+/** `JSON.parse` keeps only the last list of a zone, and the others' spikes would go unserved. */
+function refuseRepeatedZones(json: string): void {
+  const seen = new Set<string>();
+  for (const [, key = ""] of json.matchAll(/"([\w/+-]{1,64})"\s*:\s*\[/g)) {
+    if (seen.has(key) && key !== "days" && isTimeZone(key)) {
+      throw invalid(key, "comes twice; put its windows in one list");
+    }
+    seen.add(key);
   }
 }
 

@@ -48,6 +48,14 @@ test("--backtest --slots prints time,servers from day 15 on", () => {
   expect(lines).toHaveLength(1 + 2 * 48);
 });
 
+test("a zone that a schedule has twice is refused, and not half lost", () => {
+  const zone = (web) => `"Europe/Paris": [{"duration": "0900-1000", "web": ${web}}]`;
+  expect(sumbucket(["scale", "-"], `{${zone(60)}, ${zone(5)}}`)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("Europe/Paris comes twice"),
+  });
+});
+
 test.for([
   [["plan", "-"], "--service-time is required"],
   [["plan", "-", "--service-time", "1s", "--threads", "web=x"], "--threads must be a number"],
