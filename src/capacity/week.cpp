@@ -10,8 +10,10 @@ namespace {
 
 constexpr int kProfileWeeks = 4;
 constexpr int kMarginDays = 28;
-// A rise is believed once it has lasted two days of three, and a fall after four of seven.
-constexpr int kRiseDays = 3;
+// A rise is believed once it has lasted three days of five, and a fall after four of seven.
+// Days are counted back from the history's end, so one freak day may touch two of them.
+constexpr int kRiseDays = 5;
+constexpr int kFewestTrendDays = 3;
 constexpr int kFallDays = 7;
 // A slot seen only once, with less than this share of other days' load, is taken as an outage.
 constexpr double kOutageShare = 0.1;
@@ -44,7 +46,7 @@ class TrendVotes {
     all_.add(actual / typical);
   }
   double trend() const {
-    if (all_.size() < kRiseDays) return 1;
+    if (all_.size() < kFewestTrendDays) return 1;
     return std::min(std::max(newest_.median_or(1), all_.median_or(1)), kLargestTrend);
   }
 

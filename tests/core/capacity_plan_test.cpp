@@ -107,6 +107,16 @@ TEST_CASE("One outage, freak day or hole does not bend the plan, wherever it fal
   }
 }
 
+TEST_CASE("A freak day does not bend the plan, whenever the history ends") {
+  for (int start = 23 * kDaySlots; start <= 27 * kDaySlots; start += 6) {
+    const std::vector<Sample> samples = samples_of(28, [&](int slot) {
+      return rush_hour(slot) * (slot >= start && slot < start + kDaySlots ? 8 : 1);
+    });
+    CAPTURE(start);
+    CHECK(servers_of(plan_of(samples)) == rush_week());
+  }
+}
+
 TEST_CASE("The spike stays at 17:00 on the local clocks when they change") {
   // New York, where they went forward on 2024-03-10.
   const Zone zone({{0, -5 * kHourMs}, {1'710'054'000'000, -4 * kHourMs}});
