@@ -12,10 +12,16 @@ nav { display: flex; flex-wrap: wrap; gap: 4px 16px; padding: 14px 0; font-size:
 nav span { margin-right: auto }
 pre { white-space: pre-wrap; background: #8882; padding: 12px; border-radius: 8px }
 iframe { box-sizing: border-box; width: 100%; height: 70vh; border: 1px solid #8884; border-radius: 8px }
-fieldset { margin: 16px 0; padding: 8px 16px 12px; border: 1px solid #8884; border-radius: 8px }
-legend { font-weight: 600 }
+fieldset { min-width: 0; margin: 16px 0; padding: 0 14px 4px; border: 1px solid #8884; border-radius: 8px }
+fieldset p { display: flex; flex-wrap: wrap; align-items: baseline; gap: 8px 12px; margin: 12px 0 }
+legend { padding: 0 4px; font-weight: 600 }
+label { display: inline-flex; align-items: baseline; gap: 8px }
 input, select, button { font: inherit; accent-color: var(--accent) }
-input, select { max-width: 100%; padding: 6px 8px; border: 1px solid #8888; border-radius: 6px }
+input, select { flex: none; margin: 0; padding: 6px 8px; border: 1px solid #8888; border-radius: 6px;
+  background: Canvas; color: CanvasText }
+select[name=timeZone] { width: 100%; max-width: 20em }
+[role=status], [role=alert] { padding: 10px 14px; border-radius: 8px; background: #2f9e4426 }
+[role=alert] { background: #e0313126 }
 button { padding: 10px 20px; border: 1px solid #8888; border-radius: 8px; font-weight: 600;
   cursor: pointer; background: none; color: inherit }
 button.primary { border-color: var(--brand); background: var(--brand); color: var(--on-brand) }`;

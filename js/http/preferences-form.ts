@@ -43,10 +43,10 @@ export function preferencesForm(
 </fieldset>
 <fieldset><legend>Quiet hours</legend>
 <p>${choice("checkbox", "quiet", "on", !!quietHours, "Hold all but urgent email")}</p>
-<p>${time("quietFrom", "from", quietHours?.from)} ${time("quietTo", "until", quietHours?.to)}</p>
+<p>${time("quietFrom", "From", quietHours?.from)} ${time("quietTo", "Until", quietHours?.to)}</p>
 </fieldset>
 <fieldset><legend>Time zone</legend><p>${select("timeZone", "Time zone", [...zones], timeZone)}</p></fieldset>
-${types.length > 0 && html`<fieldset><legend>Mute</legend>${types.map(mute)}</fieldset>`}
+${types.length > 0 && html`<fieldset><legend>Send nothing about</legend>${types.map(mute)}</fieldset>`}
 <p><button class="primary" name="action" value="save">Save</button></p>
 </form>`;
 }
