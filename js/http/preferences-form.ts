@@ -1,10 +1,23 @@
 import { html } from "hono/html";
 import { LIMITS } from "../api/limits.ts";
 import { type Preferences, WEEKDAYS } from "../api/schemas/recipients.ts";
-import type { AccountSettings } from "../api/schemas/settings.ts";
+import type { SumbucketError } from "../core/errors.ts";
+import { isTimeZone } from "../core/time-zone.ts";
 import type { Markup } from "../mail/markup.ts";
 
 const SUGGESTED = { digestAt: "09:00", quietFrom: "22:00", quietTo: "08:00" };
+
+const FIELD_NAMES: Record<string, string> = {
+  timeZone: "the time zone",
+  "digest.at": "the time of digests",
+  "quietHours.from": "the start of quiet hours",
+  "quietHours.to": "the end of quiet hours",
+};
+
+/** The API's complaint, in the form's words. */
+export function formComplaint({ field = "", message }: SumbucketError): string {
+  return message.replace(field, FIELD_NAMES[field] ?? field);
+}
 
 export function actionButton(action: string, label: string): Markup {
   return html`<form method="post"><p><button name="action" value="${action}">${label}</button></p></form>`;
@@ -26,10 +39,11 @@ function time(name: keyof typeof SUGGESTED, label: string, value = SUGGESTED[nam
 
 /** `recentTypes` are offered for muting, beside those that are muted. */
 export function preferencesForm(
-  { quietHours, digest, mutedTypes }: Preferences,
-  timeZone: string,
+  { timeZone: chosenZone, quietHours, digest, mutedTypes }: Preferences,
+  zoneInForce: string,
   recentTypes: string[],
 ): Markup {
+  const timeZone = chosenZone && isTimeZone(chosenZone) ? chosenZone : zoneInForce;
   const zones = new Set([timeZone, "UTC", ...Intl.supportedValuesOf("timeZone")]);
   const types = [...new Set([...mutedTypes, ...recentTypes])].slice(0, LIMITS.mutedTypes).sort();
   const mute = (type: string): Markup =>
@@ -52,7 +66,7 @@ ${types.length > 0 && html`<fieldset><legend>Send nothing about</legend>${types.
 }
 
 /** Unchecked: the API checks it. */
-export function readPreferencesForm(form: URLSearchParams): AccountSettings {
+export function readPreferencesForm(form: URLSearchParams): Preferences {
   const field = (name: string): string => form.get(name) ?? "";
   const on = field("every") === "week" ? (field("digestOn") as "monday") : undefined;
   return {

@@ -2,6 +2,7 @@
 import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { html } from "hono/html";
+import type { Preferences } from "../api/schemas/recipients.ts";
 import type { Recipient } from "../core/account-types.ts";
 import { SumbucketError } from "../core/errors.ts";
 import { addressKey } from "../host/addresses.ts";
@@ -15,7 +16,12 @@ import { noticeOf } from "../host/notices.ts";
 import type { Markup } from "../mail/markup.ts";
 import type { AppParts } from "./app.ts";
 import { page } from "./page.ts";
-import { actionButton, preferencesForm, readPreferencesForm } from "./preferences-form.ts";
+import {
+  actionButton,
+  formComplaint,
+  preferencesForm,
+  readPreferencesForm,
+} from "./preferences-form.ts";
 
 const FORM_BYTES = 64 * 1024;
 const EMAILS_SEARCHED_FOR_TYPES = 50;
@@ -25,6 +31,8 @@ interface Visit {
   recipient: Recipient;
   /** Null if the account no longer has the address that the link was sent to. */
   email: string | null;
+  /** What was entered and refused, to be shown again. */
+  unsaved?: Preferences;
 }
 
 type Purpose = "unsubscribe" | "preferences";
@@ -64,9 +72,9 @@ export function recipientPages({ api, accounts, addresses, settings }: AppParts)
 
   async function save(
     { claims: { account, addressKey } }: Visit,
-    form: URLSearchParams,
+    chosen: Preferences,
   ): Promise<void> {
-    const { email, preferences } = await api.update(account, readPreferencesForm(form));
+    const { email, preferences } = await api.update(account, chosen);
     const notice = noticeOf(settings, `preferences ${account}`, {
       type: "recipient.preferences",
       data: { account, email: email ?? "", preferences },
@@ -90,7 +98,7 @@ export function recipientPages({ api, accounts, addresses, settings }: AppParts)
     if (!isCurrent(visit)) {
       return html`<p>This link is too old to change your preferences: use the one in a newer email. You can still unsubscribe.</p>${leave}`;
     }
-    const { preferences } = await api.status(account);
+    const preferences = visit.unsaved ?? (await api.status(account)).preferences;
     const { emails } = await api.emails(account, { limit: EMAILS_SEARCHED_FOR_TYPES });
     const types = emails.flatMap((email) => email.types.map(({ type }) => type));
     return html`<p>For <b>${visit.email}</b>.</p>${preferencesForm(preferences, visit.recipient.timeZone, types)}${leave}`;
@@ -112,11 +120,16 @@ export function recipientPages({ api, accounts, addresses, settings }: AppParts)
     if (action !== "save")
       return preferencesPage(visit, "Not saved: the form was incomplete.", 400);
     if (!isCurrent(visit)) return preferencesPage(visit, "Not saved.", 410);
+    const chosen = readPreferencesForm(form);
     try {
-      await save(visit, form);
+      await save(visit, chosen);
     } catch (error) {
       if (!(error instanceof SumbucketError && error.code === "invalid")) throw error;
-      return preferencesPage(visit, `Not saved: ${error.message}.`, 400);
+      return preferencesPage(
+        { ...visit, unsaved: chosen },
+        `Not saved: ${formComplaint(error)}.`,
+        400,
+      );
     }
     return preferencesPage(visit, "Saved.");
   }

@@ -118,8 +118,18 @@ export function recipientTests(world) {
     const form = { ...SAVE, mute: "like", timeZone: "Mars/Olympus" };
     const response = await submit(preferences, form);
     expect(response.status).toBe(400);
-    expect(response.text).toContain("timeZone");
+    expect(response.text).toContain("Not saved: the time zone must be");
     expect((await world.status()).preferences.mutedTypes).toEqual([]);
+  });
+
+  test("a refused form keeps what was entered", async () => {
+    const { preferences } = await firstEmail();
+    const quiet = { quiet: "on", quietFrom: "21:15", quietTo: "21:15" };
+    const form = { ...SAVE, ...quiet, mute: "like", timeZone: "Europe/Paris" };
+    const { text } = await submit(preferences, form);
+    expect(text).toContain("the end of quiet hours must differ from the start");
+    for (const kept of ['"like" checked', '"Europe/Paris" selected', '"quietFrom" value="21:15"'])
+      expect(text).toContain(kept);
   });
 
   test("the app is told again, under one id, until it listens", async () => {
