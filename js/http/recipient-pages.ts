@@ -140,10 +140,10 @@ export function recipientPages({ api, accounts, addresses, settings }: AppParts)
   return new Hono()
     .get(
       unsubscribePath,
-      visiting("unsubscribe", async () =>
+      visiting("unsubscribe", async ({ email }) =>
         show(
           "Unsubscribe",
-          html`<p>Stop these notifications?</p>${actionButton("unsubscribe", "Unsubscribe")}`,
+          html`<p>Stop these notifications${email && html` to <b>${email}</b>`}?</p>${actionButton("unsubscribe", "Unsubscribe")}`,
         ),
       ),
     )

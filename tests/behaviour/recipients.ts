@@ -51,7 +51,10 @@ export function recipientTests(world) {
 
   test("opening the links changes nothing, and each serves its own purpose alone", async () => {
     const { unsubscribe, preferences } = await firstEmail();
-    expect((await open(unsubscribe)).status).toBe(200);
+    expect(await open(unsubscribe)).toMatchObject({
+      status: 200,
+      text: expect.stringContaining(ANN),
+    });
     expect((await open(`${preferences}?action=unsubscribe`)).status).toBe(200);
     const recap = world.mailbox.sent[0].link;
     for (const url of [recap.replace("/r/", "/u/"), unsubscribe.replace("/u/", "/p/")]) {
@@ -83,7 +86,8 @@ export function recipientTests(world) {
     await world.update({ email: "bo@example.com" });
     await submit(unsubscribe, ONE_CLICK);
     expect((await submit(preferences, { ...SAVE, mute: "like" })).status).toBe(410);
-    expect((await open(preferences)).text).not.toContain("bo@example.com");
+    for (const link of [preferences, unsubscribe])
+      expect((await open(link)).text).not.toContain("bo@example.com");
     await world.push(likes(1, { stream: "next" }, 1));
     expect(world.mailbox.sent.map((email) => email.to)).toEqual([ANN, "bo@example.com"]);
   });
