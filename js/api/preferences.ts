@@ -1,12 +1,10 @@
 // A recipient's preferences, between the public shape and the core's.
 import type { AccountOperations } from "../core/account-types.ts";
+import { DAY_MS, MINUTE_MS } from "../core/duration.ts";
 import type { CorePreferences } from "../core/recipient-types.ts";
 import { typeField } from "./event-lines.ts";
 import { type Preferences, WEEKDAYS } from "./schemas/recipients.ts";
 import type { AccountSettings } from "./schemas/settings.ts";
-
-const MINUTE_MS = 60_000;
-const DAY_MS = 86_400_000;
 
 function timeMs(time: string): number {
   const [hours = 0, minutes = 0] = time.split(":").map(Number);

@@ -1,10 +1,11 @@
 // The planner on the service's own load: how many sends must be under way at once, and when the
 // provider's rate will not be enough.
-import { jobOf, SLOT_MS } from "../capacity/jobs.ts";
+import { jobOf } from "../capacity/jobs.ts";
 import { describePlan, planJob } from "../capacity/plan.ts";
 import type { PlannedSlot } from "../capacity/plan-schema.ts";
 import type { Core } from "../core/module.ts";
 import type { Usage } from "../core/sending-types.ts";
+import { SLOT_MS } from "../core/slots.ts";
 import type { SenderPlan } from "./schemas/scaling.ts";
 import { iso } from "./views.ts";
 

@@ -1,7 +1,9 @@
 // Turns a load and the planner's settings into one job for the core per process type.
 import { validate } from "../api/validate.ts";
 import type { CapacityJob, Coverage } from "../core/capacity-types.ts";
+import { DAY_MS } from "../core/duration.ts";
 import { invalid, SumbucketError } from "../core/errors.ts";
+import { SLOT_MS } from "../core/slots.ts";
 import { zoneOffsets } from "../core/time-zone.ts";
 import {
   checkSpan,
@@ -14,8 +16,6 @@ import { quote, quoteList } from "../trace/complaint.ts";
 import { exactMs, MAX_SERVERS, type PlanOptions, planOptionsSchema } from "./options.ts";
 import type { HistorySpan } from "./plan-schema.ts";
 
-export const SLOT_MS = 30 * 60_000;
-export const DAY_MS = 86_400_000;
 const PER_PROCESS = [
   "serviceTime",
   "threads",

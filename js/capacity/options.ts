@@ -11,7 +11,7 @@ export const SIZE_BY = ["busiest", "mean"] as const;
 
 export const processSchema = z.string().refine(isProcessName, PROCESS_HINT);
 export const zoneSchema = z.string().refine(isTimeZone, TIME_ZONE_HINT);
-export const serversSchema = z
+const serversSchema = z
   .int("must be a whole number of servers")
   .min(0, "must not be negative")
   .max(MAX_SERVERS, `must be at most ${MAX_SERVERS}`);

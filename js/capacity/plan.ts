@@ -1,15 +1,16 @@
 import { WEEKDAYS } from "../api/schemas/recipients.ts";
 import { type CorePlan, rowsOf } from "../core/capacity-types.ts";
+import { DAY_MS } from "../core/duration.ts";
 import { invalid } from "../core/errors.ts";
 import type { Core } from "../core/module.ts";
+import { DAY_SLOTS } from "../core/slots.ts";
 import type { Load, LoadSeries } from "../load/load.ts";
 import { offsetMs } from "./due.ts";
-import { checkedOptions, DAY_MS, type Job, jobOf, spanOf, tooLittleHistory } from "./jobs.ts";
+import { checkedOptions, type Job, jobOf, spanOf, tooLittleHistory } from "./jobs.ts";
 import type { PlanOptions } from "./options.ts";
 import type { HotSpot, Plan, PlannedSlot, ProcessPlan } from "./plan-schema.ts";
 import { clockText, type Window, writeSchedule } from "./schedule.ts";
 
-export const DAY_SLOTS = 48;
 const HOT_SPOTS = 5;
 /** A hot spot is the highest slot within three hours either way. */
 const HOT_SPOT_REACH = 6;

@@ -1,10 +1,4 @@
-export function formatCount(count: number): string {
-  return count.toLocaleString("en-US");
-}
-
-export function countOf(count: number, noun: string): string {
-  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
-}
+import { formatCount } from "../mail/text.ts";
 
 /** Rounded to its two largest units, such as `4m 10s`. */
 export function formatSeconds(seconds: number): string {

@@ -1,7 +1,8 @@
-import { DAY_SLOTS } from "../capacity/plan.ts";
 import type { HistorySpan } from "../capacity/plan-schema.ts";
+import { DAY_SLOTS } from "../core/slots.ts";
+import { formatCount, plural } from "../mail/text.ts";
 import type { Backtest, BacktestMethod, Plan, ProcessPlan } from "../preview/index.ts";
-import { countOf, formatCount, formatTable } from "./format.ts";
+import { formatTable } from "./format.ts";
 
 const BARS = "▁▂▃▄▅▆▇█";
 const WEEK_HOURS = 7 * 24;
@@ -18,7 +19,7 @@ export const figure = (value: number): string =>
 export const titled = (day: string): string => day.charAt(0).toUpperCase() + day.slice(1);
 
 export function planLines(plan: Plan, writtenTo: string | undefined): string[] {
-  const windows = countOf(Object.values(plan.schedule).flat().length, "window");
+  const windows = plural(Object.values(plan.schedule).flat().length, "window");
   return [
     ...plan.processes.flatMap((process) => [...processLines(process, plan), ""]),
     writtenTo
@@ -30,7 +31,7 @@ export function planLines(plan: Plan, writtenTo: string | undefined): string[] {
 export function planTitle(own: ProcessPlan, { method, timeZone }: Plan): string {
   const fewest = Math.min(...own.slots.map(({ servers }) => servers));
   const range = fewest === own.peakServers ? "" : `${formatCount(fewest)} to `;
-  return `${own.process}: ${range}${countOf(own.peakServers, "server")} (${method}, ${timeZone})`;
+  return `${own.process}: ${range}${plural(own.peakServers, "server")} (${method}, ${timeZone})`;
 }
 
 export function costText({ serverHours, peakServers }: ProcessPlan): string {
@@ -46,7 +47,7 @@ function processLines(own: ProcessPlan, plan: Plan): string[] {
     `  ${costText(own)}`,
     `  History: ${historyText(own.history)}`,
     ...(plan.method === "weekly" ? [`  Recent trend: ${trend}`] : []),
-    ...(capped > 0 ? [`  Warning: the ceiling holds ${countOf(capped, "slot")} down`] : []),
+    ...(capped > 0 ? [`  Warning: the ceiling holds ${plural(capped, "slot")} down`] : []),
     "",
     ...weekLines(own),
     "",
@@ -99,7 +100,7 @@ function hotSpotLines({ hotSpots, threads }: ProcessPlan): string[] {
 export function backtestLines({ processes }: Backtest): string[] {
   return processes.flatMap(({ process, history, scoredSlots, neededHours, scores }, index) => [
     ...(index > 0 ? [""] : []),
-    `${process}: ${countOf(scoredSlots, "slot")} from day 15 on needed ${formatCount(neededHours)} server-hours`,
+    `${process}: ${plural(scoredSlots, "slot")} from day 15 on needed ${formatCount(neededHours)} server-hours`,
     `  History: ${historyText(history)}`,
     ...(scoredSlots < 7 * DAY_SLOTS
       ? ["  Warning: under a week is scored, so these figures say little"]
@@ -120,6 +121,6 @@ export function backtestLines({ processes }: Backtest): string[] {
 
 function historyText({ from, to, slots, unknownSlots }: HistorySpan): string {
   const unknown =
-    unknownSlots > 0 ? `; ${formatCount(unknownSlots)} of ${countOf(slots, "slot")} unknown` : "";
+    unknownSlots > 0 ? `; ${formatCount(unknownSlots)} of ${plural(slots, "slot")} unknown` : "";
   return `${figure(slots / DAY_SLOTS)} days, ${from.slice(0, 10)} to ${to.slice(0, 10)}${unknown}`;
 }

@@ -1,7 +1,7 @@
 // The week as a picture. Its only text from outside is process types and zones, which hold no markup.
-import { DAY_SLOTS } from "../capacity/plan.ts";
+import { DAY_SLOTS } from "../core/slots.ts";
+import { formatCount } from "../mail/text.ts";
 import type { Plan, PlannedSlot, ProcessPlan } from "../preview/index.ts";
-import { formatCount } from "./format.ts";
 import { costText, figure, planTitle, titled } from "./plan-report.ts";
 
 const LEFT = 60;

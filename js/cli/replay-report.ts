@@ -1,5 +1,6 @@
+import { formatCount, plural } from "../mail/text.ts";
 import type { Comparison, NamedScore, PolicySettings, Summary } from "../preview/index.ts";
-import { countOf, formatCount, formatSeconds, formatTable } from "./format.ts";
+import { formatSeconds, formatTable } from "./format.ts";
 
 export function summaryLines(summary: Summary): string[] {
   const { events, emails, policy, breaches } = summary;
@@ -16,12 +17,12 @@ export function summaryLines(summary: Summary): string[] {
   ]);
   const promptly = policy.minWait === "0s" ? "at once" : `within minWait (${policy.minWait})`;
   return [
-    `${countOf(events, "event")} for ${countOf(summary.accounts, "account")} over ${span}: ${countOf(emails, "email")}`,
+    `${plural(events, "event")} for ${plural(summary.accounts, "account")} over ${span}: ${plural(emails, "email")}`,
     "",
     `Policy          ${describePolicy(policy)}`,
     `Wait per event  ${waits.join(", ")}`,
-    `Largest email   ${countOf(summary.largestEmailEvents, "event")}`,
-    `Worst hour      ${countOf(summary.worstHourEmails, "email")} to one account`,
+    `Largest email   ${plural(summary.largestEmailEvents, "event")}`,
+    `Worst hour      ${plural(summary.worstHourEmails, "email")} to one account`,
     `Cost            ${summary.costRatio.toFixed(3)} times that of the optimum, which knows the future`,
     "",
     ...formatTable([["Reason", "Emails", "Events"], ...reasons]),
@@ -64,7 +65,7 @@ function describePolicy(policy: PolicySettings): string {
 function promiseLine(breaches: number, promise: string): string {
   return breaches === 0
     ? `Kept: ${promise}`
-    : `BROKEN for ${countOf(breaches, "event")}: ${promise}`;
+    : `BROKEN for ${plural(breaches, "event")}: ${promise}`;
 }
 
 function scoreCells(score: NamedScore): string[] {

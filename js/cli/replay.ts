@@ -1,4 +1,5 @@
 import { Command, Option } from "commander";
+import { plural } from "../mail/text.ts";
 import {
   compare,
   type ReplayOptions,
@@ -7,7 +8,6 @@ import {
   replaySeries,
   type Trace,
 } from "../preview/index.ts";
-import { countOf } from "./format.ts";
 import { csvLines, jsonArrayLines, jsonLines, printLines } from "./output.ts";
 import { addPolicyFlags, type PolicyFlags, policyOfFlags } from "./policy-flags.ts";
 import { type Progress, withProgress } from "./progress.ts";
@@ -83,7 +83,7 @@ async function report(
 function* counted(lines: Iterable<string>, progress: Progress): Generator<string> {
   let count = 0;
   for (const line of lines) {
-    if (++count % 10_000 === 0) progress.update(() => `Writing: ${countOf(count, "row")}`);
+    if (++count % 10_000 === 0) progress.update(() => `Writing: ${plural(count, "row")}`);
     yield line;
   }
 }

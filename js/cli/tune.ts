@@ -1,6 +1,7 @@
 import { Command } from "commander";
+import { formatCount } from "../mail/text.ts";
 import { type TunedPart, type Tuning, tune } from "../preview/index.ts";
-import { formatCount, formatTable } from "./format.ts";
+import { formatTable } from "./format.ts";
 import { jsonLines, printable, printLines } from "./output.ts";
 import { addPolicyFlags, type PolicyFlags, policyOfFlags } from "./policy-flags.ts";
 import { withProgress } from "./progress.ts";

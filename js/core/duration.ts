@@ -1,4 +1,7 @@
-const UNIT_MS = { d: 86_400_000, h: 3_600_000, m: 60_000, s: 1000, ms: 1 } as const;
+export const MINUTE_MS = 60_000;
+export const DAY_MS = 86_400_000;
+
+const UNIT_MS = { d: DAY_MS, h: 3_600_000, m: MINUTE_MS, s: 1000, ms: 1 } as const;
 const PART = /(\d+(?:\.\d+)?) ?(ms|[smhd]) ?/gy;
 
 export const DURATION_HINT = "must be a duration such as 90s, 30m or 7d";

@@ -1,5 +1,6 @@
 // The core knows no time zones: it is given their offsets as data (src/base/zone.h).
 import { Temporal } from "temporal-polyfill";
+import { DAY_MS } from "./duration.ts";
 
 /** The offset from UTC that holds from `fromMs` until the next entry's. */
 export interface ZoneOffset {
@@ -32,7 +33,6 @@ export function zoneOffsets(zone: string, fromMs: number, toMs: number): ZoneOff
   return offsets;
 }
 
-const DAY_MS = 86_400_000;
 /** A weekly digest looks a week each way. */
 const NEARBY_DAYS = 10;
 const nearby = new Map<string, { day: number; offsets: ZoneOffset[] }>();

@@ -1,3 +1,4 @@
+import { DAY_MS } from "../core/duration.ts";
 import { SumbucketError } from "../core/errors.ts";
 import { quote } from "../trace/complaint.ts";
 import type { ReadOptions, TimeUnit } from "../trace/options.ts";
@@ -7,7 +8,6 @@ export const MAX_PROCESSES = 20;
 /** The cells of one sample: its start, its length in ms, its count, and their mean service ms. */
 export const SAMPLE_CELLS = 4;
 
-const DAY_MS = 86_400_000;
 const MAX_DAYS = 3660;
 
 /** One process type's arrivals. An interval with no sample is unknown. */

@@ -1,6 +1,6 @@
+import { DAY_MS } from "../core/duration.ts";
 import { zoneOffsets } from "../core/time-zone.ts";
 
-const DAY_MS = 86_400_000;
 /** A log is a little out of order; the clocks go back by much more. */
 const DISORDER_MS = 10 * 60_000;
 

@@ -1,11 +1,10 @@
 // Makes samples of single requests.
 import { invalid } from "../core/errors.ts";
+import { DAY_SLOTS, SLOT_MS } from "../core/slots.ts";
 import { MAX_EVENTS } from "../trace/trace.ts";
 import { checkSpan, type LoadSeries } from "./load.ts";
 
 const DEFAULT_BIN_MS = 5 * 60_000;
-const SLOT_MS = 30 * 60_000;
-const DAY_SLOTS = 48;
 
 interface Bin {
   count: number;

@@ -1,13 +1,15 @@
 // From a schedule's posted samples to its planned windows, and to what the trend asks for now.
 import type { LoadResult, LoadSample } from "../api/schemas/scaling.ts";
 import type { Claims } from "../capacity/due.ts";
-import { DAY_MS, jobOf, SLOT_MS } from "../capacity/jobs.ts";
+import { jobOf } from "../capacity/jobs.ts";
 import { exactMs } from "../capacity/options.ts";
 import { planSeries } from "../capacity/plan.ts";
 import type { Plan } from "../capacity/plan-schema.ts";
 import { parseSchedule } from "../capacity/schedule.ts";
+import { DAY_MS } from "../core/duration.ts";
 import { SumbucketError } from "../core/errors.ts";
 import type { Core } from "../core/module.ts";
+import { SLOT_MS } from "../core/slots.ts";
 import type { Storage } from "../host/ports.ts";
 import { DEFAULT_PROCESS, type LoadSeries } from "../load/load.ts";
 import {

@@ -1,8 +1,8 @@
 // What a schedule's actor stores. The head is small; windows and samples are records of their own.
 import type { ScheduleStatus } from "../api/schemas/scaling.ts";
-import { DAY_MS } from "../capacity/jobs.ts";
 import type { Schedule } from "../capacity/schedule.ts";
 import { rowsOf } from "../core/capacity-types.ts";
+import { DAY_MS } from "../core/duration.ts";
 import { SumbucketError } from "../core/errors.ts";
 import { decodeRecord, encodeRecord } from "../host/json-record.ts";
 import type { KeyRange, Storage, StoredRecord, Writes } from "../host/ports.ts";

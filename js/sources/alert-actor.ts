@@ -1,6 +1,7 @@
 // What one source has already told of each alert. Ids alone would not do: a sender's repeats may be
 // further apart than ids last, other events may push an id out, and an alert that was reported
 // resolved can fire again with the same start.
+import { DAY_MS } from "../core/duration.ts";
 import type { Operation } from "../core/operations.ts";
 import type { ActorClient } from "../host/actor-client.ts";
 import { JsonActor } from "./json-actor.ts";
@@ -8,8 +9,6 @@ import { JsonActor } from "./json-actor.ts";
 export const ALERTS = "alerts";
 export const MAX_ALERTS = 10_000;
 
-const HOUR_MS = 3_600_000;
-const DAY_MS = 24 * HOUR_MS;
 /** Since it was last reported. A resolved one outlasts its ids, so that its episodes can restart. */
 const LIFETIME_MS = { firing: 90 * DAY_MS, resolved: 4 * DAY_MS };
 /** Sooner than this after its end, "firing" is a retry or another replica's late copy. */

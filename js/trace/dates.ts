@@ -1,5 +1,6 @@
 // `Date.parse` is no use here: it takes a missing zone as local time, guesses at 01/02/2024, and
 // turns 30 February into March.
+import { DAY_MS } from "../core/duration.ts";
 
 /** What a date can mean, in epoch milliseconds. The two differ only for the likes of 01/02/2024. */
 export type DateReadings = number | { dmy: number | undefined; mdy: number | undefined };
@@ -8,7 +9,6 @@ const MONTHS = [
   ...["january", "february", "march", "april", "may", "june", "july"],
   ...["august", "september", "october", "november", "december"],
 ];
-const DAY_MS = 86_400_000;
 
 const ISO = /^(\d{4})-(\d\d)-(\d\d)[T ](\d\d):(\d\d):(\d\d(?:\.\d+)?)(?:Z|([+-]\d\d):?(\d\d)?)?$/;
 const ISO_BASIC = /^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d)/i;

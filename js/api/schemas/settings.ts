@@ -17,7 +17,7 @@ export const policySchema = z
   );
 
 /** For one stream, or for all. */
-export const streamSettingsSchema = z.strictObject({
+const streamSettingsSchema = z.strictObject({
   policy: policySchema.nullish(),
   urgentPerHour: z
     .int()

@@ -88,7 +88,7 @@ const hmacSchema = z.strictObject({
   encoding: z.enum(["hex", "base64"]).optional(),
 });
 
-export const SOURCE_KINDS = [
+const SOURCE_KINDS = [
   "github",
   "stripe",
   "sentry",
@@ -102,7 +102,7 @@ export const SOURCE_KINDS = [
   "postmark",
 ] as const;
 
-export const sourceSchema = z.discriminatedUnion(
+const sourceSchema = z.discriminatedUnion(
   "kind",
   [
     routed.extend({ kind: z.literal(["github", "stripe", "sentry", "alertmanager"]) }),

@@ -1,8 +1,8 @@
+import { SLOT_MS } from "../../core/slots.ts";
 import { seededRandom } from "../preview/scenarios.ts";
 
 const START_MS = Date.parse("2026-02-02T00:00:00Z");
 const DAYS = 35;
-const SLOT_MS = 1_800_000;
 /** An afternoon that no past week could have foretold. */
 const SURPRISE = { day: 24, hour: 15.5 };
 

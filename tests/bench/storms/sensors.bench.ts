@@ -1,9 +1,10 @@
 // One sensor workload on Node with SQLite and a virtual clock, with each defence off in turn.
 import Sqlite from "libsql";
 import { expect, test, vi } from "vitest";
-import { formatCount, formatTable } from "../../../js/cli/format.ts";
+import { formatTable } from "../../../js/cli/format.ts";
 import { createClient } from "../../../js/client/index.ts";
 import { AccountActor } from "../../../js/host/account-actor.ts";
+import { formatCount } from "../../../js/mail/text.ts";
 import { HOUR, SECOND, SETTINGS } from "../../behaviour/world.ts";
 import { range } from "../../e2e/service.ts";
 import { startNodeRuntime } from "../../node/virtual-runtime.ts";
