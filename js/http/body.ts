@@ -3,6 +3,8 @@ import { LIMITS } from "../api/limits.ts";
 import { invalid, messageOf } from "../core/errors.ts";
 
 const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: false });
+const LOST_LINE_BREAKS =
+  "NDJSON needs a line break between events, which curl keeps only with --data-binary";
 
 function textOf(bytes: ArrayBuffer | Uint8Array): string {
   try {
@@ -33,6 +35,8 @@ export function parseEventsBody(bytes: ArrayBuffer | Uint8Array): unknown {
   try {
     return parseJson(text);
   } catch (error) {
+    if (text.includes("}{") && !/[\r\n]/.test(text))
+      throw invalid("body", `is not valid JSON: ${LOST_LINE_BREAKS}`);
     if (!startsWithWholeObject(text.trim())) throw error;
   }
   const events: unknown[] = [];

@@ -14,6 +14,7 @@ export function badInputTests(world) {
     ["an empty body", "", 400, "body", /empty/],
     ["bytes that are not UTF-8", new Uint8Array([0xff, 0xfe, 0x7b, 0]), 400, "body", /UTF-8/],
     ["a broken NDJSON line", `${line}\n\n{oops\n`, 400, "body", /line 3/],
+    ["NDJSON as curl -d sends a file", line + line, 400, "body", /--data-binary/],
     ["a bare value", "42", 400, "body", /JSON object/],
     ["null in a list", [good, null], 400, "[1]", /JSON object/],
     ["no account", [good, { title: "x" }], 400, "[1].account", /required/],
