@@ -3,6 +3,7 @@ import { createServer, type Server } from "node:http";
 import { isIPv6 } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { Command } from "commander";
+import { log } from "../host/log.ts";
 import { settingsFromEnv, variableOf } from "../host/settings.ts";
 import { isLoopback } from "../http/loopback.ts";
 import { listen } from "../node/listen.ts";
@@ -37,7 +38,11 @@ export function serveCommand(): Command {
     .description("run the service on Node, with the SUMBUCKET_ settings of the environment")
     .option("--port <number>", "the port; 0 takes a free one", parsePort, DEFAULT_PORT)
     .option("--host <address>", "the address to listen on; loopback is local mode", "127.0.0.1")
-    .option("--data <folder>", "where the database is kept", DEFAULT_DATA_DIRECTORY)
+    .option(
+      "--data <folder>",
+      "where SQLite is kept, unless SUMBUCKET_DATABASE is set",
+      DEFAULT_DATA_DIRECTORY,
+    )
     .option("--json", "print the address, token and inbox as one line of JSON")
     .action(serve);
 }
@@ -47,6 +52,7 @@ async function serve({ port, host, data, json }: ServeOptions): Promise<void> {
   const { startRuntime } = await import("../node/runtime.ts");
   const { localKeys } = await import("../node/local-keys.ts");
   const given = settingsFromEnv(process.env);
+  const storage = { directory: data, database: process.env.SUMBUCKET_DATABASE };
   const stopping = stopRequested();
   const server = createServer();
   const listenAsAsked = async (): Promise<string> =>
@@ -56,8 +62,13 @@ async function serve({ port, host, data, json }: ServeOptions): Promise<void> {
   async function startLocally(): Promise<Started> {
     const url = await listenAsAsked();
     const made = given.token && given.secret ? undefined : localKeys(data);
+    if (storage.database && !given.secret) {
+      const message =
+        "Set SUMBUCKET_SECRET: replicas with keys of their own refuse each other's links";
+      log("warn", "secret-not-shared", message);
+    }
     const settings = { url, ...made, ...given };
-    return { url, made, runtime: await startRuntime({ directory: data, settings, local: true }) };
+    return { url, made, runtime: await startRuntime({ ...storage, settings, local: true }) };
   }
 
   // Open to the network, it listens only once its settings have passed.
@@ -67,7 +78,7 @@ async function serve({ port, host, data, json }: ServeOptions): Promise<void> {
       const names = missing.map(variableOf).join(", ");
       throw new Error(`Not set: ${names}; only a server on loopback runs without them`);
     }
-    const runtime = await startRuntime({ directory: data, settings: given, local: false });
+    const runtime = await startRuntime({ ...storage, settings: given, local: false });
     try {
       return { url: await listenAsAsked(), runtime };
     } catch (error) {

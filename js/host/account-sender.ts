@@ -7,6 +7,8 @@ import { Addresses } from "./addresses.ts";
 import { attemptSend } from "./attempt-send.ts";
 import type { CoreTurns } from "./core-turns.ts";
 import { IndexShards } from "./index-shards.ts";
+import { LeaseGuard } from "./lease-guard.ts";
+import { log } from "./log.ts";
 import type { Ports } from "./ports.ts";
 import type { Settings } from "./settings.ts";
 
@@ -41,11 +43,14 @@ export class AccountSender {
     for (let goOn = true; goOn; ) {
       const renderings: Rendering[] = [];
       const args = { clearance, renderings };
+      let leasedAtMs = 0;
       const { claims, isReading, report } = await this.#turns.run("accountWake", args, (value) => {
+        leasedAtMs = Date.now();
         renderings.push(...value.drafts.map((draft) => this.#render(draft)));
         return value.drafts.length > 0 ? args : undefined;
       });
-      for (const claim of claims) this.#ports.wakeUp.stayAwakeFor(this.#send(claim, permit));
+      for (const claim of claims)
+        this.#ports.wakeUp.stayAwakeFor(this.#send(claim, leasedAtMs, permit));
       if (report) this.#ports.wakeUp.stayAwakeFor(this.#report(report));
       claimed += claims.length;
       goOn = isReading && permit !== undefined;
@@ -83,15 +88,27 @@ export class AccountSender {
   }
 
   /** Outside any turn. If it cannot record the outcome, the lease runs out and the send repeats. */
-  async #send({ number, attempt, frozen }: Claim, permit: number | undefined): Promise<void> {
-    const log = (problem: unknown): undefined =>
-      void this.#log(`email ${number}, attempt ${attempt}`, problem);
+  async #send(
+    { number, attempt, frozen }: Claim,
+    leasedAtMs: number,
+    permit: number | undefined,
+  ): Promise<void> {
+    const about = { account: this.#account, email: number, attempt };
+    const logUnrecorded = (error: unknown): void => log("error", "send-not-recorded", error, about);
+    const lease = this.#ports.storage.exclusively && new LeaseGuard();
+    lease?.heldSince(leasedAtMs);
     const renewal = setInterval(() => {
-      this.#turns.run("accountRenew", { number, attempt }).catch(log);
+      const askedAtMs = Date.now();
+      this.#turns
+        .run("accountRenew", { number, attempt })
+        .then(() => lease?.heldSince(askedAtMs), logUnrecorded);
     }, RENEW_EVERY_MS);
-    const result = await attemptSend(this.#ports.send, JSON.parse(frozen), attempt);
+    const send = lease?.guard(this.#ports.send) ?? this.#ports.send;
+    const result = await attemptSend(send, JSON.parse(frozen), attempt);
     clearInterval(renewal);
-    if (result.kind !== "sent") log(result.text);
+    lease?.end();
+    if (result.kind !== "sent")
+      log("warn", "send-failed", result.text, { ...about, outcome: result.kind });
 
     const outcome = { number, attempt, ...result };
     // Unpaced, the pacer hears only of trouble and of its end, so it limits nobody's rate.
@@ -99,8 +116,9 @@ export class AccountSender {
     await Promise.all([
       this.#turns
         .run("accountSettle", outcome)
-        .then((report) => report && this.#report(report), log),
-      isNews && this.#pacer.ask(PACER.name, "pacerSettle", { permit, outcome }).catch(log),
+        .then((report) => report && this.#report(report), logUnrecorded),
+      isNews &&
+        this.#pacer.ask(PACER.name, "pacerSettle", { permit, outcome }).catch(logUnrecorded),
     ]);
   }
 
@@ -108,13 +126,9 @@ export class AccountSender {
   #report(report: Report): Promise<void> {
     this.#reporting = this.#reporting
       .then(() => this.#index.report(this.#account, report))
-      .catch((error: unknown) => this.#log("its report to the index", error));
+      .catch((error: unknown) =>
+        log("error", "index-not-updated", error, { account: this.#account }),
+      );
     return this.#reporting;
-  }
-
-  #log(what: string, problem: unknown): void {
-    console.error(
-      `sumbucket: account ${JSON.stringify(this.#account)}, ${what}: ${messageOf(problem)}`,
-    );
   }
 }

@@ -57,11 +57,11 @@ export class CoreTurns {
     args: Args<N>,
     revise?: (value: Value<N>) => Args<N> | undefined,
   ): Promise<Value<N>> {
-    return this.#state.turn(async (head) => {
+    return this.#state.turn(async (head, nowMs) => {
       const input = {
         head,
         pages: [] as (ReadRequest & { records: StoredRecord[] })[],
-        nowMs: Date.now(),
+        nowMs,
         deployment: this.#settings.deployment,
         retentionMs: this.#settings.retentionMs,
         freshIncarnation: head ? 0 : randomIncarnation(),

@@ -14,10 +14,13 @@ export class DurableState {
   }
 
   /** Runs `work` after all earlier turns. It must not wait for a send, or for another turn. */
-  turn<Value>(work: (head: Uint8Array | null) => Promise<Value>): Promise<Value> {
+  turn<Value>(work: (head: Uint8Array | null, nowMs: number) => Promise<Value>): Promise<Value> {
+    if (this.#storage.exclusively) {
+      return this.#storage.exclusively(async (nowMs) => work(await this.#reload(), nowMs));
+    }
     const result = this.#queue.then(async () => {
       this.#loaded ??= await this.#storage.load();
-      return work(this.#loaded.head);
+      return work(this.#loaded.head, Date.now());
     });
     this.#queue = result.catch(() => {});
     return result;
@@ -40,5 +43,13 @@ export class DurableState {
   /** Needs no readable state, so it also clears a damaged actor. */
   erase(): Promise<void> {
     return this.turn(() => this.commit({ head: null, deletes: [], puts: [] }, null));
+  }
+
+  /** Another process may have had a turn since this one's last. */
+  async #reload(): Promise<Uint8Array | null> {
+    const loaded = await this.#storage.load();
+    if (this.#loaded && this.#loaded.version !== loaded.version) this.#onDiscard();
+    this.#loaded = loaded;
+    return loaded.head;
   }
 }

@@ -47,6 +47,12 @@ export interface Storage {
    * called early or twice. Throws if the stored version is another.
    */
   commit(expectedVersion: number, writes: Writes, wakeAtMs: number | null): Promise<number>;
+  /**
+   * Only on storage that several processes share, whose other methods work only within `work`. Runs
+   * it after earlier work, with every other process kept out, and gives it the actor's time. It
+   * settles once all that `work` saw or committed is on disk, and rejects if that is in doubt.
+   */
+  exclusively?<Value>(work: (nowMs: number) => Promise<Value>): Promise<Value>;
 }
 
 export interface WakeUp {

@@ -1,13 +1,15 @@
-import { messageOf } from "../core/errors.ts";
-import type { SqliteStore } from "./sqlite-store.ts";
+import { log } from "../host/log.ts";
+import type { Store } from "./store.ts";
 
 /** A timer stands still while the machine sleeps, so the wall clock is checked this often. */
 const LONGEST_SLEEP_MS = 60_000;
 const PAUSE_AFTER_FAILURE_MS = 1000;
+/** For the calls that another process stored, and did not live to make. */
+const POLL_EVERY_MS = 1000;
 
 /** Makes the stored wake-up calls of all actors, with one timer. */
 export class AlarmClock {
-  readonly #store: SqliteStore;
+  readonly #store: Store;
   readonly #wake: (actor: string) => Promise<void>;
   readonly #maxInFlight: number;
   readonly #waking = new Set<string>();
@@ -16,8 +18,10 @@ export class AlarmClock {
   #ringsAtMs = Number.POSITIVE_INFINITY;
   #pausedUntilMs = 0;
   #stopped = false;
+  #looking: Promise<void> | undefined;
+  #mustLookAgain = false;
 
-  constructor(store: SqliteStore, wake: (actor: string) => Promise<void>, maxInFlight: number) {
+  constructor(store: Store, wake: (actor: string) => Promise<void>, maxInFlight: number) {
     this.#maxInFlight = maxInFlight;
     this.#store = store;
     this.#wake = wake;
@@ -38,10 +42,13 @@ export class AlarmClock {
   async stop(deadline: AbortSignal): Promise<void> {
     this.#stopped = true;
     clearTimeout(this.#timer);
+    await this.#looking;
     for (;;) {
-      if (!deadline.aborted && Date.now() >= this.#pausedUntilMs) this.#wakeDue();
-      if (this.#inFlight.size === 0) return;
-      await Promise.race(this.#inFlight);
+      // What ends during a look may leave something due that the look did not see.
+      const wasIdle = this.#inFlight.size === 0;
+      if (!deadline.aborted && Date.now() >= this.#pausedUntilMs) await this.#wakeDue();
+      if (this.#inFlight.size > 0) await Promise.race(this.#inFlight);
+      else if (wasIdle) return;
     }
   }
 
@@ -56,31 +63,39 @@ export class AlarmClock {
     this.#ringsAtMs = nowMs + sleepMs;
     this.#timer = setTimeout(() => {
       this.#ringsAtMs = Number.POSITIVE_INFINITY;
-      this.#wakeDue();
+      void this.#wakeDue();
     }, sleepMs);
   }
 
-  #wakeDue(): void {
-    try {
-      for (const { name, atMs } of this.#store.wakeUps(this.#maxInFlight + 1)) {
-        if (this.#inFlight.size >= this.#maxInFlight) return;
-        if (this.#waking.has(name)) continue;
-        if (atMs > Date.now()) {
-          this.#ringBy(atMs);
-          return;
-        }
-        this.#waking.add(name);
-        const woken = this.#wake(name).catch((error: unknown) => this.#pause(error));
-        this.track(woken.finally(() => this.#waking.delete(name)));
-      }
-    } catch (error) {
-      this.#pause(error);
+  /** One look at a time. What is asked for meanwhile may have been missed, and gets another. */
+  #wakeDue(): Promise<void> {
+    if (this.#looking) this.#mustLookAgain = true;
+    this.#looking ??= this.#look()
+      .catch((error: unknown) => this.#pause(error))
+      .finally(() => {
+        this.#looking = undefined;
+        if (this.#mustLookAgain) this.#ringBy(0);
+        this.#mustLookAgain = false;
+      });
+    return this.#looking;
+  }
+
+  async #look(): Promise<void> {
+    const room = this.#maxInFlight - this.#inFlight.size;
+    if (room <= 0) return;
+    const { actors, nextAtMs } = await this.#store.takeDue(room, this.#waking);
+    for (const name of actors) {
+      this.#waking.add(name);
+      const woken = this.#wake(name).catch((error: unknown) => this.#pause(error));
+      this.track(woken.finally(() => this.#waking.delete(name)));
     }
+    if (nextAtMs !== null) this.#ringBy(nextAtMs);
+    if (this.#store.isShared) this.#ringBy(Date.now() + POLL_EVERY_MS);
   }
 
   /** The database itself is failing, so not even a later wake-up could be stored. */
   #pause(error: unknown): void {
-    console.error(`sumbucket: storage is failing: ${messageOf(error)}`);
+    log("error", "storage-failing", error);
     this.#pausedUntilMs = Date.now() + PAUSE_AFTER_FAILURE_MS;
     this.#ringBy(0);
   }

@@ -14,6 +14,8 @@ export type { Middleware };
 export interface SumbucketOptions extends SettingsInput {
   /** The folder for the database, used by one process at a time. Default `.sumbucket`. */
   data?: string | undefined;
+  /** A `postgres://` URL, in place of `data`. Any number of processes can share it. */
+  database?: string | undefined;
   /** Your own way to send, instead of `mailer`. */
   send?: Send | undefined;
   /** Told when a recipient unsubscribes or changes preferences, or an address is suppressed. */
@@ -29,7 +31,13 @@ export interface Sumbucket extends SumbucketApi {
   close(): Promise<void>;
 }
 
-const OPTIONS: (keyof SumbucketOptions)[] = ["data", "send", "onRecipientChange", ...SETTING_NAMES];
+const OPTIONS: (keyof SumbucketOptions)[] = [
+  "data",
+  "database",
+  "send",
+  "onRecipientChange",
+  ...SETTING_NAMES,
+];
 
 /** Opens the database and resumes whatever was pending. */
 export async function createSumbucket(options: SumbucketOptions = {}): Promise<Sumbucket> {
@@ -40,7 +48,11 @@ export async function createSumbucket(options: SumbucketOptions = {}): Promise<S
     const message = `${unknown} is not an option; the options are ${OPTIONS.join(", ")}`;
     throw new SumbucketError("misconfigured", message, { field: unknown });
   }
-  const { data = DEFAULT_DATA_DIRECTORY, send, onRecipientChange, ...settings } = options;
+  const { data, database, send, onRecipientChange, ...settings } = options;
+  if (data && database) {
+    const message = "data and database are two places for the same state; give one";
+    throw new SumbucketError("misconfigured", message, { field: "data" });
+  }
   if (send !== undefined && typeof send !== "function") {
     const message = "send must be a function; a mail server's URL goes in mailer";
     throw new SumbucketError("misconfigured", message, { field: "send" });
@@ -51,7 +63,8 @@ export async function createSumbucket(options: SumbucketOptions = {}): Promise<S
   }
   const given = Object.entries(settings).filter(([, value]) => value !== undefined);
   const { api, fetch, close } = await startRuntime({
-    directory: data,
+    directory: data ?? DEFAULT_DATA_DIRECTORY,
+    database: data ? undefined : (database ?? process.env.SUMBUCKET_DATABASE),
     settings: { ...settingsFromEnv(process.env), ...Object.fromEntries(given) },
     local: false,
     send,

@@ -12,9 +12,12 @@ import { AlarmClock } from "./alarm-clock.ts";
 import { loadCore } from "./core.ts";
 import { openDatabase } from "./database.ts";
 import { SqliteStore } from "./sqlite-store.ts";
+import type { OpenStore } from "./store.ts";
 
 /** Under the 10 s that Docker allows between SIGTERM and SIGKILL. */
 const SHUTDOWN_GRACE_MS = 5000;
+/** After this, a closing replica leaves what is due to the others, so that its sends can finish. */
+const HAND_OVER_MS = 2000;
 /**
  * Wake-ups and sends under way. Past this, mail waits rather than flood the mailer. The pacer has
  * a limit of its own, which this is above.
@@ -24,6 +27,8 @@ const CACHE_BYTES = 256 * 1024 * 1024;
 
 export interface RuntimeOptions {
   directory: string;
+  /** A PostgreSQL URL, which takes the place of `directory`. */
+  database?: string | undefined;
   settings: SettingsInput;
   local: boolean;
   send?: Send | undefined;
@@ -35,7 +40,7 @@ export interface Runtime extends Service {
   close(): Promise<void>;
 }
 
-/** The host on Node: SQLite for storage, one timer for wake-ups, plain calls for messages. */
+/** The host on Node: SQLite or PostgreSQL for storage, one timer for wake-ups, plain calls for messages. */
 export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
   const core = await loadCore();
   core.setCacheBytes(CACHE_BYTES);
@@ -64,13 +69,13 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
   setMaxListeners(0, shutdown.signal);
   const send = endingAt(shutdown.signal, options.send ?? configuredMailer(settings, betweenActors));
 
-  const database = openDatabase(options.directory);
-  const store = new SqliteStore(database.db);
+  const database = await openStore(options, shutdown.signal);
+  const { store } = database;
   const pool: ActorPool = new ActorPool((key) =>
     createActor(key, core, settings, {
       storage: store.storageOf(key),
       wakeUp: {
-        retryAt: async (atMs) => store.postpone(key, atMs),
+        retryAt: (atMs) => store.postpone(key, atMs),
         stayAwakeFor: (work) => alarmClock.track(pool.use(key, () => work)),
       },
       messenger: betweenActors,
@@ -90,10 +95,10 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
     );
     // What they store may be due at once.
     await Promise.allSettled(callsUnderWay);
-    await alarmClock.stop(shutdown.signal);
+    await alarmClock.stop(store.isShared ? AbortSignal.timeout(HAND_OVER_MS) : shutdown.signal);
     clearTimeout(grace);
     await pool.close();
-    database.close();
+    await database.close();
   }
 
   return {
@@ -104,6 +109,15 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
       return closing;
     },
   };
+}
+
+async function openStore(options: RuntimeOptions, shutdown: AbortSignal): Promise<OpenStore> {
+  if (options.database) {
+    const { openPostgres } = await import("./postgres/open.ts");
+    return openPostgres(options.database, shutdown);
+  }
+  const { db, close } = openDatabase(options.directory);
+  return { store: new SqliteStore(db), close };
 }
 
 /** Gives a send up when `end` aborts, so that it is stored as one to retry. */

@@ -8,6 +8,7 @@ import {
   type Writes,
   withinBytes,
 } from "../host/ports.ts";
+import type { DueWakeUps, Store } from "./store.ts";
 
 const IN_RANGE = "FROM records WHERE actor = ? AND key >= ? AND key < ?";
 const STATEMENTS = {
@@ -36,8 +37,8 @@ interface QueuedCommit {
 }
 
 /** All actors in one database. Commits that come in one turn of the event loop share one fsync. */
-export class SqliteStore {
-  /** Told of each wake-up call once it is on disk. */
+export class SqliteStore implements Store {
+  readonly isShared = false;
   onWakeUpSet: (atMs: number) => void = () => {};
 
   readonly #db: Sqlite.Database;
@@ -75,7 +76,14 @@ export class SqliteStore {
     return this.#sql.wakeUps.all([limit]) as { name: string; atMs: number }[];
   }
 
-  postpone(actor: string, atMs: number): void {
+  async takeDue(limit: number, waking: ReadonlySet<string>): Promise<DueWakeUps> {
+    const nowMs = Date.now();
+    const calls = this.wakeUps(limit + waking.size + 1).filter(({ name }) => !waking.has(name));
+    const due = calls.filter(({ atMs }) => atMs <= nowMs).slice(0, limit);
+    return { actors: due.map(({ name }) => name), nextAtMs: calls[due.length]?.atMs ?? null };
+  }
+
+  async postpone(actor: string, atMs: number): Promise<void> {
     this.#sql.postpone.run([atMs, actor]);
   }
 

@@ -1,0 +1,59 @@
+// The service's log: a line of JSON for each entry, with no secret and no email address in it.
+import { createHash } from "node:crypto";
+import { messageOf } from "../core/errors.ts";
+
+/** A shorter secret would blot out parts of ordinary words. */
+const SHORTEST_SECRET = 6;
+/** What a provider or a user's function throws can be of any size. */
+const LONGEST_TEXT = 4000;
+/** A part of one: quoted, or any run of characters that does not end an address in a sentence. */
+const ADDRESS =
+  /(?:"[^"\s]{1,64}"|[^\s"<>()[\]\\,;:@]{1,64})(?:@|%40)[^\s"'<>()[\]\\,;:@/]*[\p{L}\p{N}]/gu;
+const SIGNED_LINK = /(\/[rup]\/)[\w-]+\.[\w-]{43}/g;
+
+/** Longest first, so that one that holds another goes whole. */
+let secrets: string[] = [];
+
+type Fields = Record<string, string | number | undefined>;
+
+/** `event` is a name that programs may rely on. `problem` is an error, or a sentence. */
+export function log(
+  level: "info" | "warn" | "error",
+  event: string,
+  problem: unknown,
+  fields: Fields = {},
+): void {
+  const entry = { level, event, message: messageOf(problem), ...fields };
+  const line = JSON.stringify({ time: new Date().toISOString(), ...entry }, (_, value) =>
+    typeof value === "string" ? redacted(value) : value,
+  );
+  // Standard output belongs to the command, or to the application.
+  console.error(line);
+}
+
+export function keepOutOfLogs(...texts: string[]): void {
+  const all = new Set([...secrets, ...texts.filter(({ length }) => length >= SHORTEST_SECRET)]);
+  secrets = [...all].sort((a, b) => b.length - a.length);
+}
+
+/** The parts of a mailer's or a database's URL that may be keys, as written and as meant. */
+export function keepCredentialsOutOfLogs(url: URL): void {
+  const written = [url.password || url.username].filter(Boolean);
+  const meant = written.map(
+    (text) => new URLSearchParams(`key=${text.replaceAll("+", "%2B")}`).get("key") ?? "",
+  );
+  keepOutOfLogs(...written, ...meant);
+}
+
+function redacted(text: string): string {
+  return secrets
+    .reduce((rest, secret) => rest.replaceAll(secret, "[secret]"), text)
+    .slice(0, LONGEST_TEXT)
+    .replace(SIGNED_LINK, "$1[secret]")
+    .replace(ADDRESS, (address) => `[address ${fingerprintOf(address)}]`);
+}
+
+/** Lets an operator who knows an address find its lines. */
+function fingerprintOf(address: string): string {
+  return createHash("sha256").update(address.toLowerCase()).digest("hex").slice(0, 8);
+}
