@@ -51,6 +51,17 @@ val usage(const val& input, const val& /*args*/) {
   });
 }
 
+val totals(const val& input, const val& /*args*/) {
+  return run_index(input, Access::kRead, [](IndexTurn& turn) {
+    const ShardTotals sum = add_up(turn);
+    return object({{"usage", to_js(sum.usage)},
+                   {"accounts", sum.accounts},
+                   {"retryingAccounts", sum.retrying_accounts},
+                   {"pending", sum.pending},
+                   {"failed", sum.failed}});
+  });
+}
+
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(index) {
@@ -58,6 +69,7 @@ EMSCRIPTEN_BINDINGS(index) {
   emscripten::function("indexWake(input, args)", &wake);
   emscripten::function("indexAccounts(input, args)", &accounts);
   emscripten::function("indexUsage(input, args)", &usage);
+  emscripten::function("indexTotals(input, args)", &totals);
 }
 
 }  // namespace sumbucket::js

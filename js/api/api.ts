@@ -19,6 +19,7 @@ import type {
   TopicEvent,
 } from "./schemas/events.ts";
 import type { Fact, FactList, FactPage, FactQuery } from "./schemas/facts.ts";
+import type { DeploymentInfo, Health } from "./schemas/monitoring.ts";
 import type { AccountListing, AccountQuery, MailerStatus } from "./schemas/operations.ts";
 import type { Suppression, SuppressionInput } from "./schemas/recipients.ts";
 import type { RuleList } from "./schemas/rules.ts";
@@ -109,6 +110,15 @@ export interface OperationsApi {
   accounts(query?: AccountQuery): Promise<AccountListing>;
 }
 
+export interface MonitoringApi {
+  /** Rejects with the code `overloaded` unless storage answers within 2 s. */
+  health(): Promise<Health>;
+  /** In Prometheus's text format. */
+  metrics(): Promise<string>;
+  /** How it is set up, without its secrets. */
+  deployment(): Promise<DeploymentInfo>;
+}
+
 export interface SourceApi {
   /** The configured webhook sources. Deliveries reach them through `fetch` or the middleware. */
   sources(): Promise<SourceList>;
@@ -150,4 +160,5 @@ export interface SumbucketApi
     RecipientApi,
     SourceApi,
     ScalingApi,
+    MonitoringApi,
     OperationsApi {}

@@ -36,6 +36,7 @@ export type {
   TopicEvent,
 } from "./schemas/events.ts";
 export type { Fact, FactList, FactPage, FactQuery } from "./schemas/facts.ts";
+export type { DeploymentInfo, Health } from "./schemas/monitoring.ts";
 export type { AccountListing, AccountQuery, MailerStatus } from "./schemas/operations.ts";
 export type {
   Preferences,

@@ -1,9 +1,11 @@
 // Posting events: to their accounts, or to a topic.
+
 import type { IngestResult } from "../core/account-types.ts";
 import { messageOf, SumbucketError } from "../core/errors.ts";
 import type { IntakeResult } from "../core/operations.ts";
 import type { PublishResult } from "../core/topic-types.ts";
 import type { Accounts, Topics } from "../host/actor-client.ts";
+import { log } from "../host/log.ts";
 import { type Batch, readBatch } from "./batch.ts";
 import { NotStoredError, type Refusal } from "./not-stored.ts";
 import { eventSchema, type PushResult, topicEventSchema } from "./schemas/events.ts";
@@ -88,7 +90,7 @@ async function store({ shares, warnings }: Batch, destination: Destination): Pro
 function refusalOf(owner: string, error: unknown): Refusal {
   const message = `${owner} could not take events: ${messageOf(error)}`;
   const code = error instanceof SumbucketError ? error.code : undefined;
-  if (code !== "overloaded") console.error(`sumbucket: ${message}`);
+  if (code !== "overloaded") log("error", "events-not-stored", message);
   return {
     code: code ?? "overloaded",
     message,

@@ -16,4 +16,6 @@ export const LIMITS = {
   filterEntries: 200,
   stepsPerRule: 200,
   mutedTypes: 100,
+  /** A token or a signing key shorter than this is warned of. */
+  safeKeyCharacters: 24,
 } as const;

@@ -21,7 +21,7 @@ const FINISH_REQUESTS_MS = 3000;
 const PUBLIC_SETTINGS = ["token", "secret", "url", "mailer", "from"] as const;
 
 interface ServeOptions {
-  port: number;
+  port?: number;
   host: string;
   data: string;
   json?: true;
@@ -36,7 +36,11 @@ interface Started {
 export function serveCommand(): Command {
   return new Command("serve")
     .description("run the service on Node, with the SUMBUCKET_ settings of the environment")
-    .option("--port <number>", "the port; 0 takes a free one", parsePort, DEFAULT_PORT)
+    .option(
+      "--port <number>",
+      `the port; 0 takes a free one (default: PORT, or ${DEFAULT_PORT})`,
+      (text) => parsePort(text),
+    )
     .option("--host <address>", "the address to listen on; loopback is local mode", "127.0.0.1")
     .option(
       "--data <folder>",
@@ -47,7 +51,7 @@ export function serveCommand(): Command {
     .action(serve);
 }
 
-async function serve({ port, host, data, json }: ServeOptions): Promise<void> {
+async function serve({ port = portFromEnv(), host, data, json }: ServeOptions): Promise<void> {
   // Loaded here, so that the other commands start without the service's libraries.
   const { startRuntime } = await import("../node/runtime.ts");
   const { localKeys } = await import("../node/local-keys.ts");
@@ -107,6 +111,11 @@ async function serve({ port, host, data, json }: ServeOptions): Promise<void> {
   } finally {
     server.close().closeAllConnections();
   }
+}
+
+function portFromEnv(): number {
+  const text = process.env.PORT?.trim();
+  return text ? parsePort(text, "PORT") : DEFAULT_PORT;
 }
 
 /** A repeated signal, as from a terminal and then from npm, must not cut the shutdown short. */

@@ -100,6 +100,9 @@ export function createMethods(transport: Transport, courier: Courier): Sumbucket
     sources: async () => get("sources"),
     refusals: async (source) => get(refusals(source)),
     clearRefusals: async (source) => send("DELETE", refusals(source)),
+    health: () => transport.call({ method: "GET", path: "/healthz", isProbe: true }),
+    metrics: () => transport.call({ method: "GET", path: "/metrics", isText: true }),
+    deployment: async () => get("deployment"),
     mailerStatus: async () => get("mailer"),
     accounts: async (query) => get("accounts", query),
 

@@ -5,11 +5,14 @@ import type { ClientSettings } from "./options.ts";
 
 export interface Call {
   method: string;
-  /** After `/v1/`, with any query. */
+  /** After `/v1/`, with any query; or, with a leading slash, after the service's address. */
   path: string;
   json?: string | undefined;
   /** The reply is CSV, to be returned as a stream. */
   isCsv?: boolean;
+  isText?: boolean;
+  /** A failure is the answer, and is not repeated. */
+  isProbe?: boolean;
 }
 
 type Attempt = { value: unknown } | { error: SumbucketError; retryAfterSeconds: number };
@@ -28,13 +31,18 @@ export class Transport {
       if ("value" in attempt) return attempt.value as Value;
       const { error, retryAfterSeconds } = attempt;
       const isWhole = !(error instanceof NotStoredError);
-      if (!isWhole || !mayPass(error, retryAfterSeconds) || failures > this.#settings.maxRetries)
+      if (
+        call.isProbe ||
+        !isWhole ||
+        !mayPass(error, retryAfterSeconds) ||
+        failures > this.#settings.maxRetries
+      )
         throw error;
       await new Promise((resolve) => setTimeout(resolve, pauseMs(failures, retryAfterSeconds)));
     }
   }
 
-  async #attempt({ method, path, json, isCsv }: Call): Promise<Attempt> {
+  async #attempt({ method, path, json, isCsv, isText }: Call): Promise<Attempt> {
     const { url, token, timeoutMs, fetch = globalThis.fetch } = this.#settings;
     // Not AbortSignal.timeout, which would also cut off a stream that is still being read.
     const timeout = new AbortController();
@@ -43,7 +51,7 @@ export class Transport {
       timeoutMs,
     );
     try {
-      const response = await fetch(`${url}/v1/${path}`, {
+      const response = await fetch(path.startsWith("/") ? url + path : `${url}/v1/${path}`, {
         method,
         headers: {
           Authorization: `Bearer ${token}`,
@@ -57,7 +65,9 @@ export class Transport {
       const retryAfterSeconds = retryAfterSecondsOf(response);
       if (!response.ok) return { error: await errorOf(response, url), retryAfterSeconds };
       if (response.status === 204) return { value: undefined };
-      if (response.headers.get("content-type")?.startsWith(isCsv ? "text/csv" : "application/json"))
+      const type = response.headers.get("content-type");
+      if (isText && type?.startsWith("text/plain")) return { value: await response.text() };
+      if (type?.startsWith(isCsv ? "text/csv" : "application/json"))
         return { value: isCsv ? response.body : await response.json() };
       await response.body?.cancel();
       return { error: foreignReply(response, url), retryAfterSeconds };

@@ -73,6 +73,15 @@ export interface Listing {
   recentEvents: number;
 }
 
+export interface ShardTotals {
+  /** Since the shard was made. */
+  usage: Usage;
+  accounts: number;
+  retryingAccounts: number;
+  pending: number;
+  failed: number;
+}
+
 export interface IndexOperations {
   /** With no report, forgets the account. */
   indexReport: Operation<{ account: string; report: Report | null }, null>;
@@ -83,4 +92,5 @@ export interface IndexOperations {
   >;
   /** Half hours, oldest first, without the empty ones. */
   indexUsage: Operation<null, { startMs: number; usage: Usage }[]>;
+  indexTotals: Operation<null, ShardTotals>;
 }

@@ -5,12 +5,12 @@ import type {
   CoreStatus,
   IngestResult,
 } from "../core/account-types.ts";
-import { messageOf } from "../core/errors.ts";
 import type { Core } from "../core/module.ts";
 import { AccountSender } from "./account-sender.ts";
 import { Addresses } from "./addresses.ts";
 import { CoreTurns } from "./core-turns.ts";
 import type { DeliveryHeader } from "./fan-out.ts";
+import { log } from "./log.ts";
 import type { Actor, Ports, WakeUp } from "./ports.ts";
 import { writeReply } from "./replies.ts";
 import type { Settings } from "./settings.ts";
@@ -29,7 +29,7 @@ export class AccountActor implements Actor {
 
   constructor(account: string, core: Core, settings: Settings, ports: Ports) {
     this.#account = account;
-    this.#label = `account ${JSON.stringify(account)}`;
+    this.#label = `account:${account}`;
     this.#wakeUp = ports.wakeUp;
     this.#turns = new CoreTurns(core, settings, ports.storage);
     this.#addresses = new Addresses(ports.messenger);
@@ -87,7 +87,7 @@ export class AccountActor implements Actor {
         }
       } catch (error) {
         // The events are stored, and must be acknowledged. The next request drops what is over.
-        console.error(`sumbucket: ${this.#label} could not drop old details: ${messageOf(error)}`);
+        log("error", "details-not-dropped", error, { actor: this.#label });
       }
       return result;
     });

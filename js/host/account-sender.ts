@@ -93,7 +93,7 @@ export class AccountSender {
     leasedAtMs: number,
     permit: number | undefined,
   ): Promise<void> {
-    const about = { account: this.#account, email: number, attempt };
+    const about = { actor: `account:${this.#account}`, email: number, attempt };
     const logUnrecorded = (error: unknown): void => log("error", "send-not-recorded", error, about);
     const lease = this.#ports.storage.exclusively && new LeaseGuard();
     lease?.heldSince(leasedAtMs);
@@ -127,7 +127,7 @@ export class AccountSender {
     this.#reporting = this.#reporting
       .then(() => this.#index.report(this.#account, report))
       .catch((error: unknown) =>
-        log("error", "index-not-updated", error, { account: this.#account }),
+        log("error", "index-not-updated", error, { actor: `account:${this.#account}` }),
       );
     return this.#reporting;
   }

@@ -9,7 +9,7 @@ import type { Messenger } from "./ports.ts";
 /** Part of the stored format: it places each account. */
 const SHARDS = Array.from("0123456789abcdef");
 
-type Reads = Pick<IndexOperations, "indexAccounts" | "indexUsage">;
+type Reads = Pick<IndexOperations, "indexAccounts" | "indexUsage" | "indexTotals">;
 type ValueOf<Read> = Read extends Operation<unknown, infer Value> ? Value : never;
 
 export class IndexShards {
@@ -25,13 +25,14 @@ export class IndexShards {
     await this.#shards.ask(shard, "indexReport", { account, report });
   }
 
+  /** In the order of the shards. */
   async askAll<Name extends keyof Reads>(
     operation: Name,
     args: IndexOperations[Name]["args"],
   ): Promise<ValueOf<Reads[Name]>[]> {
     const answers: unknown[] = [];
     await forEachLimited(SHARDS, async (shard) => {
-      answers.push(await this.#shards.ask(shard, operation, args));
+      answers[SHARDS.indexOf(shard)] = await this.#shards.ask(shard, operation, args);
     });
     return answers as ValueOf<Reads[Name]>[];
   }

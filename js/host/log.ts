@@ -1,14 +1,15 @@
 // The service's log: a line of JSON for each entry, with no secret and no email address in it.
 import { createHash } from "node:crypto";
+import { unescape as percentDecoded } from "node:querystring";
 import { messageOf } from "../core/errors.ts";
 
 /** A shorter secret would blot out parts of ordinary words. */
 const SHORTEST_SECRET = 6;
 /** What a provider or a user's function throws can be of any size. */
 const LONGEST_TEXT = 4000;
-/** A part of one: quoted, or any run of characters that does not end an address in a sentence. */
+/** Looser than what is accepted as one, but not the path of a scoped package. */
 const ADDRESS =
-  /(?:"[^"\s]{1,64}"|[^\s"<>()[\]\\,;:@]{1,64})(?:@|%40)[^\s"'<>()[\]\\,;:@/]*[\p{L}\p{N}]/gu;
+  /(?:"[^"\s]{1,64}"|[^\s"<>()[\]\\,;:@]{1,64})(?<!\/)(?:@|%40)[^\s"'<>()[\]\\,;:@/]*[\p{L}\p{N}]/gu;
 const SIGNED_LINK = /(\/[rup]\/)[\w-]+\.[\w-]{43}/g;
 
 /** Longest first, so that one that holds another goes whole. */
@@ -18,7 +19,7 @@ type Fields = Record<string, string | number | undefined>;
 
 /** `event` is a name that programs may rely on. `problem` is an error, or a sentence. */
 export function log(
-  level: "info" | "warn" | "error",
+  level: "warn" | "error",
   event: string,
   problem: unknown,
   fields: Fields = {},
@@ -36,13 +37,9 @@ export function keepOutOfLogs(...texts: string[]): void {
   secrets = [...all].sort((a, b) => b.length - a.length);
 }
 
-/** The parts of a mailer's or a database's URL that may be keys, as written and as meant. */
-export function keepCredentialsOutOfLogs(url: URL): void {
-  const written = [url.password || url.username].filter(Boolean);
-  const meant = written.map(
-    (text) => new URLSearchParams(`key=${text.replaceAll("+", "%2B")}`).get("key") ?? "",
-  );
-  keepOutOfLogs(...written, ...meant);
+/** As written, and as meant. */
+export function keepPasswordOutOfLogs(url: URL): void {
+  keepOutOfLogs(url.password, percentDecoded(url.password));
 }
 
 function redacted(text: string): string {

@@ -1,8 +1,8 @@
 // Telling the app what a recipient has chosen. The address's actor queues and retries a notice.
 import type { RecipientChange } from "../api/schemas/recipients.ts";
-import { messageOf } from "../core/errors.ts";
 import type { Notice } from "../core/recipient-types.ts";
 import type { CoreTurns } from "./core-turns.ts";
+import { log } from "./log.ts";
 import type { WakeUp } from "./ports.ts";
 import type { Settings } from "./settings.ts";
 import { withTimeout } from "./timeouts.ts";
@@ -32,15 +32,15 @@ export async function deliverNextNotice(
 ): Promise<void> {
   const notice = await turns.run("addressWake", null);
   if (!notice) return;
-  const log = (error: unknown): false => {
-    console.error(`sumbucket: notice ${notice.id} for the app: ${messageOf(error)}`);
+  const logFailure = (error: unknown): false => {
+    log("warn", "notice-failed", error, { notice: notice.id });
     return false;
   };
   const tell = (): Promise<unknown> =>
     Promise.all(recipientListeners.map(async (listener) => listener(JSON.parse(notice.json))));
   const deliver = async (): Promise<void> => {
-    const wasDelivered = await withTimeout(TIMEOUT_MS, tell).then(() => true, log);
-    await turns.run("addressSettle", { id: notice.id, wasDelivered }).catch(log);
+    const wasDelivered = await withTimeout(TIMEOUT_MS, tell).then(() => true, logFailure);
+    await turns.run("addressSettle", { id: notice.id, wasDelivered }).catch(logFailure);
   };
   wakeUp.stayAwakeFor(deliver());
 }

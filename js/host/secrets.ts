@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { invalid } from "../core/errors.ts";
+import { keepOutOfLogs } from "./log.ts";
 
 /** A secret within `SUMBUCKET_CONFIG`: best a reference to a variable, or else the text itself. */
 export const secretSchema = z.union(
@@ -11,8 +12,13 @@ export type Secret = z.output<typeof secretSchema>;
 
 /** `env` is a Worker's variables or Node's environment. `field` names the setting in an error. */
 export function readSecret(secret: Secret, env: object, field: string): string {
-  if (typeof secret === "string") return secret;
-  const value: unknown = Reflect.get(env, secret.env);
+  const text = typeof secret === "string" ? secret : readVariable(secret.env, env, field);
+  keepOutOfLogs(text);
+  return text;
+}
+
+function readVariable(name: string, env: object, field: string): string {
+  const value: unknown = Reflect.get(env, name);
   if (typeof value === "string" && value.trim()) return value.trim();
-  throw invalid(field, `refers to ${secret.env}, which is not set`);
+  throw invalid(field, `refers to ${name}, which is not set`);
 }

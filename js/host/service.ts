@@ -1,5 +1,6 @@
 import { createAccountApi } from "../api/account-api.ts";
 import type { SumbucketApi } from "../api/api.ts";
+import { createMonitoringApi, type Platform } from "../api/monitoring-api.ts";
 import { createOperationsApi } from "../api/operations-api.ts";
 import { createRecipientApi } from "../api/recipient-api.ts";
 import { createScalingApi } from "../api/scaling-api.ts";
@@ -24,7 +25,12 @@ export interface Service {
 }
 
 /** The front of the service, the same on every runtime. It keeps no state of its own. */
-export function createService(core: Core, settings: Settings, messenger: Messenger): Service {
+export function createService(
+  core: Core,
+  settings: Settings,
+  messenger: Messenger,
+  platform: Platform = { store: "durable-objects" },
+): Service {
   const accounts: Accounts = new ActorClient("account", messenger);
   const addresses = new Addresses(messenger);
   const api = {
@@ -37,6 +43,7 @@ export function createService(core: Core, settings: Settings, messenger: Messeng
       new IndexShards(messenger),
     ),
     ...createScalingApi(core, settings, messenger),
+    ...createMonitoringApi(settings, messenger, platform),
     ...createSourceApi(settings, new ActorClient(REFUSALS, messenger)),
   };
   const receiver = new Receiver(api, messenger);

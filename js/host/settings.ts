@@ -4,6 +4,7 @@ import type { Config } from "../api/schemas/settings.ts";
 import { messageOf, SumbucketError } from "../core/errors.ts";
 import type { Core } from "../core/module.ts";
 import { type Configured, parseConfig } from "./config.ts";
+import { keepOutOfLogs, keepPasswordOutOfLogs } from "./log.ts";
 import type { RecipientListener } from "./notices.ts";
 
 /** The settings as given. Each stands for the variable of its name, `SUMBUCKET_TOKEN` and so on. */
@@ -97,9 +98,12 @@ export function resolveSettings(core: Core, input: SettingsInput, mode: Mode): S
   const tokens: Tokens = [];
   for (const [name, right] of TOKEN_RIGHTS)
     tokens.push(...read(name, () => parseTokens(input[name] ?? [], right, tokens)));
+  const secrets = read("secret", () => parseSecrets(input.secret ?? ""));
+  keepOutOfLogs(...secrets, ...tokens.map(({ text }) => text));
+  if (mailer) keepPasswordOutOfLogs(mailer);
   return {
     tokens,
-    secrets: read("secret", () => parseSecrets(input.secret ?? "")),
+    secrets,
     mailer,
     hasInbox,
     from,

@@ -1,9 +1,9 @@
-import { messageOf } from "../core/errors.ts";
 import type { Core } from "../core/module.ts";
 import type { Receipt, SubscriptionChange, TopicOperations, Wave } from "../core/topic-types.ts";
 import { ActorClient } from "./actor-client.ts";
 import { CoreTurns } from "./core-turns.ts";
 import { FanOut } from "./fan-out.ts";
+import { log } from "./log.ts";
 import type { Actor, Ports, WakeUp } from "./ports.ts";
 import { writeReply } from "./replies.ts";
 import type { Settings } from "./settings.ts";
@@ -22,7 +22,7 @@ export class TopicActor implements Actor {
   #isDelivering = false;
 
   constructor(topic: string, core: Core, settings: Settings, ports: Ports) {
-    this.#label = `topic ${JSON.stringify(topic)}`;
+    this.#label = `topic:${topic}`;
     this.#wakeUp = ports.wakeUp;
     this.#turns = new CoreTurns(core, settings, ports.storage);
     this.#fanOut = new FanOut(new ActorClient("account", ports.messenger));
@@ -71,7 +71,9 @@ export class TopicActor implements Actor {
     const settle = (receipts: Receipt[], endsWave: boolean): Promise<unknown> =>
       this.#turns
         .run("topicSettle", { incarnation: wave.incarnation, receipts, endsWave })
-        .catch((error: unknown) => console.error(`sumbucket: ${this.#label}: ${messageOf(error)}`));
+        .catch((error: unknown) =>
+          log("error", "fan-out-not-recorded", error, { actor: this.#label }),
+        );
 
     this.#isDelivering = true;
     const { receipts, stragglers } = await this.#fanOut.deliver(wave);

@@ -1,4 +1,4 @@
-import { messageOf } from "../core/errors.ts";
+import { log } from "./log.ts";
 import type { WakeUp } from "./ports.ts";
 
 const RETRY_AFTER_MS = 30_000;
@@ -12,7 +12,7 @@ export async function wakeOrRetry(
   try {
     await work();
   } catch (error) {
-    console.error(`sumbucket: ${actorLabel} could not wake: ${messageOf(error)}`);
+    log("error", "wake-failed", error, { actor: actorLabel });
     await wakeUp.retryAt(Date.now() + RETRY_AFTER_MS);
   }
 }

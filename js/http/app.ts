@@ -21,6 +21,7 @@ import { recapPage } from "./recap-page.ts";
 import { recipientPages } from "./recipient-pages.ts";
 import { ACCOUNT_ROUTES } from "./routes/accounts.ts";
 import { HISTORY_ROUTES } from "./routes/history.ts";
+import { MONITORING_ROUTES } from "./routes/monitoring.ts";
 import { OPERATIONS_ROUTES } from "./routes/operations.ts";
 import { RECIPIENT_ROUTES } from "./routes/recipients.ts";
 import { SCALING_ROUTES } from "./routes/scaling.ts";
@@ -36,6 +37,7 @@ const ROUTES = [
   ...SOURCE_ROUTES,
   ...SCALING_ROUTES,
   ...OPERATIONS_ROUTES,
+  ...MONITORING_ROUTES,
 ];
 /** A body takes several times its size while it is parsed, and a Worker has 128 MB. */
 const REQUESTS_IN_FLIGHT = { count: 5000, bytes: 32 * 1024 * 1024 };
@@ -54,7 +56,7 @@ export type FetchHandler = (request: Request) => Promise<Response>;
 
 /** Whether a path, after any prefix, is one that sumbucket answers. */
 export function isOwnPath(path: string): boolean {
-  return /^(\/?$|\/v1\/|\/[rup]\/|\/inbox(\/|$)|\/openapi\.json$)/.test(path);
+  return /^(\/?$|\/v1\/|\/[rup]\/|\/inbox(\/|$)|\/(openapi\.json|healthz|metrics)$)/.test(path);
 }
 
 export function createFetchHandler(parts: AppParts): FetchHandler {
@@ -75,6 +77,7 @@ export function createFetchHandler(parts: AppParts): FetchHandler {
 
   addWebhookRoute(app, settings, receiver);
   app.use("/v1/*", requireToken(settings.tokens));
+  app.use("/metrics", requireToken(settings.tokens));
   app.use("/v1/*", limitInFlight());
   app.use(
     "/v1/*",

@@ -1,5 +1,6 @@
 import { NotStoredError } from "../api/not-stored.ts";
 import { type ErrorCode, SumbucketError } from "../core/errors.ts";
+import { log } from "../host/log.ts";
 
 const STATUSES: Record<ErrorCode, [number, string]> = {
   invalid: [400, "Bad Request"],
@@ -21,7 +22,7 @@ export function problemResponse(
   extraHeaders: Record<string, string> = {},
 ): Response {
   const isExpected = thrown instanceof SumbucketError;
-  if (!isExpected) console.error("sumbucket:", thrown);
+  if (!isExpected) log("error", "request-failed", thrown, { stack: (thrown as Error)?.stack });
   const error = isExpected
     ? thrown
     : new SumbucketError("overloaded", "The request failed; the service's log has the cause");

@@ -3,9 +3,9 @@
 export const DEFAULT_DATA_DIRECTORY = ".sumbucket";
 export const DEFAULT_PORT = 8787;
 
-export function parsePort(text: string): number {
+export function parsePort(text: string, name = "--port"): number {
   if (!/^\d{1,5}$/.test(text) || Number(text) > 65_535)
-    throw new Error("--port must be a number from 0 to 65535");
+    throw new Error(`${name} must be a number from 0 to 65535`);
   return Number(text);
 }
 

@@ -11,6 +11,7 @@ import { ActorPool } from "./actor-pool.ts";
 import { AlarmClock } from "./alarm-clock.ts";
 import { loadCore } from "./core.ts";
 import { openDatabase } from "./database.ts";
+import { ProcessMeter } from "./process-meter.ts";
 import { SqliteStore } from "./sqlite-store.ts";
 import type { OpenStore } from "./store.ts";
 
@@ -67,7 +68,9 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
   };
   const shutdown = new AbortController();
   setMaxListeners(0, shutdown.signal);
-  const send = endingAt(shutdown.signal, options.send ?? configuredMailer(settings, betweenActors));
+  const meter = new ProcessMeter();
+  const mailer = options.send ?? configuredMailer(settings, betweenActors);
+  const send = meter.countingSends(endingAt(shutdown.signal, mailer));
 
   const database = await openStore(options, shutdown.signal);
   const { store } = database;
@@ -101,8 +104,13 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
     await database.close();
   }
 
+  const { api, fetch } = createService(core, settings, fromOutside, {
+    store: options.database ? "postgresql" : "sqlite",
+    metrics: () => meter.metrics(),
+  });
   return {
-    ...createService(core, settings, fromOutside),
+    api,
+    fetch: meter.timingRequests(fetch),
     settings,
     close() {
       closing ??= close();

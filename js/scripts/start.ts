@@ -99,7 +99,12 @@ async function start(options: StartOptions): Promise<void> {
 try {
   await new Command("npm start --")
     .description("run the Worker locally, with the SUMBUCKET_ settings of the environment")
-    .option("--port <number>", "the port; 0 takes a free one", parsePort, DEFAULT_PORT)
+    .option(
+      "--port <number>",
+      "the port; 0 takes a free one",
+      (text) => parsePort(text),
+      DEFAULT_PORT,
+    )
     .option("--data <folder>", "where state and the local keys are kept", DEFAULT_DATA_DIRECTORY)
     .option("--json", "print the address, token and inbox as one line of JSON")
     .action(start)

@@ -1,9 +1,11 @@
 // One call to `/v1/webhooks/:source`: verify it, take what it holds, and note what is refused.
+
 import type { SumbucketApi } from "../api/api.ts";
 import type { WebhookResult } from "../api/schemas/sources.ts";
 import { messageOf, SumbucketError } from "../core/errors.ts";
 import { ActorClient } from "../host/actor-client.ts";
 import { InFlightLimit } from "../host/concurrency.ts";
+import { log } from "../host/log.ts";
 import type { Messenger } from "../host/ports.ts";
 import { oneLine } from "../mail/text.ts";
 import { ALERTS, type Alerts } from "./alert-actor.ts";
@@ -99,7 +101,7 @@ export class Receiver {
     if (Date.now() - (this.#unverifiedNotedMs.get(key) ?? 0) < UNVERIFIED_INTERVAL_MS) return;
     this.#unverifiedNotedMs.set(key, Date.now());
     if (error.code === "misconfigured")
-      console.error(`sumbucket: source ${source.name}: ${call.detail}`);
+      log("error", "source-misconfigured", call.detail, { source: source.name });
     await this.#refusals.ask(source.name, "addUnverified", call).catch(logFailure(source, call));
   }
 }
@@ -116,4 +118,4 @@ function causeOf(error: unknown, headers: Headers): Unverified {
 const logFailure =
   (source: Source, { detail }: Unverified) =>
   (error: unknown): void =>
-    console.error(`sumbucket: source ${source.name} could not list a refusal (${detail}):`, error);
+    log("error", "refusal-not-recorded", error, { source: source.name, detail });

@@ -1,10 +1,12 @@
 // From a verified delivery to events on disk. One event that cannot be taken stops no other.
+
 import type { SumbucketApi } from "../api/api.ts";
 import { tooLarge } from "../api/batch.ts";
 import { LIMITS } from "../api/limits.ts";
 import { NotStoredError } from "../api/not-stored.ts";
 import type { SumbucketEvent, TopicEvent } from "../api/schemas/events.ts";
 import { forEachLimited } from "../host/concurrency.ts";
+import { log } from "../host/log.ts";
 import { formatCount } from "../mail/text.ts";
 import { type AlertReport, type Alerts, MAX_ALERTS, type Told } from "./alert-actor.ts";
 import { type Delivery, digestOf, type Item } from "./delivery.ts";
@@ -71,7 +73,7 @@ function mapEvents(source: EventSource, delivery: Delivery, tally: Tally): Outgo
 const carryOn =
   (source: EventSource) =>
   (error: unknown): undefined => {
-    console.error(`sumbucket: the alerts of source ${source.name}:`, error);
+    log("error", "alerts-not-recorded", error, { source: source.name });
   };
 
 async function withoutOldAlerts(

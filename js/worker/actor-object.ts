@@ -34,7 +34,7 @@ export class ActorObject<Env extends SumbucketEnv> extends DurableObject<Env> {
   /** The runtime retries an alarm that throws for two minutes only, so a failure sets a new one. */
   override alarm(): Promise<void> {
     this.#store.alarmRang();
-    return wakeOrRetry(this.#wakeUp, JSON.stringify(this.ctx.id.name), () => this.#actor().wake());
+    return wakeOrRetry(this.#wakeUp, this.ctx.id.name ?? "", () => this.#actor().wake());
   }
 
   #actor(): Actor {

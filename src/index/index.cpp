@@ -47,17 +47,33 @@ Millis next_tidy_ms(const IndexTurn& turn) {
   return oldest_ms == kNever ? kNever : oldest_ms + turn.retention_ms + turn.retention_ms / 16;
 }
 
+constexpr Key kPastUsageKey = key_of(kPastUsageSpace, 0);
+
+void add_to(Usage& sum, const Usage& usage) {
+  sum.events += usage.events;
+  sum.emails += usage.emails;
+  sum.sending_ms += usage.sending_ms;
+}
+
+UsageSlot usage_so_far(IndexTurn& turn) {
+  UsageSlot all = turn.store.get<UsageSlot>(kPastUsageKey).value_or(UsageSlot());
+  add_to(all.usage, turn.head.open_slot.usage);
+  return all;
+}
+
 void add_usage(IndexTurn& turn, const Usage& usage) {
   UsageSlot& slot = turn.head.open_slot;
   const Millis start_ms = turn.now_ms - floor_mod(turn.now_ms, kUsageSlotMs);
   if (start_ms > slot.start_ms) {
-    if (slot.usage.events + slot.usage.emails > 0) turn.store.put(slot_key(slot.start_ms), slot);
+    if (slot.usage.events + slot.usage.emails > 0) {
+      turn.store.put(slot_key(slot.start_ms), slot);
+      UsageSlot past = usage_so_far(turn);
+      turn.store.put(kPastUsageKey, past);
+    }
     turn.store.erase({slot_key(0), slot_key(start_ms - kUsageKeptMs)});
     slot = {start_ms};
   }
-  slot.usage.events += usage.events;
-  slot.usage.emails += usage.emails;
-  slot.usage.sending_ms += usage.sending_ms;
+  add_to(slot.usage, usage);
 }
 
 bool contains_folded(std::string_view text, std::string_view part) {
@@ -140,6 +156,24 @@ std::vector<UsageSlot> list_usage(IndexTurn& turn) {
                              });
   slots.push_back(turn.head.open_slot);
   return slots;
+}
+
+ShardTotals add_up(IndexTurn& turn) {
+  ShardTotals totals;
+  if (!turn.exists) return totals;
+  totals.usage = usage_so_far(turn).usage;
+  turn.store.scan<ListingPage>(whole_space(kListingSpace), kPagesPerShard,
+                               [&](Key, const ListingPage& page) {
+                                 for (const Listing& listing : page) {
+                                   if (has_expired(turn, listing)) continue;
+                                   ++totals.accounts;
+                                   if (!listing.summary.error.empty()) ++totals.retrying_accounts;
+                                   totals.pending += listing.summary.pending;
+                                   totals.failed += listing.summary.failed;
+                                 }
+                                 return true;
+                               });
+  return totals;
 }
 
 Commit commit(IndexTurn& turn) {

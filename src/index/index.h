@@ -75,6 +75,17 @@ Listings list_accounts(IndexTurn& turn, const ListingQuery& query);
 // Oldest first, without the slots in which nothing happened. The last may still be open.
 std::vector<UsageSlot> list_usage(IndexTurn& turn);
 
+struct ShardTotals {
+  Usage usage;  // Since the shard was made, so it only ever grows.
+  // Over the accounts that are listed.
+  std::uint64_t accounts = 0;
+  std::uint64_t retrying_accounts = 0;
+  std::uint64_t pending = 0;
+  std::uint64_t failed = 0;
+};
+
+ShardTotals add_up(IndexTurn& turn);
+
 // A shard that has heard nothing for `retention` is erased whole.
 Commit commit(IndexTurn& turn);
 

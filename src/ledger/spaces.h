@@ -24,6 +24,7 @@ inline constexpr Space kSubscriberSpace = 17;
 // An index shard's own.
 inline constexpr Space kListingSpace = 24;
 inline constexpr Space kUsageSpace = 25;
+inline constexpr Space kPastUsageSpace = 26;  // One record: the sum of all closed slots.
 
 constexpr Space log_space(std::uint32_t lane) { return kFirstLogSpace + lane; }
 constexpr Key email_key(std::uint64_t email) { return key_of(kEmailSpace, email); }

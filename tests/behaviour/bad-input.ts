@@ -92,7 +92,7 @@ export function badInputTests(world) {
       const { body: openApi } = await world.http("GET", "/openapi.json", undefined, {
         authorization,
       });
-      const { "/v1/webhooks/{source}": _, ...paths } = openApi.paths;
+      const { "/v1/webhooks/{source}": _, "/healthz": __, ...paths } = openApi.paths;
       const calls = Object.entries(paths).flatMap(([path, methods]) =>
         Object.keys(methods).map((method) => [method.toUpperCase(), path.replace(/{\w+}/g, "1")]),
       );

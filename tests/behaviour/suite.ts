@@ -7,6 +7,7 @@ import { controlTests } from "./controls.ts";
 import { deliveryTests } from "./delivery.ts";
 import { factTests } from "./facts.ts";
 import { linkTests } from "./links.ts";
+import { monitoringTests } from "./monitoring.ts";
 import { recipientTests } from "./recipients.ts";
 import { scalingTests } from "./scaling.ts";
 import { sendingTests } from "./sending.ts";
@@ -28,6 +29,7 @@ export function behaviouralSuite(startRuntime) {
   describe("recipients", () => recipientTests(world));
   describe("scaling", () => scalingTests(world));
   describe("links", () => linkTests(world));
+  describe("monitoring", () => monitoringTests(world));
   describe("tokens", () => tokenTests(world));
   describe("bad input", () => badInputTests(world));
 }

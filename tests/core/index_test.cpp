@@ -57,6 +57,20 @@ TEST_CASE("an account leaves the index after retention, and an idle shard stores
   CHECK(shard.records.empty());
 }
 
+TEST_CASE("a shard's usage keeps growing after its oldest slots and accounts have gone") {
+  Shard shard;
+  for (int day = 0; day < 50; ++day) {
+    shard.run_until(day * kDayMs);
+    shard.report("u" + std::to_string(day), 10, {.pending = 2, .error = day == 49 ? "Down" : ""});
+  }
+  ShardTotals totals;
+  shard.write([&](IndexTurn& turn) { totals = add_up(turn); });
+  CHECK(totals.usage.events == 500);
+  CHECK(totals.accounts == 7);
+  CHECK(totals.pending == 14);
+  CHECK(totals.retrying_accounts == 1);
+}
+
 TEST_CASE("a storm reports to the index about once a minute, and the reports add up") {
   VirtualAccount account;
   for (int second = 0; second < 600; ++second) {

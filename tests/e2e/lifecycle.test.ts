@@ -2,7 +2,7 @@ import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { startSmtpServer } from "../mail/smtp-server.ts";
-import { Sandbox, sandboxOf } from "./processes.ts";
+import { freePort, Sandbox, sandboxOf } from "./processes.ts";
 import { launchService, NODE, RUNTIMES, startService } from "./service.ts";
 
 async function expectRefusal(launched, line) {
@@ -63,6 +63,20 @@ describe.each(RUNTIMES)("$name", (runtime) => {
     expect((await fetch(`${url}/v1/accounts/nobody`, { headers })).status).toBe(404);
     expect(process.stdout).not.toContain("not-for-logs");
   });
+});
+
+test("serve listens on PORT, unless --port is given", async (t) => {
+  const sandbox = sandboxOf(t);
+  const serve = (PORT, ...flags) =>
+    sandbox.launch(process.execPath, [...NODE.command, "--data", sandbox.folder(), ...flags], {
+      env: { PORT },
+    });
+  const port = await freePort();
+  await Promise.all([
+    serve(String(port)).printed(new RegExp(`listening on http://127.0.0.1:${port}\n`)),
+    serve("http", "--port", "0").printed(/listening on/),
+    expectRefusal(serve("http"), /^sumbucket: PORT must be a number/),
+  ]);
 });
 
 describe("serve, off loopback", () => {

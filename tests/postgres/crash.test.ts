@@ -99,6 +99,9 @@ describe.skipIf(!HAS_POSTGRES)("three replicas", () => {
     await postgres.crash();
     const logOfAll = () => replicas.map(({ process }) => process.stderr).join("");
     await eventually(() => expect(logOfAll()).toContain('"event":"storage-failing"'));
+    const [{ url }] = replicas.filter(({ process }) => process.running);
+    expect((await fetch(`${url}/healthz`)).status).toBe(503);
+    expect(await (await call({ url }, "../metrics")).text()).toContain("sumbucket_storage_up 0\n");
     await postgres.start();
     await moreAreAcknowledged();
     isStorming = false;
@@ -106,6 +109,7 @@ describe.skipIf(!HAS_POSTGRES)("three replicas", () => {
 
     const survivors = replicas.filter(({ process }) => process.running);
     expect(survivors).toHaveLength(2);
+    await eventually(async () => expect((await fetch(`${url}/healthz`)).status).toBe(200));
     for (const account of ACCOUNTS) {
       const { counters } = await eventually(async () => {
         const status = await (await call(survivors[0], `accounts/${account}`)).json();

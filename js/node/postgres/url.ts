@@ -1,4 +1,4 @@
-import { keepCredentialsOutOfLogs, keepOutOfLogs } from "../../host/log.ts";
+import { keepOutOfLogs, keepPasswordOutOfLogs } from "../../host/log.ts";
 
 export interface Target {
   /** For the driver: without the options that are sumbucket's. */
@@ -21,7 +21,7 @@ export function parseDatabaseUrl(given: string): Target {
     );
   }
   if (!url.hostname && !url.searchParams.get("host")) throw new Error("must name a host");
-  keepCredentialsOutOfLogs(url);
+  keepPasswordOutOfLogs(url);
   keepOutOfLogs(...url.searchParams.getAll("password"));
 
   const take = (option: keyof typeof DEFAULTS): string => {
