@@ -38,7 +38,7 @@ async function doctor(url: string, { to, wait, json }: DoctorOptions): Promise<v
   for await (const finding of examine({ url, token, to, waitSeconds: wait })) {
     findings.push(finding);
     const { result, check, detail } = finding;
-    if (!json) await printLines([printable(`${result.padEnd(9)}${check.padEnd(10)}${detail}`)]);
+    if (!json) console.log(printable(result.padEnd(9) + check.padEnd(10) + detail));
   }
   const ok = findings.every(({ result }) => result !== "failed");
   if (json) await printLines(jsonLines({ ok, findings }));

@@ -3,12 +3,14 @@
 import { spawn, spawnSync } from "node:child_process";
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { constants } from "node:os";
-import { delimiter, join } from "node:path";
+import { delimiter, join, relative } from "node:path";
 
 const root = join(import.meta.dirname, "..", "..");
 const toolchain = join(root, ".toolchain");
 
 const NODE_PACKAGE = "nodejs=24.16.0";
+/** The oldest line that the package runs on, for the install tests. */
+const OLD_NODE = { pin: "nodejs=20.20.2", prefix: join(root, "build", "node-20") };
 const BUILD_PACKAGES = [
   NODE_PACKAGE,
   "catch2=3.16.0",
@@ -42,8 +44,8 @@ function nodeIsRecent() {
 }
 
 /** @param {string[]} packages @param {string} alternative */
-function installCondaPackages(packages, alternative) {
-  const records = join(toolchain, "conda-meta");
+function installCondaPackages(packages, alternative, prefix = toolchain) {
+  const records = join(prefix, "conda-meta");
   const installed = existsSync(records) ? readdirSync(records) : [];
   const has = (/** @type {string} */ pin) =>
     installed.some((record) => record.startsWith(`${pin.replace("=", "-")}-`));
@@ -51,10 +53,10 @@ function installCondaPackages(packages, alternative) {
 
   const client = CONDA_CLIENTS.find((name) => spawnSync(name, ["--version"]).status === 0);
   if (!client) fail(`Install micromamba (https://mamba.readthedocs.io)${alternative}, then retry.`);
-  console.error(`Installing ${packages.join(" ")} from conda-forge into .toolchain`);
+  console.error(`Installing ${packages.join(" ")} from conda-forge into ${relative(root, prefix)}`);
   const verb = existsSync(records) ? "install" : "create";
   const channel = ["--channel", "conda-forge", "--override-channels"];
-  runSetup(client, [verb, "--yes", "--quiet", "--prefix", toolchain, ...channel, ...packages]);
+  runSetup(client, [verb, "--yes", "--quiet", "--prefix", prefix, ...channel, ...packages]);
 }
 
 function installNpmPackages() {
@@ -71,6 +73,7 @@ function installNpmPackages() {
 const [script = "", ...args] = process.argv.slice(2);
 if (script !== "start") installCondaPackages(BUILD_PACKAGES, "");
 else if (!nodeIsRecent()) installCondaPackages([NODE_PACKAGE], " or Node 22.19 or later");
+if (script === "test-install") installCondaPackages([OLD_NODE.pin], "", OLD_NODE.prefix);
 
 process.env.PATH = [join(toolchain, "bin"), join(root, "node_modules", ".bin"), process.env.PATH]
   .filter(Boolean)

@@ -13,11 +13,11 @@ async function doctor(t, { url, token }, ...flags) {
 
 test.concurrent("doctor passes the Worker, and mails its sender", async (t) => {
   const service = await startService(sandboxOf(t), WORKER);
-  const { code, stdout } = await doctor(t, service);
+  const { code, stdout, stderr } = await doctor(t, service);
   expect(stdout).toMatch(/^ok +settings +Store durable-objects, mailer inbox/m);
   expect(stdout).toMatch(/^warning +settings +SUMBUCKET_MAILER is not set/m);
   expect(stdout).toMatch(/^ok +email +Sent to sumbucket@localhost/m);
-  expect(code).toBe(0);
+  expect([code, stderr]).toEqual([0, ""]);
   expect(await (await fetch(service.inbox)).text()).toContain("A test email");
 });
 

@@ -11,7 +11,12 @@ export function deployDryRun(sandbox, cwd) {
 }
 
 /** A Worker as it is deployed, outside local mode, with `variables` instead of any .dev.vars. */
-export async function startWrangler(sandbox, cwd, variables) {
+export async function startWrangler(
+  sandbox,
+  cwd,
+  variables,
+  { program = WRANGLER, entry = "", env = {} } = {},
+) {
   const [port, inspectorPort] = [await freePort(), await freePort()];
   const envFile = join(sandbox.folder(), "variables");
   const lines = Object.entries(variables).map(([name, value]) => `${name}='${value}'\n`);
@@ -20,10 +25,11 @@ export async function startWrangler(sandbox, cwd, variables) {
     ...["dev", "--local", "--ip", "127.0.0.1", "--port", `${port}`],
     ...["--inspector-ip", "127.0.0.1", "--inspector-port", `${inspectorPort}`],
     ...["--env-file", envFile, "--persist-to", sandbox.folder()],
+    ...(entry ? [entry] : []),
   ];
-  const launched = sandbox.launch(process.execPath, [WRANGLER, ...args], {
+  const launched = sandbox.launch(process.execPath, [program, ...args], {
     cwd,
-    env: { NO_COLOR: "1", FORCE_COLOR: "0" },
+    env: { ...env, NO_COLOR: "1", FORCE_COLOR: "0" },
   });
   await launched.printed(/Ready on/);
   return { url: `http://127.0.0.1:${port}`, process: launched };

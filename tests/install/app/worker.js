@@ -1,0 +1,1 @@
+export { default, SumbucketActor } from "sumbucket/worker";
