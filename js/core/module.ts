@@ -3,7 +3,8 @@ import createModule, { type MainModule } from "./generated/core.mjs";
 /** The C++ core. Each runtime compiles `core.wasm` its own way, then calls `instantiateCore`. */
 export type Core = MainModule;
 
-export function instantiateCore(wasm: WebAssembly.Module): Promise<Core> {
+/** `wasm` is a `WebAssembly.Module`, a type that Node projects without the DOM library lack. */
+export function instantiateCore(wasm: object): Promise<Core> {
   return createModule({
     instantiateWasm(
       imports: WebAssembly.Imports,
