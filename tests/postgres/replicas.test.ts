@@ -133,6 +133,19 @@ describe.skipIf(!HAS_POSTGRES).concurrent("replicas on PostgreSQL", () => {
     expect(sent.map(({ count }) => count)).toEqual([3]);
   });
 
+  test("what one cached for a commit that was lost does not pass for another's commit", async (t) => {
+    const { database } = server.newSchema();
+    const proxy = await startProxy(t, database);
+    const [a, b] = await Promise.all([startReplica(t, proxy.database), startReplica(t, database)]);
+    const event = (id) => ({ account: "u1", id, type: "t" });
+    await a.push(event("first"));
+    proxy.atCommit = "lose request";
+    await expect(a.push(event("lost"))).rejects.toMatchObject({ code: "overloaded" });
+    await b.push(event("other"));
+    expect(await a.push(event("lost"))).toMatchObject({ accepted: 1 });
+    expect(await a.push(event("other"))).toMatchObject({ duplicates: 1 });
+  });
+
   test("they share one rate of sending", async (t) => {
     const sentAtMs = [];
     const config = { sendsPerSecond: 10 };
