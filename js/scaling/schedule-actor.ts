@@ -8,12 +8,13 @@ import type {
 } from "../api/schemas/scaling.ts";
 import { countsOf, type Due, dueAt } from "../capacity/due.ts";
 import type { Plan } from "../capacity/plan-schema.ts";
-import { messageOf, SumbucketError } from "../core/errors.ts";
+import { SumbucketError } from "../core/errors.ts";
 import type { Core } from "../core/module.ts";
 import type { Operation } from "../core/operations.ts";
 import { ActorClient } from "../host/actor-client.ts";
 import { DurableState } from "../host/durable-state.ts";
 import { decodeRecord, encodeRecord } from "../host/json-record.ts";
+import { log } from "../host/log.ts";
 import type { Actor, Ports } from "../host/ports.ts";
 import { writeReply } from "../host/replies.ts";
 import type { Settings } from "../host/settings.ts";
@@ -81,7 +82,7 @@ export class ScheduleActor implements Actor {
     const work = this.#stepper.run(isDue ? {} : undefined).catch(unlessNotFound);
     this.#ports.wakeUp.stayAwakeFor(
       work.catch((error) =>
-        console.error(`sumbucket: the schedule ${this.#name}: ${messageOf(error)}`),
+        log("error", "scaling-step-failed", error, { actor: `${SCHEDULE}:${this.#name}` }),
       ),
     );
   }

@@ -10,7 +10,7 @@ const PROGRAM = "prometheus-alertmanager";
 export function skipWithoutAlertmanager(t) {
   const isMissing = spawnSync(PROGRAM, ["--version"]).error !== undefined;
   if (!isMissing) return;
-  const note = `${PROGRAM} is not installed: run .ci/install-alertmanager`;
+  const note = `${PROGRAM} is not installed: run .ci/install-server ${PROGRAM}`;
   if (process.env.SUMBUCKET_REQUIRE_ALERTMANAGER === "1") throw new Error(note);
   // Not console, which is silent unless a test fails.
   process.stderr.write(`Skipped "${t.task.name}". ${note}\n`);

@@ -71,7 +71,10 @@ export class Transaction {
     this.#reads ??= this.#gatherReads();
     const number = this.#reads.requests.push({ ...request, actor });
     const rows = await this.#reads.rows;
-    return rows.filter((row) => row.request === number).map(({ key, bytes }) => ({ key, bytes }));
+    // Copied, since a Buffer shares its memory with others.
+    return rows
+      .filter((row) => row.request === number)
+      .map(({ key, bytes }) => ({ key, bytes: new Uint8Array(bytes) }));
   }
 
   write(actor: string, expectedVersion: number, writes: Writes, wakeAtMs: number | null): number {
