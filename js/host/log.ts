@@ -2,18 +2,14 @@
 import { createHash } from "node:crypto";
 import { unescape as percentDecoded } from "node:querystring";
 import { messageOf } from "../core/errors.ts";
+import { keepOutOfLogs, withoutSecrets } from "./secrets.ts";
 
-/** A shorter secret would blot out parts of ordinary words. */
-const SHORTEST_SECRET = 6;
 /** What a provider or a user's function throws can be of any size. */
 const LONGEST_TEXT = 4000;
 /** Looser than what is accepted as one, but not the path of a scoped package. */
 const ADDRESS =
   /(?:"[^"\s]{1,64}"|[^\s"<>()[\]\\,;:@]{1,64})(?<!\/)(?:@|%40)[^\s"'<>()[\]\\,;:@/]*[\p{L}\p{N}]/gu;
 const SIGNED_LINK = /(\/[rup]\/)[\w-]+\.[\w-]{43}/g;
-
-/** Longest first, so that one that holds another goes whole. */
-let secrets: string[] = [];
 
 type Fields = Record<string, string | number | undefined>;
 
@@ -32,19 +28,13 @@ export function log(
   console.error(line);
 }
 
-export function keepOutOfLogs(...texts: string[]): void {
-  const all = new Set([...secrets, ...texts.filter(({ length }) => length >= SHORTEST_SECRET)]);
-  secrets = [...all].sort((a, b) => b.length - a.length);
-}
-
 /** As written, and as meant. */
 export function keepPasswordOutOfLogs(url: URL): void {
   keepOutOfLogs(url.password, percentDecoded(url.password));
 }
 
 function redacted(text: string): string {
-  return secrets
-    .reduce((rest, secret) => rest.replaceAll(secret, "[secret]"), text)
+  return withoutSecrets(text)
     .slice(0, LONGEST_TEXT)
     .replace(SIGNED_LINK, "$1[secret]")
     .replace(ADDRESS, (address) => `[address ${fingerprintOf(address)}]`);

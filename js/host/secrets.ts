@@ -1,6 +1,6 @@
+// Browsers load this with the schemas, so it imports nothing of Node's.
 import { z } from "zod";
 import { invalid } from "../core/errors.ts";
-import { keepOutOfLogs } from "./log.ts";
 
 /** A secret within `SUMBUCKET_CONFIG`: best a reference to a variable, or else the text itself. */
 export const secretSchema = z.union(
@@ -21,4 +21,18 @@ function readVariable(name: string, env: object, field: string): string {
   const value: unknown = Reflect.get(env, name);
   if (typeof value === "string" && value.trim()) return value.trim();
   throw invalid(field, `refers to ${name}, which is not set`);
+}
+
+/** A shorter secret would blot out parts of ordinary words. */
+const SHORTEST_SECRET = 6;
+/** Longest first, so that one that holds another goes whole. */
+let secrets: string[] = [];
+
+export function keepOutOfLogs(...texts: string[]): void {
+  const all = new Set([...secrets, ...texts.filter(({ length }) => length >= SHORTEST_SECRET)]);
+  secrets = [...all].sort((a, b) => b.length - a.length);
+}
+
+export function withoutSecrets(text: string): string {
+  return secrets.reduce((rest, secret) => rest.replaceAll(secret, "[secret]"), text);
 }

@@ -4,8 +4,9 @@ import type { Config } from "../api/schemas/settings.ts";
 import { messageOf, SumbucketError } from "../core/errors.ts";
 import type { Core } from "../core/module.ts";
 import { type Configured, parseConfig } from "./config.ts";
-import { keepOutOfLogs, keepPasswordOutOfLogs } from "./log.ts";
+import { keepPasswordOutOfLogs } from "./log.ts";
 import type { RecipientListener } from "./notices.ts";
+import { keepOutOfLogs } from "./secrets.ts";
 
 /** The settings as given. Each stands for the variable of its name, `SUMBUCKET_TOKEN` and so on. */
 export interface SettingsInput {

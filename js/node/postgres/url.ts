@@ -1,4 +1,5 @@
-import { keepOutOfLogs, keepPasswordOutOfLogs } from "../../host/log.ts";
+import { keepPasswordOutOfLogs } from "../../host/log.ts";
+import { keepOutOfLogs } from "../../host/secrets.ts";
 
 export interface Target {
   /** For the driver: without the options that are sumbucket's. */
