@@ -95,8 +95,11 @@ val wake_account(const val& input, const val& args) {
   return run_account(input, Access::kWrite, [&](Turn& turn) {
     const WakeResult result = wake(turn, clearance, renderings);
     const auto draft = [&](const Draft& item) { return to_js(turn, item); };
-    const auto claim = [](const Claim& item) {
-      return object({{"number", item.number}, {"attempt", item.attempt}, {"frozen", item.frozen}});
+    const auto claim = [&](const Claim& item) {
+      return object({{"incarnation", static_cast<std::uint64_t>(turn.head.incarnation)},
+                     {"number", item.number},
+                     {"attempt", item.attempt},
+                     {"frozen", item.frozen}});
     };
     return object({{"drafts", array(result.drafts, draft)},
                    {"claims", array(result.claims, claim)},
@@ -138,8 +141,10 @@ val renew(const val& input, const val& args) {
 }
 
 val settle_attempt(const val& input, const val& args) {
-  return run_account(input, Access::kWrite,
-                     [&](Turn& turn) { return to_js(finish_attempt(turn, outcome_from(args))); });
+  return run_account(input, Access::kWrite, [&](Turn& turn) {
+    const Hash64 incarnation{integer<std::uint64_t>(args["incarnation"])};
+    return to_js(finish_attempt(turn, incarnation, outcome_from(args)));
+  });
 }
 
 val flush_account(const val& input, const val& /*args*/) {

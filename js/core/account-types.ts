@@ -174,6 +174,7 @@ export type Rendering = { number: number } & (
 );
 
 export interface Claim extends Attempt {
+  incarnation: number;
   frozen: string;
 }
 
@@ -216,7 +217,7 @@ export interface AccountOperations {
     { found: CoreEventHistory | null; next: number | null }
   >;
   accountRenew: Operation<Attempt, null>;
-  accountSettle: Operation<Attempt & SendOutcome, Report | null>;
+  accountSettle: Operation<Attempt & SendOutcome & { incarnation: number }, Report | null>;
   accountFlush: Operation<null, { flushed: number }>;
   accountResend: Operation<{ number: number }, null>;
   accountConfigure: Operation<

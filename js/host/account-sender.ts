@@ -89,7 +89,7 @@ export class AccountSender {
 
   /** Outside any turn. If it cannot record the outcome, the lease runs out and the send repeats. */
   async #send(
-    { number, attempt, frozen }: Claim,
+    { incarnation, number, attempt, frozen }: Claim,
     leasedAtMs: number,
     permit: number | undefined,
   ): Promise<void> {
@@ -115,7 +115,7 @@ export class AccountSender {
     const isNews = permit !== undefined || attempt > 1 || !/sent|refused/.test(outcome.kind);
     await Promise.all([
       this.#turns
-        .run("accountSettle", outcome)
+        .run("accountSettle", { ...outcome, incarnation })
         .then((report) => report && this.#report(report), logUnrecorded),
       isNews &&
         this.#pacer.ask(PACER.name, "pacerSettle", { permit, outcome }).catch(logUnrecorded),

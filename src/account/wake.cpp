@@ -58,7 +58,9 @@ WakeResult wake(Turn& turn, const std::optional<Clearance>& clearance,
   return result;
 }
 
-std::optional<Report> finish_attempt(Turn& turn, const Outcome& outcome) {
+std::optional<Report> finish_attempt(Turn& turn, Hash64 incarnation, const Outcome& outcome) {
+  // An account that was erased meanwhile numbers its emails from 1 again.
+  if (incarnation != turn.head.incarnation) return std::nullopt;
   if (find_entry(turn.head.outbox, outcome.number) == nullptr) return std::nullopt;
   settle(turn, outcome);
   Report report = make_report(turn);

@@ -33,7 +33,7 @@ struct WakeResult : ClaimResult {
 WakeResult wake(Turn& turn, const std::optional<Clearance>& clearance,
                 std::span<const Rendering> renderings);
 
-// Settles an attempt, and tells the index.
-std::optional<Report> finish_attempt(Turn& turn, const Outcome& outcome);
+// Settles an attempt, and tells the index. `incarnation` is the account's when it made the claim.
+std::optional<Report> finish_attempt(Turn& turn, Hash64 incarnation, const Outcome& outcome);
 
 }  // namespace sumbucket

@@ -51,7 +51,8 @@ void VirtualAccount::run_until(Millis end_ms) {
       std::optional<Report> report;
       write([&](Turn& turn) {
         report = finish_attempt(
-            turn, {claim.number, claim.attempt, kind, kind == Outcome::Kind::kSent ? "" : "no"});
+            turn, turn.head.incarnation,
+            {claim.number, claim.attempt, kind, kind == Outcome::Kind::kSent ? "" : "no"});
         return true;
       });
       if (report) reports.push_back(*report);
