@@ -12,11 +12,14 @@ Outcome outcome_from(const val& outcome) {
 }
 
 val to_js(const Ticket& ticket) {
-  return object({{"rank", static_cast<int>(ticket.rank)}, {"atMs", ticket.at_ms}});
+  return object({{"rank", static_cast<int>(ticket.rank)},
+                 {"atMs", ticket.at_ms},
+                 {"givenMs", ticket.given_ms}});
 }
 
 Ticket ticket_from(const val& ticket) {
-  return {Ticket::Rank{integer<std::uint8_t>(ticket["rank"])}, integer<Millis>(ticket["atMs"])};
+  return {Ticket::Rank{integer<std::uint8_t>(ticket["rank"])}, integer<Millis>(ticket["atMs"]),
+          integer<Millis>(ticket["givenMs"])};
 }
 
 val to_js(const AccountSummary& summary) {

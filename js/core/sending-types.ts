@@ -18,6 +18,7 @@ export interface SendOutcome {
 export interface Ticket {
   rank: number;
   atMs: number;
+  givenMs: number;
 }
 
 export interface PacerOperations {

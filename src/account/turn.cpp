@@ -21,6 +21,8 @@ void catch_up(Turn& turn) {
     if (bucket.due_ms - bucket.opened_ms > policy.max_wait_ms) reconsider(lane.stream, policy);
   }
   for (OutboxEntry& entry : turn.head.outbox) follow_clock(entry, turn.now_ms);
+  follow_clock(turn.head.ticket, turn.now_ms);
+  follow_clock(turn.head.urgent_ticket, turn.now_ms);
 }
 
 bool holds_nothing(const Turn& turn) {

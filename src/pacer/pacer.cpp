@@ -74,7 +74,7 @@ std::variant<Permit, Ticket> ask_to_send(PacerTurn& turn, Rank rank, double send
   const double at_ms = std::max({turn_ms, end_ms, static_cast<double>(head.paused_until_ms),
                                  has_room ? now_ms : now_ms + interval_ms});
   end_ms = at_ms + interval_ms;
-  return Ticket{rank, static_cast<Millis>(std::ceil(at_ms))};
+  return Ticket{rank, static_cast<Millis>(std::ceil(at_ms)), turn.now_ms};
 }
 
 void return_permit(PacerTurn& turn, std::uint64_t number) {

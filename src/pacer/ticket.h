@@ -18,11 +18,19 @@ struct Ticket {
 
   Rank rank = Rank::kNew;
   Millis at_ms = 0;  // When to ask again.
+  Millis given_ms = 0;
 };
+
+// If the clock stepped back, the wait that was left is kept, as in the pacer's own schedule.
+inline void follow_clock(Ticket& ticket, Millis now_ms) {
+  if (ticket.given_ms <= now_ms) return;
+  ticket.at_ms -= ticket.given_ms - now_ms;
+  ticket.given_ms = now_ms;
+}
 
 template <class Archive>
 void fields(Archive& archive, Ticket& ticket) {
-  archive(ticket.rank, ticket.at_ms);
+  archive(ticket.rank, ticket.at_ms, ticket.given_ms);
   archive.require(ticket.rank <= Ticket::Rank::kUrgent);
 }
 

@@ -1,0 +1,35 @@
+// A clock that was a year ahead, and is set right. What it stored must strand nothing.
+#include <catch2/catch_test_macros.hpp>
+
+#include "pacer/pacer.h"
+#include "recipient/address.h"
+#include "virtual_account.h"
+
+namespace sumbucket::test {
+namespace {
+
+constexpr Millis kAheadMs = 365 * kDayMs;
+
+TEST_CASE("a place in the pacer's queue moves back with the clock") {
+  Virtual<PacerTurn> pacer;
+  pacer.now_ms = kAheadMs;
+  Ticket ticket;
+  pacer.write([&](PacerTurn& turn) {
+    ask_to_send(turn, Ticket::Rank::kNew, 1);
+    ticket = std::get<Ticket>(ask_to_send(turn, Ticket::Rank::kNew, 1));
+  });
+  VirtualAccount account;
+  account.deployment.is_paced = true;
+  account.now_ms = kAheadMs;
+  account.push(numbered("a", 1));
+  REQUIRE(account.wake(ticket).empty());
+
+  account.now_ms = 0;
+  account.push(numbered("b", 1));
+  account.run_for(kMinuteMs);
+  REQUIRE(account.sent.size() == 1);
+  CHECK(account.sent[0].at_ms == kSecondMs);
+}
+
+}  // namespace
+}  // namespace sumbucket::test
