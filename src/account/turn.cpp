@@ -23,6 +23,8 @@ void catch_up(Turn& turn) {
   for (OutboxEntry& entry : turn.head.outbox) follow_clock(entry, turn.now_ms);
   follow_clock(turn.head.ticket, turn.now_ms);
   follow_clock(turn.head.urgent_ticket, turn.now_ms);
+  Millis& digest_since_ms = turn.head.preferences.digest_since_ms;
+  digest_since_ms = std::min(digest_since_ms, turn.now_ms);
 }
 
 bool holds_nothing(const Turn& turn) {

@@ -31,5 +31,17 @@ TEST_CASE("a place in the pacer's queue moves back with the clock") {
   CHECK(account.sent[0].at_ms == kSecondMs);
 }
 
+TEST_CASE("a digest time that was chosen in the future comes the same day") {
+  VirtualAccount account;
+  account.now_ms = kAheadMs;
+  account.change({.preferences = {.digest = DigestTime{.at_ms = 9 * kHourMs}}});
+
+  account.now_ms = 0;
+  account.push(numbered("a", 1));
+  account.run_for(kDayMs);
+  REQUIRE(account.sent.size() == 1);
+  CHECK(account.sent[0].at_ms == 9 * kHourMs);
+}
+
 }  // namespace
 }  // namespace sumbucket::test
