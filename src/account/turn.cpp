@@ -15,6 +15,7 @@ namespace {
 void catch_up(Turn& turn) {
   for (Lane& lane : turn.head.lanes) {
     follow_clock(lane.stream, turn.now_ms);
+    lane.stream.budget.follow_clock(turn.now_ms);
     const Bucket& bucket = lane.stream.bucket;
     if (bucket.count == 0 || lane.kind != Lane::Kind::kRecap) continue;
     const Policy policy = turn.settings(lane.name).policy;

@@ -27,4 +27,8 @@ void Budget::rewind(Millis step_back_ms) {
   for (Millis& sent_ms : sends_ms_) sent_ms -= step_back_ms;
 }
 
+void Budget::follow_clock(Millis now_ms) {
+  for (Millis& sent_ms : sends_ms_) sent_ms = std::min(sent_ms, now_ms);
+}
+
 }  // namespace sumbucket

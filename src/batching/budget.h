@@ -25,6 +25,8 @@ class Budget {
 
   void spend(Millis now_ms);
   void rewind(Millis step_back_ms);
+  // For a step back that came after an email, and that no arrival shows.
+  void follow_clock(Millis now_ms);
 
   template <class Archive>
   friend void fields(Archive& archive, Budget& budget) {

@@ -43,5 +43,19 @@ TEST_CASE("a digest time that was chosen in the future comes the same day") {
   CHECK(account.sent[0].at_ms == 9 * kHourMs);
 }
 
+TEST_CASE("an email that went in the future takes its budget for one hour") {
+  VirtualAccount account;
+  account.change({.overrides = for_all_streams({{"emailsPerHour", 1}, {"minWait", 1000}})});
+  account.push(numbered("a", 1));
+  account.now_ms = kAheadMs;
+  account.write([](Turn&) { return true; });
+
+  account.now_ms = kMinuteMs;
+  account.push(numbered("b", 1));
+  account.run_for(kDayMs);
+  REQUIRE(account.sent.size() == 2);
+  CHECK(account.sent[1].at_ms == kMinuteMs + kHourMs);
+}
+
 }  // namespace
 }  // namespace sumbucket::test
