@@ -75,6 +75,8 @@ void settle_notice(AddressTurn& turn, std::string_view id, bool was_delivered) {
 Commit commit(AddressTurn& turn) {
   AddressHead& head = turn.head;
   if (!head.suppression && head.opted_out.empty() && head.notices.empty()) return {};
+  // A longer wait than any that is set means that the clock stepped back.
+  head.notice_due_ms = std::min(head.notice_due_ms, turn.now_ms + kLongestBackOffMs);
   return {.head = encode(kHeadKey, head),
           .wake_ms = head.notices.empty() ? kNever : std::max(head.notice_due_ms, turn.now_ms)};
 }

@@ -57,5 +57,18 @@ TEST_CASE("an email that went in the future takes its budget for one hour") {
   CHECK(account.sent[1].at_ms == kMinuteMs + kHourMs);
 }
 
+TEST_CASE("a notice that failed in the future is tried again within minutes") {
+  Virtual<AddressTurn> address;
+  address.now_ms = kAheadMs;
+  address.write([](AddressTurn& turn) {
+    queue_notice(turn, {"first", "1", "{}"});
+    settle_notice(turn, "1", false);
+  });
+
+  address.now_ms = 0;
+  address.write([](AddressTurn& turn) { queue_notice(turn, {"second", "2", "{}"}); });
+  CHECK(address.wake_ms == kLongestBackOffMs);
+}
+
 }  // namespace
 }  // namespace sumbucket::test
