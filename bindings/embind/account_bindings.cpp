@@ -17,23 +17,27 @@ namespace {
 
 val run_account(const val& input, Access access, const std::function<val(Turn&)>& operation) {
   const OwnedTurnInput owned(input);
-  Turn turn(owned.input, recall_cache(), deployment_from(input["deployment"]));
+  Turn turn(owned.input, recall_cache(), deployment_from(get(input, "deployment")));
   return run_turn(turn, access, operation);
 }
 
-std::uint64_t email_number_from(const val& args) { return integer<std::uint64_t>(args["number"]); }
+std::uint64_t email_number_from(const val& args) {
+  return integer<std::uint64_t>(get(args, "number"));
+}
 
 Verdict verdict_from(const val& verdict) {
-  return {text_from(verdict["address"]), named<Standing>(kStandingNames, verdict["standing"])};
+  return {text_from(get(verdict, "address")),
+          named<Standing>(kStandingNames, get(verdict, "standing"))};
 }
 
 val ingest_events(const val& input, const val& args) {
-  const auto lines = args["lines"].as<std::string>();
-  const std::string offered_address = text_from(args["offeredAddress"]);
-  const std::string own_address = text_from(args["ownAddress"]);
+  const auto lines = get(args, "lines").as<std::string>();
+  const std::string offered_address = text_from(get(args, "offeredAddress"));
+  const std::string own_address = text_from(get(args, "ownAddress"));
   Source source{offered_address, own_address};
-  if (args["topic"].isNumber()) source.topic = Hash64{integer<std::uint64_t>(args["topic"])};
-  const std::optional<Verdict> verdict = optional_from(args["verdict"], verdict_from);
+  if (get(args, "topic").isNumber())
+    source.topic = Hash64{integer<std::uint64_t>(get(args, "topic"))};
+  const std::optional<Verdict> verdict = optional_from(get(args, "verdict"), verdict_from);
   return run_account(input, Access::kWrite, [&](Turn& turn) {
     // Before events are thrown away, the address is asked whether that is still its wish.
     if (turn.head.standing != Standing::kSubscribed && !verdict) {
@@ -42,8 +46,8 @@ val ingest_events(const val& input, const val& args) {
     }
     if (verdict) accept_verdict(turn, *verdict);
     val result = to_js(ingest(turn, parse_event_lines(lines), source));
-    result.set("hasAddress", !turn.head.address.empty());
-    result.set("isOverBound", is_over_bound(turn));
+    result.set(Name("hasAddress").js(), !turn.head.address.empty());
+    result.set(Name("isOverBound").js(), is_over_bound(turn));
     return result;
   });
 }

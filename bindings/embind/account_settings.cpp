@@ -39,13 +39,17 @@ PreferencesChange preferences_change_from(const val& given) {
 
 }  // namespace
 
-Deployment deployment_from(const val& given) {
-  return {.overrides = vector_from(given["overrides"], override_from),
-          .is_paced = given["isPaced"].isTrue(),
-          .time_zone = text_from(given["timeZone"]),
-          .zone_named = [given](std::string_view name) {
-            return zone_from(given.call<val>("offsetsOf", std::string(name)));
-          }};
+const Deployment& deployment_from(const val& given) {
+  static val last_given;
+  static Deployment last;
+  if (given.strictlyEquals(last_given)) return last;
+  last_given = given;
+  return last = {.overrides = vector_from(given["overrides"], override_from),
+                 .is_paced = given["isPaced"].isTrue(),
+                 .time_zone = text_from(given["timeZone"]),
+                 .zone_named = [given](std::string_view name) {
+                   return zone_from(given.call<val>("offsetsOf", std::string(name)));
+                 }};
 }
 
 Override override_from(const val& entry) {

@@ -1,10 +1,21 @@
 #include "convert.h"
 
+#include <unordered_map>
+
 namespace sumbucket::js {
+
+const val& Name::js() const {
+  static std::unordered_map<const char*, val> strings;
+  const auto [entry, is_new] = strings.try_emplace(text_);
+  if (is_new) entry->second = val(text_);
+  return entry->second;
+}
+
+val get(const val& owner, Name name) { return owner[name.js()]; }
 
 val object(std::initializer_list<Property> properties) {
   val result = val::object();
-  for (const Property& property : properties) result.set(property.name, property.value.js);
+  for (const Property& property : properties) result.set(property.name.js(), property.value.js);
   return result;
 }
 

@@ -32,8 +32,22 @@ struct Value {
   val js;
 };
 
+// A property's name, as a literal. Making its JavaScript string costs more than using it, so each
+// is made once.
+class Name {
+ public:
+  consteval Name(const char* text) : text_(text) {}
+  const val& js() const;
+
+ private:
+  const char* text_;
+};
+
+// `owner[name]`, for the paths that every turn takes.
+val get(const val& owner, Name name);
+
 struct Property {
-  const char* name;
+  Name name;
   Value value;
 };
 
@@ -50,7 +64,7 @@ val array(const Range& items, Convert convert) {
 template <class Convert>
 auto vector_from(const val& items, Convert convert) {
   std::vector<decltype(convert(items))> result;
-  const auto length = items["length"].as<unsigned>();
+  const auto length = get(items, "length").as<unsigned>();
   result.reserve(length);
   for (unsigned index = 0; index < length; ++index) result.push_back(convert(items[index]));
   return result;

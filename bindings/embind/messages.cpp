@@ -3,12 +3,12 @@
 namespace sumbucket::js {
 
 Outcome outcome_from(const val& outcome) {
-  return {integer<std::uint64_t>(outcome["number"]),
-          integer<std::uint32_t>(outcome["attempt"]),
-          named<Outcome::Kind>(Outcome::kKindNames, outcome["kind"]),
-          text_from(outcome["text"]),
-          integer<Millis>(outcome["retryAfterMs"]),
-          integer<Millis>(outcome["tookMs"])};
+  return {integer<std::uint64_t>(get(outcome, "number")),
+          integer<std::uint32_t>(get(outcome, "attempt")),
+          named<Outcome::Kind>(Outcome::kKindNames, get(outcome, "kind")),
+          text_from(get(outcome, "text")),
+          integer<Millis>(get(outcome, "retryAfterMs")),
+          integer<Millis>(get(outcome, "tookMs"))};
 }
 
 val to_js(const Ticket& ticket) {
@@ -18,8 +18,8 @@ val to_js(const Ticket& ticket) {
 }
 
 Ticket ticket_from(const val& ticket) {
-  return {Ticket::Rank{integer<std::uint8_t>(ticket["rank"])}, integer<Millis>(ticket["atMs"]),
-          integer<Millis>(ticket["givenMs"])};
+  return {Ticket::Rank{integer<std::uint8_t>(get(ticket, "rank"))},
+          integer<Millis>(get(ticket, "atMs")), integer<Millis>(get(ticket, "givenMs"))};
 }
 
 val to_js(const AccountSummary& summary) {
@@ -42,12 +42,14 @@ val to_js(const std::optional<Report>& report) {
 }
 
 Report report_from(const val& report) {
-  const val summary = report["summary"];
-  const val usage = report["sinceLast"];
+  const val summary = get(report, "summary");
+  const val usage = get(report, "sinceLast");
   const auto count = integer<std::uint64_t>;
-  return {{text_from(summary["email"]), count(summary["accepted"]), count(summary["pending"]),
-           count(summary["failed"]), count(summary["emails"]), text_from(summary["error"])},
-          {count(usage["events"]), count(usage["emails"]), integer<Millis>(usage["sendingMs"])}};
+  return {{text_from(get(summary, "email")), count(get(summary, "accepted")),
+           count(get(summary, "pending")), count(get(summary, "failed")),
+           count(get(summary, "emails")), text_from(get(summary, "error"))},
+          {count(get(usage, "events")), count(get(usage, "emails")),
+           integer<Millis>(get(usage, "sendingMs"))}};
 }
 
 }  // namespace sumbucket::js

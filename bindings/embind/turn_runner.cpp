@@ -9,10 +9,10 @@ namespace {
 constexpr std::size_t kCacheBytes = std::size_t{24} << 20;
 
 Page page_from(const val& page) {
-  return {.read = {{integer<Key>(page["from"]), integer<Key>(page["to"])},
-                   integer<std::uint32_t>(page["limit"])},
-          .records = vector_from(page["records"], [](const val& record) {
-            return Record{integer<Key>(record["key"]), record["bytes"].as<std::string>()};
+  return {.read = {{integer<Key>(get(page, "from")), integer<Key>(get(page, "to"))},
+                   integer<std::uint32_t>(get(page, "limit"))},
+          .records = vector_from(get(page, "records"), [](const val& record) {
+            return Record{integer<Key>(get(record, "key")), get(record, "bytes").as<std::string>()};
           })};
 }
 
@@ -36,15 +36,16 @@ RecallCache& recall_cache() {
   return cache;
 }
 
-OwnedTurnInput::OwnedTurnInput(const val& given) : pages_(vector_from(given["pages"], page_from)) {
-  const val head = given["head"];
+OwnedTurnInput::OwnedTurnInput(const val& given)
+    : pages_(vector_from(get(given, "pages"), page_from)) {
+  const val head = get(given, "head");
   if (!head.isNull()) head_ = head.as<std::string>();
-  input = {.now_ms = integer<Millis>(given["nowMs"]),
-           .retention_ms = integer<Millis>(given["retentionMs"]),
+  input = {.now_ms = integer<Millis>(get(given, "nowMs")),
+           .retention_ms = integer<Millis>(get(given, "retentionMs")),
            .head = head_,
            .pages = pages_,
-           .fresh_incarnation = Hash64{integer<std::uint64_t>(given["freshIncarnation"])},
-           .cache_token = integer<RecallCache::Token>(given["cacheToken"])};
+           .fresh_incarnation = Hash64{integer<std::uint64_t>(get(given, "freshIncarnation"))},
+           .cache_token = integer<RecallCache::Token>(get(given, "cacheToken"))};
 }
 
 val interruption(const Store& store) {
