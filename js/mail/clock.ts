@@ -10,13 +10,22 @@ export interface Clock {
   time(atMs: number): string;
 }
 
-export function clockFor(timeZone: string, fromMs: number, toMs = fromMs): Clock {
-  const format = new Intl.DateTimeFormat("en-GB", {
+/** Making one takes longer than the rest of an email. There are some 600 zones. */
+const formats = new Map<string, Intl.DateTimeFormat>();
+
+function formatFor(timeZone: string): Intl.DateTimeFormat {
+  const format = formats.get(timeZone.toLowerCase()) ?? new Intl.DateTimeFormat("en-GB", {
     ...{ weekday: "short", day: "numeric", month: "short", year: "numeric" },
     ...{ hour: "2-digit", minute: "2-digit", second: "2-digit", hourCycle: "h23" },
     timeZone,
     timeZoneName: "short",
   });
+  formats.set(timeZone.toLowerCase(), format);
+  return format;
+}
+
+export function clockFor(timeZone: string, fromMs: number, toMs = fromMs): Clock {
+  const format = formatFor(timeZone);
   const hasSeconds = toMs > fromMs && toMs - fromMs < SECONDS_MATTER_MS;
   const read = (atMs: number) => {
     const parts = format.formatToParts(atMs).map(({ type, value }) => [type, value]);
