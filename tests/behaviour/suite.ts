@@ -9,6 +9,7 @@ import { factTests } from "./facts.ts";
 import { linkTests } from "./links.ts";
 import { monitoringTests } from "./monitoring.ts";
 import { recipientTests } from "./recipients.ts";
+import { sampleTests } from "./samples.ts";
 import { scalingTests } from "./scaling.ts";
 import { sendingTests } from "./sending.ts";
 import { sourceTests } from "./sources.ts";
@@ -31,5 +32,6 @@ export function behaviouralSuite(startRuntime) {
   describe("links", () => linkTests(world));
   describe("monitoring", () => monitoringTests(world));
   describe("tokens", () => tokenTests(world));
+  describe("stored-state samples", () => sampleTests(world));
   describe("bad input", () => badInputTests(world));
 }

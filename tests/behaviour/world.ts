@@ -51,7 +51,8 @@ export function likes(count, fields = {}, firstNumber = 0) {
 
 /**
  * Starts a fresh runtime for each test. `startRuntime()` gives `mailbox`, `fetch(request)`,
- * `advance(ms)`, `restart(settings)`, `storedRecords()`, `corruptHead(actor)` and `stop()`.
+ * `advance(ms)`, `restart(settings)`, `storedRecords()`, `corruptHead(actor)`,
+ * `withStorage(actor, work)` and `stop()`.
  */
 export function useWorld(startRuntime) {
   const world = {

@@ -5,6 +5,7 @@ import { setImmediate } from "node:timers/promises";
 import Sqlite from "libsql";
 import { vi } from "vitest";
 import { createSumbucket } from "../../js/node/index.ts";
+import { SqliteStore } from "../../js/node/sqlite-store.ts";
 import { createMailbox, SETTINGS } from "../behaviour/world.ts";
 
 /** The npm package on a real SQLite file, with its clock and timers in the test's hands. */
@@ -58,6 +59,7 @@ export async function startNodeRuntime() {
       db
         .prepare("SELECT (SELECT count(*) FROM actors) + (SELECT count(*) FROM records) AS count")
         .get().count,
+    withStorage: (actor, work) => work(new SqliteStore(db).storageOf(actor)),
     corruptHead: (actor) =>
       restart({}, () =>
         db.prepare("UPDATE actors SET head = zeroblob(40) WHERE name = ?").run([actor]),

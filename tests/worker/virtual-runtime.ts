@@ -2,6 +2,7 @@ import { abortAllDurableObjects, runDurableObjectAlarm, runInDurableObject } fro
 import { env } from "cloudflare:workers";
 import { vi } from "vitest";
 import { variableOf } from "../../js/host/settings.ts";
+import { DurableObjectStore } from "../../js/worker/storage.ts";
 import { createMailbox, SETTINGS } from "../behaviour/world.ts";
 import handler, { fixture } from "./worker.ts";
 
@@ -60,6 +61,7 @@ export async function startWorkerRuntime() {
       for (const name of names) count += await inside(name, countRows);
       return count;
     },
+    withStorage: (actor, work) => inside(actor, (storage) => work(new DurableObjectStore(storage))),
     async corruptHead(actor) {
       await inside(actor, ({ sql }) => void sql.exec("UPDATE head SET bytes = zeroblob(40)"));
       await restart();
