@@ -37,8 +37,8 @@ void back_off(OutboxEntry& entry, Millis now_ms, std::uint64_t jitter_seed,
 
 void follow_clock(OutboxEntry& entry, Millis now_ms) {
   const Millis asked_ms = entry.last_outcome == Outcome::Kind::kLimited ? kLongestRetryAfterMs : 0;
-  entry.due_ms =
-      std::min(entry.due_ms, now_ms + (entry.leased ? kLeaseMs : asked_ms + kLongestBackOffMs));
+  const Millis longest_wait_ms = entry.error.empty() ? 0 : asked_ms + kLongestBackOffMs;
+  entry.due_ms = std::min(entry.due_ms, now_ms + (entry.leased ? kLeaseMs : longest_wait_ms));
 }
 
 }  // namespace sumbucket

@@ -70,5 +70,14 @@ TEST_CASE("a notice that failed in the future is tried again within minutes") {
   CHECK(address.wake_ms == kLongestBackOffMs);
 }
 
+TEST_CASE("an email that has not been tried yet waits for no back-off") {
+  VirtualAccount account;
+  account.now_ms = kAheadMs;
+  account.push(numbered("a", 1));
+
+  account.now_ms = 0;
+  CHECK(account.wake().size() == 1);
+}
+
 }  // namespace
 }  // namespace sumbucket::test
