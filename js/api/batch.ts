@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import { invalid, messageOf, SumbucketError } from "../core/errors.ts";
-import { webUrl } from "../mail/text.ts";
+import { isWebUrl } from "../mail/text.ts";
 import { eventLine } from "./event-lines.ts";
 import { checkNesting } from "./json-depth.ts";
 import { LIMITS } from "./limits.ts";
@@ -79,7 +79,7 @@ export function readBatch<Event extends EventContent>(
       if (!KNOWN_FIELDS.has(field) && unknownFields.size < MAX_UNKNOWN_FIELDS_NAMED)
         unknownFields.add(field);
     }
-    if (event.url && !unlinkedUrl && !webUrl(event.url)) unlinkedUrl = `${path && `${path}.`}url`;
+    if (event.url && !unlinkedUrl && !isWebUrl(event.url)) unlinkedUrl = `${path && `${path}.`}url`;
     if (!roundedFact && holdsHugeNumber(event.fact?.value))
       roundedFact = `${path && `${path}.`}fact.value`;
   }

@@ -32,19 +32,13 @@ export function eventLine(
   path: string,
 ): string {
   const { fact, group } = event;
-  const fields = [
-    "", // A topic puts the event's position here.
-    quoted(event.id),
-    event.stream,
-    event.type && typeField(event.type),
-    event.email,
-    event.urgent ? "1" : "",
-    quoted(group),
-    group && event.actor ? oneLine(event.actor, ACTOR_CHARACTERS) : "",
-    fact?.key,
-    fact && canonicalJson(fact.value, `${path && `${path}.`}fact.value`),
-    briefJson(event, json),
-    json,
-  ];
-  return `${fields.join("\t")}\n`;
+  const type = event.type ? typeField(event.type) : "";
+  const actor = group && event.actor ? oneLine(event.actor, ACTOR_CHARACTERS) : "";
+  const value = fact ? canonicalJson(fact.value, `${path && `${path}.`}fact.value`) : "";
+  // The first field is empty: a topic puts the event's position there.
+  return (
+    `\t${quoted(event.id)}\t${event.stream ?? ""}\t${type}\t${event.email ?? ""}` +
+    `\t${event.urgent ? "1" : ""}\t${quoted(group)}\t${actor}\t${fact?.key ?? ""}\t${value}` +
+    `\t${briefJson(event, json)}\t${json}\n`
+  );
 }

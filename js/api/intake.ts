@@ -1,5 +1,5 @@
 // Posting events: to their accounts, or to a topic.
-
+import { z } from "zod";
 import type { IngestResult } from "../core/account-types.ts";
 import { messageOf, SumbucketError } from "../core/errors.ts";
 import type { IntakeResult } from "../core/operations.ts";
@@ -13,6 +13,9 @@ import { eventSchema, type PushResult, topicEventSchema } from "./schemas/events
 const MAX_NAMED = 5;
 const RETRY_AFTER_SECONDS = { passing: 1, limit: 30 };
 
+// Several times faster. A Worker may generate code only while it starts, which is now.
+const compiled = { event: z.compile(eventSchema), topicEvent: z.compile(topicEventSchema) };
+
 interface Destination {
   label: "Account" | "Topic";
   /** `reaches` is false when, as things stand, no email can come of the events. */
@@ -22,7 +25,7 @@ interface Destination {
 
 export async function push(accounts: Accounts, input: unknown): Promise<PushResult> {
   return store(
-    readBatch(input, eventSchema, (event) => event.account),
+    readBatch(input, compiled.event, (event) => event.account),
     {
       label: "Account",
       async take(account, lines) {
@@ -37,7 +40,7 @@ export async function push(accounts: Accounts, input: unknown): Promise<PushResu
 
 export async function publish(topics: Topics, topic: string, input: unknown): Promise<PushResult> {
   return store(
-    readBatch(input, topicEventSchema, () => topic),
+    readBatch(input, compiled.topicEvent, () => topic),
     {
       label: "Topic",
       async take(name, lines) {

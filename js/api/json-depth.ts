@@ -3,8 +3,8 @@ import { LIMITS } from "./limits.ts";
 
 /** Refuses deep nesting, and so cycles, before anything recurses into `object`. */
 export function checkNesting(object: object, path: string): void {
-  for (const [field, value] of Object.entries(object)) {
-    if (isDeeperThan(value, LIMITS.nesting - 1)) {
+  for (const field of Object.keys(object)) {
+    if (isDeeperThan(Reflect.get(object, field), LIMITS.nesting - 1)) {
       throw invalid(
         `${path && `${path}.`}${field}`,
         `is nested more than ${LIMITS.nesting} levels deep`,

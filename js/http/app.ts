@@ -79,10 +79,7 @@ export function createFetchHandler(parts: AppParts): FetchHandler {
   app.use("/v1/*", requireToken(settings.tokens));
   app.use("/metrics", requireToken(settings.tokens));
   app.use("/v1/*", limitInFlight());
-  app.use(
-    "/v1/*",
-    bodyLimit({ maxSize: LIMITS.requestBytes, onError: () => problemResponse(tooManyBytes()) }),
-  );
+  app.use("/v1/*", limitBody());
   addRoutes(app, api);
   app.doc31("/openapi.json", {
     openapi: "3.1.0",
@@ -107,6 +104,16 @@ function limitInFlight(): MiddlewareHandler {
     const bytes = isChunked ? ASSUMED_CHUNKED_BYTES : Number(c.req.header("content-length")) || 0;
     return limit.run(Math.min(bytes, LIMITS.requestBytes), next);
   };
+}
+
+function limitBody(): MiddlewareHandler {
+  const maxSize = LIMITS.requestBytes;
+  const limit = bodyLimit({ maxSize, onError: () => problemResponse(tooManyBytes()) });
+  // It asks for the body as a stream, which is slow to make on Node.
+  return (c, next) =>
+    Number(c.req.header("content-length")) <= maxSize && !c.req.header("transfer-encoding")
+      ? next()
+      : limit(c, next);
 }
 
 function addRoutes(app: OpenAPIHono, api: SumbucketApi): void {

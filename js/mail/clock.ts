@@ -14,12 +14,14 @@ export interface Clock {
 const formats = new Map<string, Intl.DateTimeFormat>();
 
 function formatFor(timeZone: string): Intl.DateTimeFormat {
-  const format = formats.get(timeZone.toLowerCase()) ?? new Intl.DateTimeFormat("en-GB", {
-    ...{ weekday: "short", day: "numeric", month: "short", year: "numeric" },
-    ...{ hour: "2-digit", minute: "2-digit", second: "2-digit", hourCycle: "h23" },
-    timeZone,
-    timeZoneName: "short",
-  });
+  const format =
+    formats.get(timeZone.toLowerCase()) ??
+    new Intl.DateTimeFormat("en-GB", {
+      ...{ weekday: "short", day: "numeric", month: "short", year: "numeric" },
+      ...{ hour: "2-digit", minute: "2-digit", second: "2-digit", hourCycle: "h23" },
+      timeZone,
+      timeZoneName: "short",
+    });
   formats.set(timeZone.toLowerCase(), format);
   return format;
 }

@@ -39,7 +39,11 @@ export function oneLine(text: string, maxCharacters: number): string {
   return paragraphs(text.replace(/[\s\u0085]+/g, " "), maxCharacters);
 }
 
+export function isWebUrl(text: string): boolean {
+  return /^\s*https?:\/\//i.test(text) && URL.canParse(text);
+}
+
 /** The normal form of an `http` or `https` address; undefined for anything else. */
 export function webUrl(text: string): string | undefined {
-  return /^\s*https?:\/\//i.test(text) && URL.canParse(text) ? new URL(text).href : undefined;
+  return isWebUrl(text) ? new URL(text).href : undefined;
 }
