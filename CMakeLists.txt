@@ -8,12 +8,17 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 option(SUMBUCKET_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(SUMBUCKET_FUZZ "Instrument for libFuzzer, which needs Clang" OFF)
 
 # Fused multiply-adds round differently, and every build must decide identically.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -Werror -ffp-contract=off)
 if(SUMBUCKET_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
+endif()
+if(SUMBUCKET_FUZZ)
+  # Recoverable, so that one target can pass over these: see tests/fuzz/stored_state.supp.
+  add_compile_options(-fsanitize=fuzzer-no-link -fsanitize-recover=signed-integer-overflow,float-cast-overflow)
 endif()
 
 # Only the one header is copied: the rest of its folder is for the host, not for WebAssembly.
@@ -52,6 +57,7 @@ else()
   add_executable(core_tests ${test_sources})
   target_link_libraries(core_tests PRIVATE sumbucket_core Catch2::Catch2WithMain)
   target_precompile_headers(core_tests PRIVATE <catch2/catch_test_macros.hpp>)
+  add_subdirectory(tests/fuzz EXCLUDE_FROM_ALL)
   enable_testing()
   add_test(NAME core COMMAND core_tests)
 endif()
