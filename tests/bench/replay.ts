@@ -1,15 +1,16 @@
 // Times replay: `node tests/bench/replay.ts [TRACE...]`, after `npm test` has built everything.
 // With no trace it generates 0.5 to 4 million events, to show how time and memory scale.
-import { execFileSync, spawnSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { appendFileSync, createReadStream, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { formatTable } from "../../js/cli/format.ts";
 import { formatCount } from "../../js/mail/text.ts";
-import { loadPreviewCore } from "../../js/preview/core.ts";
 import { readTrace, type Trace } from "../../js/preview/index.ts";
-import { ROOT, run } from "../../js/scripts/run.ts";
+import { ROOT } from "../../js/scripts/run.ts";
 import { randomTraffic } from "../scenarios/random.ts";
+import { buildNativeReplay, nativeReplayer, secondsOf, wasmReplayer } from "./replayers.ts";
+import { interleave } from "./targets/measure.ts";
 
 const GENERATED_SIZES = [500_000, 1_000_000, 2_000_000, 4_000_000];
 const GENERATED_ACCOUNTS = 10_000;
@@ -27,30 +28,10 @@ function generate(path: string, size: number): string {
   return path;
 }
 
-function secondsOf(work: () => void): number {
-  const startMs = performance.now();
-  work();
-  return (performance.now() - startMs) / 1000;
-}
-
-/** Both sides group the events by account, replay them and sort the emails by time. */
 async function bestCoreSeconds(trace: Trace): Promise<{ native: number; wasm: number }> {
-  const core = await loadPreviewCore();
-  const input = new Float64Array(3 * trace.timesMs.length);
-  trace.timesMs.forEach((timeMs, event) => {
-    const row = [timeMs, trace.accountIndexes[event] ?? 0, trace.typeIndexes[event] ?? 0];
-    input.set(row, 3 * event);
-  });
-  const best = { native: Infinity, wasm: Infinity };
-  for (let turn = 0; turn < RUNS; turn++) {
-    const output = execFileSync(join(ROOT, "build/native/replay_native"), trace.types, { input });
-    best.native = Math.min(best.native, JSON.parse(output.toString()).seconds);
-    best.wasm = Math.min(
-      best.wasm,
-      secondsOf(() => new core.SendRows(trace, {}).delete()),
-    );
-  }
-  return best;
+  const replayers = [nativeReplayer(trace), await wasmReplayer(trace)];
+  const [native = [], wasm = []] = await interleave(replayers, RUNS, (replayer) => replayer());
+  return { native: Math.min(...native), wasm: Math.min(...wasm) };
 }
 
 /** The whole command, reading included, in a process of its own. */
@@ -74,7 +55,7 @@ async function measure(path: string): Promise<string[]> {
   return [basename(path), formatCount(events), ...rates, ratio, ...commandCells(path)];
 }
 
-run("cmake", ["--build", "build/native", "--target", "replay_native"]);
+buildNativeReplay();
 const folder = mkdtempSync(join(tmpdir(), "sumbucket-bench-"));
 try {
   const paths = process.argv.slice(2);

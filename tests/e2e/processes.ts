@@ -5,12 +5,19 @@ import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { vi } from "vitest";
 import { WRANGLER_OFFLINE_ENV } from "../../js/scripts/offline-env.ts";
 import { ROOT } from "../../js/scripts/run.ts";
 
 /** Polls until `check` stops throwing. The time limit only ends a hung test. */
-export const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interval: 25 });
+export async function eventually(check) {
+  for (const endMs = performance.now() + 60_000; ; await setTimeout(25)) {
+    try {
+      return await check();
+    } catch (error) {
+      if (performance.now() > endMs) throw error;
+    }
+  }
+}
 
 export async function freePort() {
   const probe = createServer().listen(0, "127.0.0.1");

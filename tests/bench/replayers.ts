@@ -1,0 +1,34 @@
+// Each replays a trace once, and returns the seconds that it took. Both group the events by
+// account, replay them and sort the emails by time; neither reads a file.
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import type { Trace } from "../../js/preview/index.ts";
+import { ROOT } from "../../js/scripts/run.ts";
+
+export function buildNativeReplay(): void {
+  const cmake = (...args: string[]) => execFileSync("cmake", args, { cwd: ROOT, stdio: [0, 2, 2] });
+  cmake("--preset", "native", "--log-level=WARNING");
+  cmake("--build", "build/native", "--target", "replay_native");
+}
+
+export function secondsOf(work: () => void): number {
+  const startMs = performance.now();
+  work();
+  return (performance.now() - startMs) / 1000;
+}
+
+export function nativeReplayer(trace: Trace): () => number {
+  const input = new Float64Array(3 * trace.timesMs.length);
+  trace.timesMs.forEach((timeMs, event) => {
+    const row = [timeMs, trace.accountIndexes[event] ?? 0, trace.typeIndexes[event] ?? 0];
+    input.set(row, 3 * event);
+  });
+  const program = join(ROOT, "build/native/replay_native");
+  return () => JSON.parse(execFileSync(program, trace.types, { input }).toString()).seconds;
+}
+
+export async function wasmReplayer(trace: Trace, root = ROOT): Promise<() => number> {
+  const { loadPreviewCore } = await import(join(root, "js/preview/core.ts"));
+  const core = await loadPreviewCore();
+  return () => secondsOf(() => new core.SendRows(trace, {}).delete());
+}

@@ -1,0 +1,49 @@
+import type { Figure, Measure } from "./measure.ts";
+import { bundle, startWorkerd } from "./workerd.ts";
+
+/** Dollars for a million of each on Workers Paid, past what the plan includes. December 2026. */
+const PRICES = { workerRequests: 0.3, objectRequests: 0.15, rowsWritten: 1, rowsRead: 0.001 };
+
+const TRAFFIC = [
+  { name: "Storm, requests of 1", requests: 4000, eventsPerRequest: 1, everyMs: 1000, atMost: 4 },
+  { name: "Storm, requests of 100", requests: 1000, eventsPerRequest: 100, everyMs: 4000 },
+  {
+    name: "Storm, requests of 1,000",
+    requests: 400,
+    eventsPerRequest: 1000,
+    everyMs: 10_000,
+    atMost: 4,
+  },
+  { name: "Trickle, an event in 6 hours", requests: 200, eventsPerRequest: 1, everyMs: 21_600_000 },
+];
+
+/** One account under the default settings, with every actor that works on its behalf. */
+export const billing: Measure = async ({ sandbox, checkouts }) => {
+  const scripts = [];
+  for (const checkout of checkouts) scripts.push(await bundle(sandbox, checkout, "metered.ts"));
+  const figures: Figure[] = [];
+  for (const { name, atMost, ...traffic } of TRAFFIC) {
+    const counts: Record<string, number>[] = [];
+    for (const script of scripts) {
+      const { origin, stop } = await startWorkerd(sandbox, script);
+      const response = await fetch(origin, { method: "POST", body: JSON.stringify(traffic) });
+      counts.push({ ...(await response.json()), workerRequests: traffic.requests });
+      await stop();
+    }
+    const perRequest = (unit: string) => counts.map((all) => all[unit] / traffic.requests);
+    const dollars = counts.map((all) =>
+      Object.entries(PRICES).reduce((sum, [unit, price]) => sum + all[unit] * price, 0),
+    );
+    figures.push(
+      { name: `${name}: rows written a request`, values: perRequest("rowsWritten"), atMost },
+      { name: "  object requests a request", values: perRequest("objectRequests") },
+      { name: "  rows read a request", values: perRequest("rowsRead") },
+      { name: "  emails", values: counts.map(({ emails }) => emails) },
+      {
+        name: "  dollars a million events, for requests and rows",
+        values: dollars.map((sum) => sum / traffic.requests / traffic.eventsPerRequest),
+      },
+    );
+  }
+  return figures;
+};
