@@ -18,8 +18,9 @@ const STATEMENTS = {
   read: `SELECT key, bytes ${IN_RANGE} ORDER BY key`,
   deleteRange: `DELETE ${IN_RANGE}`,
   put: "INSERT INTO records VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET bytes = excluded.bytes",
-  putHead: `INSERT INTO actors VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE
-    SET version = excluded.version, wake_at_ms = excluded.wake_at_ms, head = excluded.head`,
+  addHead: "INSERT INTO actors VALUES (?, 1, ?, ?) ON CONFLICT DO NOTHING",
+  replaceHead: `UPDATE actors SET version = version + 1, wake_at_ms = ?, head = ?
+    WHERE name = ? AND version = ?`,
   eraseRecords: "DELETE FROM records WHERE actor = ?",
   eraseHead: "DELETE FROM actors WHERE name = ?",
   wakeUps: `SELECT name, wake_at_ms AS atMs FROM actors WHERE wake_at_ms IS NOT NULL
@@ -127,16 +128,21 @@ export class SqliteStore implements Store {
 
   /** Returns the new version; undefined, having written nothing, on a conflict. */
   #apply({ actor, expectedVersion, writes, wakeAtMs }: QueuedCommit): number | undefined {
-    const stored = this.#sql.version.get([actor]) as { version: number } | undefined;
-    if ((stored?.version ?? 0) !== expectedVersion) return undefined;
     if (writes.head === null) {
+      const stored = this.#sql.version.get([actor]) as { version: number } | undefined;
+      if ((stored?.version ?? 0) !== expectedVersion) return undefined;
       this.#sql.eraseRecords.run([actor]);
       this.#sql.eraseHead.run([actor]);
       return 0;
     }
+    // The write checks the version itself: a call into the driver costs more than its SQL.
+    const { changes } =
+      expectedVersion === 0
+        ? this.#sql.addHead.run([actor, wakeAtMs, writes.head])
+        : this.#sql.replaceHead.run([wakeAtMs, writes.head, actor, expectedVersion]);
+    if (changes === 0) return undefined;
     for (const { from, to } of writes.deletes) this.#sql.deleteRange.run([actor, from, to]);
     for (const { key, bytes } of writes.puts) this.#sql.put.run([actor, key, bytes]);
-    this.#sql.putHead.run([actor, expectedVersion + 1, wakeAtMs, writes.head]);
     return expectedVersion + 1;
   }
 }
