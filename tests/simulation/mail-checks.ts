@@ -13,9 +13,11 @@ const SLACK_MS = 3 * SECOND;
 /** For the queue that these few accounts can make at the slowest pace. */
 const PACED_SLACK_MS = MINUTE;
 
+const FORMAT = 1;
+
 export function checkCommit(world: World, { head, puts }: Writes): void {
   for (const bytes of head ? [head, ...puts.map((put) => put.bytes)] : []) {
-    if (bytes[0] !== 1) world.violated("versioned", "A record does not start with its format");
+    if (bytes[0] !== FORMAT) world.violated("versioned", "A record does not start with its format");
     if (bytes.length > 1_000_000) world.violated("limits", "A record is over 1 MB");
   }
 }

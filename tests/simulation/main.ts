@@ -30,6 +30,6 @@ for (let seed = first; seed < first + count; seed++) {
   totals.seeds++;
   totals.sends += attempts;
   for (const times of struck.values()) totals.faults += times;
-  if (totals.seeds % 5000 === 0 && totals.seeds < count) report();
+  if (totals.seeds % 1000 === 0 && totals.seeds < count) report();
 }
 report();

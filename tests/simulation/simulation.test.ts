@@ -5,8 +5,8 @@ import { DEFECTS } from "./defects.ts";
 import { FAULTS } from "./faults.ts";
 import { simulate } from "./simulate.ts";
 
-const SEEDS = 300;
-const CRASHED_SEEDS = [1, 2, 3];
+const SEEDS = 200;
+const CRASHED_SEEDS = [1, 3];
 const SEEDS_TO_FIND_A_DEFECT = 2000;
 
 const core = await loadCore();

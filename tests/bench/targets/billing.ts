@@ -5,16 +5,22 @@ import { bundle, startWorkerd } from "./workerd.ts";
 const PRICES = { workerRequests: 0.3, objectRequests: 0.15, rowsWritten: 1, rowsRead: 0.001 };
 
 const TRAFFIC = [
-  { name: "Storm, requests of 1", requests: 4000, eventsPerRequest: 1, everyMs: 1000, atMost: 4 },
-  { name: "Storm, requests of 100", requests: 1000, eventsPerRequest: 100, everyMs: 4000 },
   {
-    name: "Storm, requests of 1,000",
-    requests: 400,
-    eventsPerRequest: 1000,
-    everyMs: 10_000,
+    name: "Storm, 1 event a second",
+    requests: 4000,
+    eventsPerRequest: 1,
+    everyMs: 1000,
     atMost: 4,
   },
-  { name: "Trickle, an event in 6 hours", requests: 200, eventsPerRequest: 1, everyMs: 21_600_000 },
+  {
+    name: "Storm, 1,000 a second",
+    requests: 1000,
+    eventsPerRequest: 1000,
+    everyMs: 1000,
+    atMost: 4,
+  },
+  { name: "1,000 every 10 seconds", requests: 400, eventsPerRequest: 1000, everyMs: 10_000 },
+  { name: "Trickle, 1 every 6 hours", requests: 200, eventsPerRequest: 1, everyMs: 21_600_000 },
 ];
 
 /** One account under the default settings, with every actor that works on its behalf. */
