@@ -19,6 +19,8 @@ export class DurableObjectStore implements Storage {
   /** Made with the first commit, so that asking about an unknown account stores nothing. */
   #hasTables = false;
   #alarmAtMs: number | null = null;
+  /** The object is the only writer, so a commit need not read this. */
+  #version = 0;
 
   constructor(storage: DurableObjectStorage) {
     this.#storage = storage;
@@ -34,9 +36,8 @@ export class DurableObjectStore implements Storage {
           .exec<{ version: number; bytes: ArrayBuffer }>("SELECT version, bytes FROM head")
           .toArray()
       : [];
-    return row
-      ? { version: row.version, head: new Uint8Array(row.bytes) }
-      : { version: 0, head: null };
+    this.#version = row?.version ?? 0;
+    return { version: this.#version, head: row ? new Uint8Array(row.bytes) : null };
   }
 
   async read({ from, to, limit, maxBytes }: ReadRequest): Promise<StoredRecord[]> {
@@ -67,10 +68,7 @@ export class DurableObjectStore implements Storage {
     wakeAtMs: number | null,
   ): Promise<number> {
     const { sql } = this.#storage;
-    const [stored] = this.#hasTables
-      ? sql.exec<{ version: number }>("SELECT version FROM head").toArray()
-      : [];
-    if ((stored?.version ?? 0) !== expectedVersion) throw new VersionConflict();
+    if (this.#version !== expectedVersion) throw new VersionConflict();
     if (head === null) {
       if (this.#hasTables) await this.#eraseAll();
       return 0;
@@ -84,6 +82,7 @@ export class DurableObjectStore implements Storage {
       sql.exec("INSERT OR REPLACE INTO head VALUES (0, ?, ?)", expectedVersion + 1, head);
     });
     this.#hasTables = true;
+    this.#version = expectedVersion + 1;
     // With no await since the writes, the alarm is committed together with them.
     if (wakeAtMs !== null) await this.wakeBy(wakeAtMs);
     return expectedVersion + 1;
@@ -103,6 +102,7 @@ export class DurableObjectStore implements Storage {
   async #eraseAll(): Promise<void> {
     await this.#storage.deleteAll();
     this.#hasTables = false;
+    this.#version = 0;
     this.#alarmAtMs = null;
   }
 }
