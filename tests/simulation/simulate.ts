@@ -132,6 +132,7 @@ async function act(world: World, accounts: string[], traffic: Traffic, controls:
 
   // Events overlap one another. A control overlaps only the service's own work.
   let posting: Promise<unknown> = Promise.resolve();
+  let setBackMs = 0;
   for (let steps = 4 + dice.below(16); steps > 0; steps--) {
     if (inUse.length > 0 && dice.chance(0.4)) {
       await posting;
@@ -142,8 +143,13 @@ async function act(world: World, accounts: string[], traffic: Traffic, controls:
       posting.catch((error) => world.violated("no surprise", messageOf(error)));
     }
     if (faults.strikes("clock forward")) runtime.setClockBy(dice.below(2 * HOUR));
-    if (faults.strikes("clock back"))
-      runtime.setClockBy(-faults.lasts(dice.below(dice.pick([SECOND, HOUR, 30 * DAY]))));
+    if (faults.strikes("clock back")) {
+      const stepMs = dice.below(dice.pick([SECOND, HOUR, 30 * DAY]));
+      runtime.setClockBy(-stepMs);
+      // A stored deadline may wait for the clock to make up all of its steps back.
+      setBackMs += stepMs;
+      faults.lasts(setBackMs);
+    }
     await clock.sleep(dice.below(2 * dice.pick(pausesMs)));
     if (dice.chance(0.25)) await checkStatus(world, dice.pick(accounts));
   }
