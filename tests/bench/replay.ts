@@ -9,7 +9,7 @@ import { formatCount } from "../../js/mail/text.ts";
 import { readTrace, type Trace } from "../../js/preview/index.ts";
 import { ROOT } from "../../js/scripts/run.ts";
 import { randomTraffic } from "../scenarios/random.ts";
-import { buildNativeReplay, nativeReplayer, secondsOf, wasmReplayer } from "./replayers.ts";
+import { buildNativeReplay, nativeReplayer, wasmReplayer } from "./replayers.ts";
 import { interleave } from "./targets/measure.ts";
 
 const GENERATED_SIZES = [500_000, 1_000_000, 2_000_000, 4_000_000];
@@ -26,6 +26,12 @@ function generate(path: string, size: number): string {
     appendFileSync(path, `${rows.join("\n")}\n`);
   }
   return path;
+}
+
+function secondsOf(work: () => void): number {
+  const startMs = performance.now();
+  work();
+  return (performance.now() - startMs) / 1000;
 }
 
 async function bestCoreSeconds(trace: Trace): Promise<{ native: number; wasm: number }> {

@@ -1,8 +1,8 @@
 // The native side of replay.ts. Standard input holds events as three doubles each: milliseconds,
-// account number and type number. Prints the emails sent and the seconds that replay took.
+// account number and type number. Prints the emails sent and the CPU seconds that replay took.
 #include <array>
-#include <chrono>
 #include <cstdio>
+#include <ctime>
 #include <vector>
 
 #include "base/hash.h"
@@ -22,8 +22,8 @@ int main(int argc, char** argv) {
 
   // The first run warms the caches, as earlier runs do for the WebAssembly side.
   replay_sends(Trace(events), Policy{});
-  const auto start = std::chrono::steady_clock::now();
+  const std::clock_t start = std::clock();
   const std::size_t emails = replay_sends(Trace(events), Policy{}).size();
-  const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
-  std::printf("{\"emails\": %zu, \"seconds\": %f}\n", emails, took.count());
+  const double seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+  std::printf("{\"emails\": %zu, \"seconds\": %f}\n", emails, seconds);
 }

@@ -1,4 +1,4 @@
-// Each replays a trace once, and returns the seconds that it took. Both group the events by
+// Each replays a trace once, and returns the CPU seconds that it took. Both group the events by
 // account, replay them and sort the emails by time; neither reads a file.
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
@@ -9,12 +9,6 @@ export function buildNativeReplay(): void {
   const cmake = (...args: string[]) => execFileSync("cmake", args, { cwd: ROOT, stdio: [0, 2, 2] });
   cmake("--preset", "native", "--log-level=WARNING");
   cmake("--build", "build/native", "--target", "replay_native");
-}
-
-export function secondsOf(work: () => void): number {
-  const startMs = performance.now();
-  work();
-  return (performance.now() - startMs) / 1000;
 }
 
 export function nativeReplayer(trace: Trace): () => number {
@@ -30,5 +24,10 @@ export function nativeReplayer(trace: Trace): () => number {
 export async function wasmReplayer(trace: Trace, root = ROOT): Promise<() => number> {
   const { loadPreviewCore } = await import(join(root, "js/preview/core.ts"));
   const core = await loadPreviewCore();
-  return () => secondsOf(() => new core.SendRows(trace, {}).delete());
+  return () => {
+    const start = process.threadCpuUsage();
+    new core.SendRows(trace, {}).delete();
+    const { user, system } = process.threadCpuUsage(start);
+    return (user + system) / 1e6;
+  };
 }
