@@ -28,8 +28,11 @@ Millis entry_expiry_ms(const Turn& turn, const OutboxEntry& entry) {
 }
 
 // By then its series is dropped, and its next event goes at once with or without it.
-Millis lane_expiry_ms(const Lane& lane) {
+Millis lane_expiry_ms(const Head& head, const Lane& lane) {
   if (lane.name.empty() || lane.stored_emails > 0 || lane.stream.bucket.count > 0) return kNever;
+  // Even if its count of emails is wrong: the outbox indexes the lanes unchecked.
+  const auto index = static_cast<std::uint32_t>(&lane - head.lanes.data());
+  if (std::ranges::count(head.outbox, index, &OutboxEntry::lane) > 0) return kNever;
   constexpr Millis kSeriesLifeMs = (Series::kLength + 1) * kMinuteMs;
   const Millis idle_ms = lane.stream.pace.last_arrival_ms + std::max(kSeriesLifeMs, kQuietMs);
   return std::max(idle_ms, lane.stream.budget.matters_until().value_or(idle_ms));
@@ -94,7 +97,7 @@ void erase_old_emails(Turn& turn) {
 void free_idle_lanes(Turn& turn) {
   std::vector<Lane>& lanes = turn.head.lanes;
   for (Lane& lane : lanes) {
-    if (lane_expiry_ms(lane) <= turn.now_ms) lane = {};
+    if (lane_expiry_ms(turn.head, lane) <= turn.now_ms) lane = {};
   }
   while (!lanes.empty() && lanes.back().name.empty()) lanes.pop_back();
 }
@@ -113,7 +116,7 @@ Millis next_tidy_ms(const Turn& turn) {
   if (!head.topic_marks.empty())
     next_ms = std::min(next_ms, mark_expiry_ms(head.topic_marks.front()));
   for (const Lane& lane : head.lanes) {
-    next_ms = std::min({next_ms, bucket_expiry_ms(turn, lane), lane_expiry_ms(lane)});
+    next_ms = std::min({next_ms, bucket_expiry_ms(turn, lane), lane_expiry_ms(head, lane)});
   }
   for (const OutboxEntry& entry : head.outbox)
     next_ms = std::min(next_ms, entry_expiry_ms(turn, entry));

@@ -48,6 +48,10 @@ std::optional<Email> Turn::require_email(std::uint64_t number) {
   if (!require_existing()) return std::nullopt;
   std::optional<Email> email;
   if (number < head.next_email) email = store.get<Email>(email_key(number));
+  if (email && email->events.lane >= head.lanes.size()) {
+    store.fail(damaged(email_key(number), "names no stream"));
+    return std::nullopt;
+  }
   if (email && !is_past_retention(*this, *email)) return email;
   if (store.ok()) store.fail({Fault::Code::kNotFound, "No such email, or its retention has ended"});
   return std::nullopt;

@@ -53,6 +53,7 @@ void read_account(VirtualAccount& account) {
   account.read([](Turn& turn) { list_emails(turn, 100, std::nullopt, 10); });
   account.read([](Turn& turn) { list_events(turn, 1, 0, 10); });
   account.read([](Turn& turn) { export_trace(turn, std::nullopt, 0); });
+  account.read([](Turn& turn) { export_trace(turn, 1, 0); });
   account.read([](Turn& turn) { look_up_event(turn, "\"like-1\"", 0); });
   account.read([](Turn& turn) { list_rules(turn); });
 }
