@@ -73,6 +73,7 @@ interface EmbindModule {
   indexWake(input: any, args: any): any;
   indexAccounts(input: any, args: any): any;
   indexUsage(input: any, args: any): any;
+  indexTotals(input: any, args: any): any;
   pacerAsk(input: any, args: any): any;
   pacerSettle(input: any, args: any): any;
   pacerWake(input: any, args: any): any;
