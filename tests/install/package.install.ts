@@ -67,7 +67,14 @@ test("publint finds nothing in the tarball", () =>
   succeed("publint", ["run", sources.tarball, "--strict"]));
 
 test("each entry point's types resolve", () =>
-  succeed("attw", [sources.tarball, "--profile", "esm-only", "--no-definitely-typed"]));
+  succeed("attw", [
+    sources.tarball,
+    "--profile",
+    "esm-only",
+    "--no-definitely-typed",
+    "--exclude-entrypoints",
+    "dashboard.html",
+  ]));
 
 describe.each([
   [20, "tarball"],
