@@ -66,7 +66,7 @@ LookupPage look_up_event(Turn& turn, std::string_view id, Key from) {
   }
   if (page.found || page.next || !turn.store.ok()) return page;
   if (seen == nullptr) {
-    turn.store.fail({Fault::Code::kNotFound, "No event with this id is known, or is any longer"});
+    turn.store.fail({Fault::Code::kNotFound, "No such event, or its retention has ended"});
   } else {
     page.found = {kFateNames[static_cast<std::size_t>(fate_of(seen->id))], seen->at_ms};
   }

@@ -30,7 +30,10 @@ async function startAlertmanager(sandbox: Sandbox) {
     ...[`--config.file=${join(folder, "config.yml")}`, `--storage.path=${folder}`],
     ...[`--web.listen-address=127.0.0.1:${port}`, "--cluster.listen-address="],
   ]);
-  if (!pid) throw new Error("Alertmanager is not installed: run .ci/install-alertmanager");
+  if (!pid)
+    throw new Error(
+      "Alertmanager is not installed: run .ci/install-server prometheus-alertmanager",
+    );
   await eventually(() => fetch(`http://127.0.0.1:${port}/-/ready`));
   return {
     pid,
