@@ -1,4 +1,5 @@
 import type { AccountOperations, CoreEventHistory } from "../core/account-types.ts";
+import type { AlertOperations } from "../core/alert-types.ts";
 import type { Operation } from "../core/operations.ts";
 import type { PacerOperations } from "../core/sending-types.ts";
 import type { SubscriptionChange, TopicOperations } from "../core/topic-types.ts";
@@ -50,3 +51,6 @@ export type Topics = ActorClient<
 
 export const PACER: ActorId = { kind: "pacer", name: "mailer" };
 export type Pacer = ActorClient<PacerOperations>;
+
+export const ALERTS = "alerts";
+export type Alerts = ActorClient<AlertOperations>;

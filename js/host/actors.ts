@@ -1,10 +1,9 @@
 import type { Core } from "../core/module.ts";
 import { ROSTER, RosterActor } from "../scaling/roster-actor.ts";
 import { SCHEDULE, ScheduleActor } from "../scaling/schedule-actor.ts";
-import { ALERTS, AlertActor } from "../sources/alert-actor.ts";
 import { REFUSALS, RefusalActor } from "../sources/refusal-actor.ts";
 import { AccountActor } from "./account-actor.ts";
-import { PACER } from "./actor-client.ts";
+import { ALERTS, PACER } from "./actor-client.ts";
 import { CoreActor } from "./core-actor.ts";
 import { INBOX, InboxActor } from "./inbox-actor.ts";
 import { deliverNextNotice } from "./notices.ts";
@@ -30,10 +29,11 @@ export function createActor(key: string, core: Core, settings: Settings, ports: 
     return new CoreActor(key, core, settings, ports, (turns) => turns.run("pacerWake", null));
   if (kind === "index")
     return new CoreActor(key, core, settings, ports, (turns) => turns.run("indexWake", null));
+  if (kind === ALERTS)
+    return new CoreActor(key, core, settings, ports, (turns) => turns.run("alertsWake", null));
   if (kind === INBOX.kind) return new InboxActor(ports.storage);
   if (kind === ROSTER.kind) return new RosterActor(ports.storage);
   if (kind === SCHEDULE) return new ScheduleActor(name, core, settings, ports);
-  if (kind === ALERTS) return new AlertActor(ports.storage);
   if (kind === REFUSALS) return new RefusalActor(ports.storage, settings.retentionMs);
   throw new Error(`No actor is of the kind "${kind}"`);
 }

@@ -1,4 +1,5 @@
 import type { AccountOperations } from "../core/account-types.ts";
+import type { AlertOperations } from "../core/alert-types.ts";
 import type { Fault } from "../core/errors.ts";
 import type { Core } from "../core/module.ts";
 import type { AddressOperations } from "../core/recipient-types.ts";
@@ -13,6 +14,7 @@ import type { Settings } from "./settings.ts";
 type Operations = AccountOperations &
   TopicOperations &
   AddressOperations &
+  AlertOperations &
   PacerOperations &
   IndexOperations;
 type Name = keyof Operations;

@@ -3,12 +3,11 @@
 import type { SumbucketApi } from "../api/api.ts";
 import type { WebhookResult } from "../api/schemas/sources.ts";
 import { messageOf, SumbucketError } from "../core/errors.ts";
-import { ActorClient } from "../host/actor-client.ts";
+import { ActorClient, ALERTS, type Alerts } from "../host/actor-client.ts";
 import { InFlightLimit } from "../host/concurrency.ts";
 import { log } from "../host/log.ts";
 import type { Messenger } from "../host/ports.ts";
 import { oneLine } from "../mail/text.ts";
-import { ALERTS, type Alerts } from "./alert-actor.ts";
 import type { Delivery } from "./delivery.ts";
 import { BodyReader, requireRawBody } from "./raw-body.ts";
 import {

@@ -5,16 +5,17 @@ import { tooLarge } from "../api/batch.ts";
 import { LIMITS } from "../api/limits.ts";
 import { NotStoredError } from "../api/not-stored.ts";
 import type { SumbucketEvent, TopicEvent } from "../api/schemas/events.ts";
+import type { AlertReport } from "../core/alert-types.ts";
+import type { Alerts } from "../host/actor-client.ts";
 import { forEachLimited } from "../host/concurrency.ts";
 import { log } from "../host/log.ts";
 import { formatCount } from "../mail/text.ts";
-import { type AlertReport, type Alerts, MAX_ALERTS, type Told } from "./alert-actor.ts";
 import { type Delivery, digestOf, type Item } from "./delivery.ts";
 import type { Routed } from "./router.ts";
 import type { EventSource } from "./source.ts";
 import type { Tally } from "./tally.ts";
 
-type Outgoing = Routed & { alert?: AlertReport & Partial<Told> };
+type Outgoing = Routed & { alert?: AlertReport };
 
 export async function takeEvents(
   source: EventSource,
@@ -28,11 +29,11 @@ export async function takeEvents(
     for (const batch of inBatches(share)) stored.push(...(await store(api, batch, tally)));
   });
 
-  const told = stored.flatMap(({ alert }) => (alert ? [{ episode: 0, ...alert }] : []));
+  const told = stored.flatMap(({ alert }) => alert ?? []);
   if (told.length === 0) return;
-  const forgotten = await alerts.ask(source.name, "told", told).catch(carryOn(source));
-  if (forgotten) {
-    tally.warn([`Over ${formatCount(MAX_ALERTS)} alerts are firing: the oldest may be repeated`]);
+  const noted = await alerts.ask(source.name, "alertsTold", told).catch(carryOn(source));
+  if (noted?.firingPushedOut) {
+    tally.warn([`Over ${formatCount(noted.limit)} alerts are firing: the oldest may be repeated`]);
   }
 }
 
@@ -84,7 +85,7 @@ async function withoutOldAlerts(
 ): Promise<Outgoing[]> {
   const reports = events.flatMap(({ alert }) => alert ?? []);
   if (reports.length === 0) return events;
-  const episodes = await alerts.ask(source.name, "check", reports).catch(carryOn(source));
+  const episodes = await alerts.ask(source.name, "alertsCheck", reports).catch(carryOn(source));
   let next = 0;
   return events.flatMap((outgoing) => {
     const { alert, event } = outgoing;

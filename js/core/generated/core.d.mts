@@ -63,6 +63,9 @@ interface EmbindModule {
   addressNotify(input: any, args: any): any;
   addressWake(input: any, args: any): any;
   addressSettle(input: any, args: any): any;
+  alertsCheck(input: any, args: any): any;
+  alertsTold(input: any, args: any): any;
+  alertsWake(input: any, args: any): any;
   capacityPlan(job: any): any;
   capacityBacktest(job: any): any;
   capacityFollow(job: any, nowMs: any): any;

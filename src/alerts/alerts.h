@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "actor/actor_turn.h"
+
+// What one webhook source has already told of each alert. Ids alone would not do: a sender's
+// repeats may be further apart than ids last, other events may push an id out, and an alert that
+// was reported resolved can fire again with the same start.
+namespace sumbucket {
+
+inline constexpr std::size_t kMaxAlerts = 10'000;
+
+struct Alert {
+  Hash64 key{};
+  bool is_firing = false;
+  std::uint32_t episode = 0;  // How often it had fired before.
+  Millis noted_ms = 0;
+};
+
+struct AlertsHead : ActorHead {
+  std::vector<Alert> alerts;  // In the order of their keys.
+};
+
+template <class Archive>
+void fields(Archive& archive, Alert& alert) {
+  archive(alert.key, alert.is_firing, alert.episode, alert.noted_ms);
+}
+
+template <class Archive>
+void fields(Archive& archive, AlertsHead& head) {
+  archive(head.incarnation, head.alerts);
+}
+
+using AlertsTurn = TurnOn<AlertsHead>;
+
+// For each report, its episode; none if it is no news.
+std::vector<std::optional<std::uint32_t>> check_alerts(AlertsTurn& turn,
+                                                       std::span<const Alert> reports);
+
+// Once their events are on disk. Returns how many firing alerts the limit pushed out.
+std::size_t note_told(AlertsTurn& turn, std::span<const Alert> told);
+
+Commit commit(AlertsTurn& turn);
+
+}  // namespace sumbucket
