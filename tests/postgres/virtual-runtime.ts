@@ -3,6 +3,7 @@ import { setImmediate } from "node:timers/promises";
 import pg from "pg";
 import { vi } from "vitest";
 import { createSumbucket } from "../../js/node/index.ts";
+import { openPostgres } from "../../js/node/postgres/open.ts";
 import { createMailbox, SETTINGS } from "../behaviour/world.ts";
 
 const REPLICAS = 2;
@@ -82,6 +83,11 @@ export async function startPostgresRuntime(server) {
         (table) => `(SELECT count(*) FROM ${schema}.${table})`,
       );
       return (await server.query(`SELECT (${counts.join(" + ")})::integer AS count`))[0].count;
+    },
+    async withStorage(actor, work) {
+      const opened = await openPostgres(database, new AbortController().signal);
+      const storage = opened.store.storageOf(actor);
+      return storage.exclusively(() => work(storage)).finally(opened.close);
     },
     // With no restart: a new version is all that tells a replica of a change.
     corruptHead: (actor) =>
