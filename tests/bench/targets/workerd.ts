@@ -1,5 +1,5 @@
 // Workers in bare workerd: `wrangler dev` has a proxy in front that caps the rate.
-import { cpSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { ROOT } from "../../../js/scripts/run.ts";
 import { eventually, freePort, type Sandbox } from "../../e2e/processes.ts";
@@ -11,6 +11,9 @@ const COMPATIBILITY_DATE = "2026-12-01";
 /** Bundles a file of ./workers as Wrangler would to deploy it, on the sources of `checkout`. */
 export async function bundle(sandbox: Sandbox, checkout: Checkout, entry: string): Promise<string> {
   const [project, output] = [sandbox.folder(), sandbox.folder()];
+  // The Worker includes the dashboard, which older commits do not have.
+  const dashboardBuild = join(checkout.root, "js/scripts/build-dashboard.js");
+  if (existsSync(dashboardBuild)) await sandbox.run(process.execPath, [dashboardBuild]);
   const here = "tests/bench/targets";
   cpSync(join(ROOT, here), join(project, here), { recursive: true });
   symlinkSync(join(checkout.root, "js"), join(project, "js"));
