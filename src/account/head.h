@@ -105,6 +105,7 @@ void fields(Archive& archive, Lane& lane) {
   if (lane.name.empty()) return;
   archive(lane.kind, lane.stream, lane.storm, lane.first_open_event, lane.next_event,
           lane.open_bytes, lane.dropped, lane.stored_emails, lane.unswept);
+  archive.require(lane.first_open_event <= lane.next_event && lane.next_event >> kNumberBits == 0);
 }
 
 template <class Archive>

@@ -72,7 +72,7 @@ struct EventRange {
 template <class Archive>
 void fields(Archive& archive, EventRange& range) {
   archive(range.lane, range.first, range.end);
-  archive.require(range.first <= range.end);
+  archive.require(range.first <= range.end && range.end >> kNumberBits == 0);
 }
 
 // Reads one page of rows from the start of `unread`, and calls `visit(row, event)` on each event

@@ -31,5 +31,16 @@ TEST_CASE("an email of a stream that does not exist is damaged") {
   CHECK(account.fault->code == Fault::Code::kDamaged);
 }
 
+TEST_CASE("a bucket that ends before it starts is damaged") {
+  VirtualAccount account;
+  account.push(numbered("a", 1));
+  Head head = account.head();
+  head.lanes[0].first_open_event = head.lanes[0].next_event + 1;
+  account.stored_head = encode(kHeadKey, head);
+  account.push(numbered("b", 1));
+  REQUIRE(account.fault);
+  CHECK(account.fault->code == Fault::Code::kDamaged);
+}
+
 }  // namespace
 }  // namespace sumbucket::test
