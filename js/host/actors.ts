@@ -34,6 +34,6 @@ export function createActor(key: string, core: Core, settings: Settings, ports: 
   if (kind === INBOX.kind) return new InboxActor(ports.storage);
   if (kind === ROSTER.kind) return new RosterActor(ports.storage);
   if (kind === SCHEDULE) return new ScheduleActor(name, core, settings, ports);
-  if (kind === REFUSALS) return new RefusalActor(ports.storage, settings.retentionMs);
+  if (kind === REFUSALS) return new RefusalActor(key, ports, settings.retentionMs);
   throw new Error(`No actor is of the kind "${kind}"`);
 }

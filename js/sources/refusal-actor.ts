@@ -3,8 +3,11 @@
 import type { RefusalList } from "../api/schemas/sources.ts";
 import type { Operation } from "../core/operations.ts";
 import type { ActorClient } from "../host/actor-client.ts";
-import type { Storage } from "../host/ports.ts";
-import { JsonActor } from "./json-actor.ts";
+import { DurableState } from "../host/durable-state.ts";
+import { decodeRecord, encodeRecord } from "../host/json-record.ts";
+import type { Actor, Ports, WakeUp } from "../host/ports.ts";
+import { writeReply } from "../host/replies.ts";
+import { wakeOrRetry } from "../host/wake.ts";
 
 export const REFUSALS = "refusals";
 export const UNVERIFIED_INTERVAL_MS = 60_000;
@@ -21,15 +24,42 @@ export type Refusals = ActorClient<{
   erase: Operation<null, void>;
 }>;
 
-export class RefusalActor extends JsonActor<RefusalList> {
+export class RefusalActor implements Actor {
+  readonly #label: string;
+  readonly #wakeUp: WakeUp;
+  readonly #durable: DurableState;
   readonly #retentionMs: number;
 
-  constructor(storage: Storage, retentionMs: number) {
-    super(storage);
+  constructor(label: string, ports: Ports, retentionMs: number) {
+    this.#label = label;
+    this.#wakeUp = ports.wakeUp;
+    this.#durable = new DurableState(ports.storage);
     this.#retentionMs = retentionMs;
   }
 
-  protected live(stored: RefusalList | undefined, nowMs: number): RefusalList {
+  receive(operation: string, payload: string): Promise<string> {
+    return writeReply(() => {
+      if (operation === "erase") return this.#durable.erase();
+      return this.#turn(async (list) => {
+        if (operation === "add") return this.#add(list, JSON.parse(payload));
+        return operation === "addUnverified"
+          ? this.#addUnverified(list, JSON.parse(payload))
+          : list;
+      });
+    });
+  }
+
+  wake(): Promise<void> {
+    return wakeOrRetry(this.#wakeUp, this.#label, () => this.#turn((list) => this.#save(list)));
+  }
+
+  release(): void {}
+
+  #turn<Value>(work: (list: RefusalList) => Promise<Value>): Promise<Value> {
+    return this.#durable.turn((head) => work(this.#live(decodeRecord(head), Date.now())));
+  }
+
+  #live(stored: RefusalList | undefined, nowMs: number): RefusalList {
     const isLive = (entry: { lastAt: string }): boolean => this.#lapseMs(entry) > nowMs;
     const refusals = stored?.refusals.filter(isLive) ?? [];
     return {
@@ -39,14 +69,12 @@ export class RefusalActor extends JsonActor<RefusalList> {
     };
   }
 
-  /** The first to lapse, and not the last: an excerpt must not outstay `retention` on disk. */
-  protected nextLapseMs({ refusals, unverified }: RefusalList): number {
-    return Math.min(...[...refusals, ...unverified].map((entry) => this.#lapseMs(entry)));
-  }
-
-  protected async handle(list: RefusalList, operation: string, payload: string): Promise<unknown> {
-    if (operation === "add") return this.#add(list, JSON.parse(payload));
-    return operation === "addUnverified" ? this.#addUnverified(list, JSON.parse(payload)) : list;
+  #save(list: RefusalList): Promise<void> {
+    const entries = [...list.refusals, ...list.unverified];
+    // The first to lapse, and not the last: an excerpt must not outstay `retention` on disk.
+    const wakeAtMs = Math.min(...entries.map((entry) => this.#lapseMs(entry)));
+    const head = entries.length > 0 ? encodeRecord(list) : null;
+    return this.#durable.commit({ head, deletes: [], puts: [] }, head && wakeAtMs);
   }
 
   #lapseMs({ lastAt }: { lastAt: string }): number {
@@ -64,7 +92,7 @@ export class RefusalActor extends JsonActor<RefusalList> {
       ...list.refusals.filter((entry) => entry !== earlier),
     ];
     const dropped = list.dropped + refusals.splice(KEPT.refusals).length;
-    return this.save({ ...list, refusals, dropped });
+    return this.#save({ ...list, refusals, dropped });
   }
 
   async #addUnverified(list: RefusalList, call: Unverified): Promise<void> {
@@ -75,6 +103,6 @@ export class RefusalActor extends JsonActor<RefusalList> {
       { firstAt: earlier?.firstAt ?? lastAt, lastAt, ...call },
       ...list.unverified.filter((entry) => entry !== earlier),
     ];
-    await this.save({ ...list, unverified: unverified.slice(0, KEPT.causes) });
+    await this.#save({ ...list, unverified: unverified.slice(0, KEPT.causes) });
   }
 }
