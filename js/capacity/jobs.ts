@@ -42,15 +42,25 @@ export function checkedOptions(load: Load, given: PlanOptions): PlanOptions {
   const names = load.series.map(({ process }) => process);
   const twice = names.find((name, index) => names.indexOf(name) < index);
   if (twice) throw invalid("load", `has the process type ${quote(twice)} twice`);
-  for (const setting of PER_PROCESS) {
-    const value = options[setting];
-    const stranger = Object.keys(typeof value === "object" ? value : {}).find(
-      (name) => !names.includes(name),
-    );
-    if (stranger)
-      throw invalid(setting, `names ${quote(stranger)}, but the load has ${quoteList(names)}`);
-  }
+  const [stray] = straySettings(options, names);
+  if (stray) throw invalid(stray.setting, stray.complaint);
   return options;
+}
+
+/** Settings for a process type that has no load, which is most likely a typing slip. */
+export function straySettings(
+  options: PlanOptions,
+  processes: string[],
+): { setting: string; complaint: string }[] {
+  return PER_PROCESS.flatMap((setting) => {
+    const value = options[setting];
+    return Object.keys(typeof value === "object" ? value : {})
+      .filter((name) => !processes.includes(name))
+      .map((name) => ({
+        setting,
+        complaint: `names ${quote(name)}, but the load has ${quoteList(processes)}`,
+      }));
+  });
 }
 
 export function jobOf({ process, samples }: LoadSeries, options: PlanOptions): Job {

@@ -1,6 +1,7 @@
 // A schedule's head: how settings change it, and how it is shown.
 import type { ScheduleSettings, ScheduleStatus } from "../api/schemas/scaling.ts";
 import { iso, isoOrNull } from "../api/views.ts";
+import { straySettings } from "../capacity/jobs.ts";
 import type { ScheduleHead } from "./schedule-records.ts";
 import { DEFAULT_STEP_DOWN } from "./step.ts";
 
@@ -82,8 +83,18 @@ export function statusOf(
       plannedAt: isoOrNull(plannedMs),
       problem,
     })),
+    warnings: warningsOf(head),
     log,
   };
+}
+
+/** Not errors, since a process type's load may be posted after its settings. */
+function warningsOf({ plan, posted }: ScheduleHead): string[] {
+  if (posted.length === 0) return [];
+  const processes = posted.map(({ process }) => process);
+  return straySettings(plan, processes).map(
+    ({ setting, complaint }) => `plan.${setting} ${complaint}`,
+  );
 }
 
 function activityOf({

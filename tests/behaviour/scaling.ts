@@ -186,6 +186,20 @@ export function scalingTests(world) {
     expect(await world.storedRecords()).toBe(0);
   });
 
+  test("a plan setting for a process type with no load is pointed out", async () => {
+    const warnings = async () => (await world.ok("GET", PATH)).warnings;
+    await update({ plan: { threads: { wbe: 5 } } });
+    expect(await warnings()).toEqual([]);
+    await world.ok(
+      "POST",
+      `${PATH}/load`,
+      samples(1, () => 5),
+    );
+    expect(await warnings()).toEqual(['plan.threads names "wbe", but the load has "web"']);
+    await update({ plan: { threads: { web: 5 } } });
+    expect(await warnings()).toEqual([]);
+  });
+
   test("posted load is planned at once, and again each day", async () => {
     const rush = (time) => (time.getUTCHours() === 0 ? 30 : 5);
     await update({ plan: { threads: 5 } });

@@ -114,6 +114,7 @@ export const scheduleStatusSchema = scheduleSummarySchema
         problem: z.string().nullable().describe("Why the last attempt gave no plan."),
       }),
     ),
+    warnings: z.array(z.string()).describe("Of plan settings for a process type with no load."),
     log: z.array(z.object({ at: instant, text: z.string() })).describe("The newest 100 first."),
   })
   .meta({ id: "ScheduleStatus" });
