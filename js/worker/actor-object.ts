@@ -2,24 +2,19 @@ import { DurableObject } from "cloudflare:workers";
 import { createActor } from "../host/actors.ts";
 import type { Actor, WakeUp } from "../host/ports.ts";
 import { wakeOrRetry } from "../host/wake.ts";
-import {
-  core,
-  deploymentOf,
-  type SumbucketEnv,
-  type SumbucketWorkerOptions,
-} from "./deployment.ts";
+import { core, type Deployment, type SumbucketEnv } from "./deployment.ts";
 import { DurableObjectStore } from "./storage.ts";
 
 /** One class holds every kind of actor, so that new kinds need no new binding or migration. */
 export class ActorObject<Env extends SumbucketEnv> extends DurableObject<Env> {
-  readonly #options: SumbucketWorkerOptions<Env>;
+  readonly #deploymentOf: (env: Env) => Deployment;
   readonly #store: DurableObjectStore;
   readonly #wakeUp: WakeUp;
   #created: Actor | undefined;
 
-  constructor(ctx: DurableObjectState, env: Env, options: SumbucketWorkerOptions<Env>) {
+  constructor(ctx: DurableObjectState, env: Env, deploymentOf: (env: Env) => Deployment) {
     super(ctx, env);
-    this.#options = options;
+    this.#deploymentOf = deploymentOf;
     this.#store = new DurableObjectStore(ctx.storage);
     this.#wakeUp = {
       retryAt: (atMs) => this.#store.wakeBy(atMs),
@@ -39,7 +34,7 @@ export class ActorObject<Env extends SumbucketEnv> extends DurableObject<Env> {
 
   #actor(): Actor {
     if (this.#created) return this.#created;
-    const { settings, messenger, send } = deploymentOf(this.env, this.#options);
+    const { settings, messenger, send } = this.#deploymentOf(this.env);
     this.#created = createActor(this.ctx.id.name ?? "", core, settings, {
       storage: this.#store,
       wakeUp: this.#wakeUp,

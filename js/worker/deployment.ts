@@ -45,7 +45,7 @@ interface ActorStub {
 }
 
 /** Reads a Worker's variables and bindings. Throws a `misconfigured` error that says why. */
-export function deploymentOf<Env extends SumbucketEnv>(
+export function readDeployment<Env extends SumbucketEnv>(
   env: Env,
   options: SumbucketWorkerOptions<Env>,
 ): Deployment {

@@ -1,11 +1,11 @@
 import type { SumbucketApi } from "../api/api.ts";
 import { stepAllSchedules } from "../api/scaling-api.ts";
-import { createService, type Service } from "../host/service.ts";
+import { createService } from "../host/service.ts";
 import { problemResponse } from "../http/problem.ts";
 import { ActorObject } from "./actor-object.ts";
 import {
   core,
-  deploymentOf,
+  readDeployment,
   type SumbucketEnv,
   type SumbucketWorkerOptions,
 } from "./deployment.ts";
@@ -29,19 +29,24 @@ export interface SumbucketWorker<Env extends SumbucketEnv> {
   api(env: Env): SumbucketApi;
 }
 
+/** An isolate's requests and objects share one `env`, so they also share what is read from it. */
+function oncePerEnv<Env extends object, Value>(read: (env: Env) => Value): (env: Env) => Value {
+  const values = new WeakMap<Env, Value>();
+  return (env) => {
+    const value = values.get(env) ?? read(env);
+    values.set(env, value);
+    return value;
+  };
+}
+
 export function createSumbucketWorker<Env extends SumbucketEnv = SumbucketEnv>(
   options: SumbucketWorkerOptions<Env> = {},
 ): SumbucketWorker<Env> {
-  const services = new WeakMap<Env, Service>();
-  function serviceOf(env: Env): Service {
-    let service = services.get(env);
-    if (!service) {
-      const { settings, messenger } = deploymentOf(env, options);
-      service = createService(core, settings, messenger);
-      services.set(env, service);
-    }
-    return service;
-  }
+  const deploymentOf = oncePerEnv((env: Env) => readDeployment(env, options));
+  const serviceOf = oncePerEnv((env: Env) => {
+    const { settings, messenger } = deploymentOf(env);
+    return createService(core, settings, messenger);
+  });
 
   return {
     handler: {
@@ -52,11 +57,11 @@ export function createSumbucketWorker<Env extends SumbucketEnv = SumbucketEnv>(
           return problemResponse(error);
         }
       },
-      scheduled: async (_controller, env) => stepAllSchedules(deploymentOf(env, options).messenger),
+      scheduled: async (_controller, env) => stepAllSchedules(deploymentOf(env).messenger),
     },
     SumbucketActor: class SumbucketActor extends ActorObject<Env> {
       constructor(ctx: DurableObjectState, env: Env) {
-        super(ctx, env, options);
+        super(ctx, env, deploymentOf);
       }
     },
     api: (env) => serviceOf(env).api,

@@ -11,13 +11,18 @@ const FULL = "a-full-account";
  * Publishes one batch, kills the service a third of the way through the fan-out, and checks that
  * each subscriber is still mailed it once. The first of them is at its bound, and takes nothing.
  */
-export async function fanOutThroughCrash(sandbox, runtime, subscriberCount, config = {}) {
+export async function fanOutThroughCrash(
+  sandbox,
+  runtime,
+  subscriberCount,
+  { config = {}, data } = {},
+) {
   // The limit only ends a hung run.
   const until = (check, interval) =>
     vi.waitFor(check, { timeout: 300 * subscriberCount, interval });
   const mailpit = await startMailpit(sandbox, { flags: ["--max", "0"] });
   const env = { SUMBUCKET_MAILER: mailpit.url, SUMBUCKET_CONFIG: JSON.stringify(config) };
-  const service = await startService(sandbox, runtime, { env });
+  const service = await startService(sandbox, runtime, { env, data });
   const client = createClient({ url: service.url, token: service.token });
   const accounts = range(100_000, subscriberCount).map((number) => `u${number}@example.com`);
   await client.update(FULL, { maxPending: 1 });

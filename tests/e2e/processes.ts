@@ -32,8 +32,8 @@ export class Sandbox {
   #folders = [];
   #processes = [];
 
-  folder() {
-    this.#folders.push(mkdtempSync(join(tmpdir(), "sumbucket-test-")));
+  folder(parent = tmpdir()) {
+    this.#folders.push(mkdtempSync(join(parent, "sumbucket-test-")));
     return this.#folders.at(-1);
   }
 
