@@ -31,7 +31,8 @@ Verdict verdict_from(const val& verdict) {
 }
 
 val ingest_events(const val& input, const val& args) {
-  const auto lines = get(args, "lines").as<std::string>();
+  const auto requests =
+      vector_from(get(args, "requests"), [](const val& lines) { return lines.as<std::string>(); });
   const std::string offered_address = text_from(get(args, "offeredAddress"));
   const std::string own_address = text_from(get(args, "ownAddress"));
   Source source{offered_address, own_address};
@@ -45,10 +46,11 @@ val ingest_events(const val& input, const val& args) {
       return object({{"addressToAsk", turn.head.address}});
     }
     if (verdict) accept_verdict(turn, *verdict);
-    val result = to_js(ingest(turn, parse_event_lines(lines), source));
-    result.set(Name("hasAddress").js(), !turn.head.address.empty());
-    result.set(Name("isOverBound").js(), is_over_bound(turn));
-    return result;
+    const val results =
+        array(ingest(turn, requests, source), [](const IntakeResult& each) { return to_js(each); });
+    return object({{"results", results},
+                   {"hasAddress", !turn.head.address.empty()},
+                   {"isOverBound", is_over_bound(turn)}});
   });
 }
 

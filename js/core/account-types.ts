@@ -184,18 +184,20 @@ export interface Clearance {
   ticket?: Ticket | undefined;
 }
 
-export type IngestResult = IntakeResult & { hasAddress: boolean; isOverBound: boolean };
+export type IngestResult = IntakeResult & { hasAddress: boolean };
 
 export interface AccountOperations {
   accountIngest: Operation<
     {
-      lines: Uint8Array;
+      /** The event lines of each. */
+      requests: Uint8Array[];
       ownAddress: string;
       offeredAddress?: string;
       topic?: number;
       verdict?: Verdict;
     },
-    IngestResult | { addressToAsk: string }
+    | { results: IntakeResult[]; hasAddress: boolean; isOverBound: boolean }
+    | { addressToAsk: string }
   >;
   accountDrop: Operation<null, { isOverBound: boolean }>;
   accountCancel: Operation<

@@ -1,22 +1,13 @@
-import { isAddress } from "../api/address.ts";
-import type {
-  AccountOperations,
-  CoreEventHistory,
-  CoreStatus,
-  IngestResult,
-} from "../core/account-types.ts";
+import type { AccountOperations, CoreEventHistory, CoreStatus } from "../core/account-types.ts";
 import type { Core } from "../core/module.ts";
+import { AccountIntake } from "./account-intake.ts";
 import { AccountSender } from "./account-sender.ts";
 import { Addresses } from "./addresses.ts";
 import { CoreTurns } from "./core-turns.ts";
-import type { DeliveryHeader } from "./fan-out.ts";
-import { log } from "./log.ts";
 import type { Actor, Ports, WakeUp } from "./ports.ts";
 import { writeReply } from "./replies.ts";
 import type { Settings } from "./settings.ts";
 import { wakeOrRetry } from "./wake.ts";
-
-const utf8 = new TextEncoder();
 
 /** Work that takes several turns lets other turns in between. */
 export class AccountActor implements Actor {
@@ -25,6 +16,7 @@ export class AccountActor implements Actor {
   readonly #wakeUp: WakeUp;
   readonly #turns: CoreTurns;
   readonly #addresses: Addresses;
+  readonly #intake: AccountIntake;
   readonly #sender: AccountSender;
 
   constructor(account: string, core: Core, settings: Settings, ports: Ports) {
@@ -33,21 +25,17 @@ export class AccountActor implements Actor {
     this.#wakeUp = ports.wakeUp;
     this.#turns = new CoreTurns(core, settings, ports.storage);
     this.#addresses = new Addresses(ports.messenger);
+    this.#intake = new AccountIntake(account, this.#turns, this.#addresses);
     this.#sender = new AccountSender(account, settings, ports, this.#turns);
   }
 
   receive(operation: string, payload: string): Promise<string> {
     return writeReply(() => {
+      if (operation === "ingest") return this.#intake.post(payload);
+      this.#intake.endGathering();
       switch (operation) {
-        case "ingest":
-          return this.#ingest(payload);
-        case "deliver": {
-          const headerEnd = payload.indexOf("\n");
-          return this.#ingest(
-            payload.slice(headerEnd + 1),
-            JSON.parse(payload.slice(0, headerEnd)),
-          );
-        }
+        case "deliver":
+          return this.#intake.deliver(payload);
         case "cancel":
           return this.#cancel(JSON.parse(payload));
         case "configure":
@@ -70,27 +58,6 @@ export class AccountActor implements Actor {
 
   release(): void {
     this.#turns.dropCache();
-  }
-
-  #ingest(lines: string, source?: DeliveryHeader): Promise<IngestResult> {
-    return this.#turns.admit(lines, async () => {
-      const ownAddress = isAddress(this.#account) ? this.#account : "";
-      const args = { lines: utf8.encode(lines), ownAddress, ...source };
-      let result = await this.#turns.run("accountIngest", args);
-      while ("addressToAsk" in result) {
-        const verdict = await this.#addresses.verdictOn(this.#account, result.addressToAsk);
-        result = await this.#turns.run("accountIngest", { ...args, verdict });
-      }
-      try {
-        for (let { isOverBound } = result; isOverBound; ) {
-          ({ isOverBound } = await this.#turns.run("accountDrop", null));
-        }
-      } catch (error) {
-        // The events are stored, and must be acknowledged. The next request drops what is over.
-        log("error", "details-not-dropped", error, { actor: this.#label });
-      }
-      return result;
-    });
   }
 
   async #cancel(selection: { ids: string[]; groups: string[] }): Promise<{ cancelled: number }> {

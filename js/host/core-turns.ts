@@ -53,10 +53,13 @@ export class CoreTurns {
     this.#state = new DurableState(storage, () => this.dropCache());
   }
 
-  /** `revise` may look at the value, and return new arguments to run with instead of committing. */
+  /**
+   * `args` may be a function, which is called when the turn starts. `revise` may look at the value,
+   * and return new arguments to run with instead of committing.
+   */
   run<N extends Name>(
     name: N,
-    args: Args<N>,
+    args: Args<N> | (() => Args<N>),
     revise?: (value: Value<N>) => Args<N> | undefined,
   ): Promise<Value<N>> {
     return this.#state.turn(async (head, nowMs) => {
@@ -69,7 +72,7 @@ export class CoreTurns {
         freshIncarnation: head ? 0 : randomIncarnation(),
         cacheToken: this.#cacheToken,
       };
-      for (let current = args; ; ) {
+      for (let current = typeof args === "function" ? args() : args; ; ) {
         const outcome: Outcome<Value<N>> = this.#core[name](input, current);
         if ("fault" in outcome) throw errorOf(outcome.fault);
         if ("needs" in outcome) {

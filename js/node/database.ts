@@ -25,6 +25,9 @@ export function openDatabase(directory: string): OpenDatabase {
     const db = new Sqlite(file);
     // FULL syncs the log at each commit: an acknowledged event survives a power cut too.
     db.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL");
+    // Each account has an index page of its own. With room for a few thousand of them, a commit
+    // rereads none, and one checkpoint copies what several commits wrote.
+    db.exec("PRAGMA cache_size = -8000; PRAGMA wal_autocheckpoint = 8000");
     const { user_version: version } = db.prepare("PRAGMA user_version").get() as {
       user_version: number;
     };

@@ -56,8 +56,8 @@ void adopt_address(Head& head, std::span<const Event> events, const Source& sour
   head.address_is_own_id = head.address == source.own_address;
 }
 
-// The events of a delivery that the account has not had yet.
-std::span<const Event> pass_mark(Turn& turn, Hash64 topic, std::span<const Event> events) {
+// Leaves the events of a delivery that the account has not had yet.
+void pass_mark(Turn& turn, Hash64 topic, std::vector<Event>& events) {
   std::vector<TopicMark>& marks = turn.head.topic_marks;
   TopicMark mark{.topic = topic};
   if (const auto known = std::ranges::find(marks, topic, &TopicMark::topic); known != marks.end()) {
@@ -66,12 +66,10 @@ std::span<const Event> pass_mark(Turn& turn, Hash64 topic, std::span<const Event
   } else if (marks.size() >= kMaxTopicMarks) {
     marks.erase(marks.begin());
   }
-  while (!events.empty() && events.front().position < mark.next_position)
-    events = events.subspan(1);
+  std::erase_if(events, [&](const Event& event) { return event.position < mark.next_position; });
   if (!events.empty()) mark.next_position = events.back().position + 1;
   mark.at_ms = turn.now_ms;
   marks.push_back(mark);
-  return events;
 }
 
 // Counts an event that is not to be mailed, and says why. Its fact is kept all the same.
@@ -96,10 +94,17 @@ void add_raised(Turn& turn, LaneSorter& sorter, std::string_view lines) {
 
 }  // namespace
 
-IntakeResult ingest(Turn& turn, std::span<const Event> events, const Source& source) {
+std::vector<IntakeResult> ingest(Turn& turn, std::span<const std::string> requests,
+                                 const Source& source) {
   Counters& counters = turn.head.counters;
   const bool may_refuse = !source.topic;
-  if (source.topic) events = pass_mark(turn, *source.topic, events);
+  std::vector<Event> events;
+  std::vector<std::size_t> ends;
+  for (const std::string& lines : requests) {
+    append_event_lines(lines, events);
+    if (source.topic) pass_mark(turn, *source.topic, events);
+    ends.push_back(events.size());
+  }
   const auto has_fact = [](const Event& event) { return !event.fact_key.empty(); };
   const std::vector<Rule> rules =
       std::ranges::any_of(events, has_fact) ? turn.rules() : std::vector<Rule>();
@@ -118,35 +123,34 @@ IntakeResult ingest(Turn& turn, std::span<const Event> events, const Source& sou
   }
   adopt_address(turn.head, events, source);
 
-  IntakeResult result;
   LaneSorter sorter(turn);
-  for (std::uint32_t index = 0; index < events.size(); ++index) {
-    const Event& event = events[index];
-    if (screen.absorb(event, result)) continue;
+  const auto take = [&](const Event& event, std::uint32_t index, IntakeResult& result) {
+    if (screen.absorb(event, result)) return;
     if (may_refuse && !screen.has_room(event)) {
       result.refuse(index, kMaxFacts, "facts, or 4 MB of them");
-      continue;
-    }
-    if (const Fate fate = sift(turn, sorter, event); fate != Fate::kLogged) {
+    } else if (const Fate fate = sift(turn, sorter, event); fate != Fate::kLogged) {
       screen.admit(event, result, fate);
-      continue;
-    }
-    if (!may_refuse) {
+    } else if (!may_refuse) {
       sorter.add_anywhere(event);
+      screen.admit(event, result);
     } else if (room.is_full()) {
       room.refuse(index, result);
-      continue;
     } else if (sorter.add(event)) {
       room.take(event);
+      screen.admit(event, result);
     } else {
       result.refuse(index, kMaxStreams, "streams");
-      continue;
     }
-    screen.admit(event, result);
+  };
+  std::vector<IntakeResult> results;
+  std::size_t next = 0;
+  for (const std::size_t end : ends) {
+    IntakeResult& result = results.emplace_back();
+    for (std::uint32_t index = 0; next < end; ++index) take(events[next++], index, result);
+    counters.accepted += result.accepted;
+    counters.duplicates += result.duplicates;
+    counters.unchanged += result.unchanged;
   }
-  counters.accepted += result.accepted;
-  counters.duplicates += result.duplicates;
-  counters.unchanged += result.unchanged;
 
   Evaluation evaluation;
   if (!rules.empty())
@@ -154,7 +158,7 @@ IntakeResult ingest(Turn& turn, std::span<const Event> events, const Source& sou
   counters.evaluations += evaluation.evaluated;
   add_raised(turn, sorter, evaluation.raised_lines);
   sorter.write(screen.finish());
-  return result;
+  return results;
 }
 
 void ingest_raised(Turn& turn, std::string_view lines) {

@@ -14,8 +14,7 @@ std::string_view take_until(std::string_view& text, char separator) {
 
 }  // namespace
 
-std::vector<Event> parse_event_lines(std::string_view lines) {
-  std::vector<Event> events;
+void append_event_lines(std::string_view lines, std::vector<Event>& events) {
   while (!lines.empty()) {
     Event& event = events.emplace_back();
     event.line = take_until(lines, '\n');
@@ -30,6 +29,11 @@ std::vector<Event> parse_event_lines(std::string_view lines) {
       *field = next();
     }
   }
+}
+
+std::vector<Event> parse_event_lines(std::string_view lines) {
+  std::vector<Event> events;
+  append_event_lines(lines, events);
   return events;
 }
 

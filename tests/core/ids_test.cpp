@@ -1,3 +1,4 @@
+#include <array>
 #include <catch2/catch_test_macros.hpp>
 #include <list>
 #include <random>
@@ -33,7 +34,7 @@ TEST_CASE("an id is remembered for 76 hours after it was last seen, whatever the
 TEST_CASE("ids that never reached the disk do not make a retry a duplicate") {
   VirtualAccount account;
   account.push({{.id = "a"}});
-  account.read([](Turn& turn) { ingest(turn, std::vector<Event>{{.id = "b", .json = "{}"}}, {}); });
+  account.read([](Turn& turn) { ingest(turn, std::array{lines_of({{.id = "b"}})}, {}); });
   CHECK(account.push({{.id = "b"}}).accepted == 1);
 }
 

@@ -1,5 +1,6 @@
 #include "virtual_account.h"
 
+#include <array>
 #include <catch2/catch_test_macros.hpp>
 
 namespace sumbucket::test {
@@ -10,7 +11,9 @@ IntakeResult VirtualAccount::take(std::string_view lines, std::optional<Hash64> 
   write([&](Turn& turn) {
     if (turn.head.standing != Standing::kSubscribed)
       accept_verdict(turn, {turn.head.address, standing});
-    result = ingest(turn, parse_event_lines(lines), {.own_address = own_address, .topic = topic});
+    const std::array requests{std::string(lines)};
+    const auto results = ingest(turn, requests, {.own_address = own_address, .topic = topic});
+    result = results.empty() ? IntakeResult() : results.front();
     is_over = is_over_bound(turn);
     return true;
   });

@@ -41,7 +41,12 @@ export const DEFECTS: (Defect & { what: string; breaks: string })[] = [
     breaks: "accounted",
     core: misuse("accountIngest", (input, args) => [
       input,
-      { ...args, lines: utf8.encode(utf8.decode(args.lines).replace(/^\t"\w+"/gm, "\t")) },
+      {
+        ...args,
+        requests: args.requests.map((lines) =>
+          utf8.encode(utf8.decode(lines).replace(/^\t"\w+"/gm, "\t")),
+        ),
+      },
     ]),
   },
   {

@@ -60,11 +60,16 @@ async function startSumbucket(sandbox: Sandbox, { root }: Checkout) {
   };
 }
 
+async function startAll(sandbox: Sandbox, checkouts: Checkout[]) {
+  const servers = [await startAlertmanager(sandbox)];
+  for (const checkout of checkouts) servers.push(await startSumbucket(sandbox, checkout));
+  return servers;
+}
+
 export const nodeRate: Measure = async ({ sandbox, checkouts, rounds }) => {
   const figures: Figure[] = [];
   for (const [shape, accountOf] of Object.entries(SHAPES)) {
-    const servers = [await startAlertmanager(sandbox)];
-    for (const checkout of checkouts) servers.push(await startSumbucket(sandbox, checkout));
+    const servers = await startAll(sandbox, checkouts);
     const idle = servers.map(({ pid }) => residentMegabytes(pid));
     const requestsPerRound = Math.ceil(PENDING_EVENTS / PER_REQUEST / rounds);
     const load = { requestsPerRound, eventsPerRequest: PER_REQUEST, accountOf };
@@ -74,5 +79,10 @@ export const nodeRate: Measure = async ({ sandbox, checkouts, rounds }) => {
     figures.push({ name: "  MB more for 500,000 pending", peer, values, atMost: 0.1 });
     for (const { stop } of servers) await stop();
   }
+  const servers = await startAll(sandbox, checkouts);
+  const storm = { requestsPerRound: 4000, eventsPerRequest: 1, accountOf: () => 0 };
+  const name = "Node, requests of 1 for one account";
+  figures.push(...(await compareRates(servers, storm, rounds, { name })));
+  for (const { stop } of servers) await stop();
   return figures;
 };
