@@ -7,8 +7,8 @@ import { ROOT } from "../../js/scripts/run.ts";
 
 export function buildNativeReplay(): void {
   const cmake = (...args: string[]) => execFileSync("cmake", args, { cwd: ROOT, stdio: [0, 2, 2] });
-  cmake("--preset", "native", "--log-level=WARNING");
-  cmake("--build", "build/native", "--target", "replay_native");
+  cmake("--preset", "bench", "--log-level=WARNING");
+  cmake("--build", "build/bench", "--target", "replay_native");
 }
 
 export function nativeReplayer(trace: Trace): () => number {
@@ -17,7 +17,7 @@ export function nativeReplayer(trace: Trace): () => number {
     const row = [timeMs, trace.accountIndexes[event] ?? 0, trace.typeIndexes[event] ?? 0];
     input.set(row, 3 * event);
   });
-  const program = join(ROOT, "build/native/replay_native");
+  const program = join(ROOT, "build/bench/replay_native");
   return () => JSON.parse(execFileSync(program, trace.types, { input }).toString()).seconds;
 }
 

@@ -95,6 +95,14 @@ export class Life {
     else this.spells.begin("no-address");
   }
 
+  /** Whether a topic may have been backing off from it since then. That outlasts an erasure. */
+  mayHaveRefusedTopics(sinceMs: number): boolean {
+    const longestBackOffMs = 5 * MINUTE;
+    return ["full", "full before"].some((spell) =>
+      this.spells.mayHaveHeld(spell, sinceMs - longestBackOffMs),
+    );
+  }
+
   expect(event: ExpectedEvent): ExpectedEvent {
     const last = this.#lastPosted.get(event.stream);
     const gapMs = event.postedMs - (last?.postedMs ?? Number.NEGATIVE_INFINITY);

@@ -126,7 +126,7 @@ function deadlineMs(world: World, life: Life, event: ExpectedEvent): number {
   // An account that is full keeps a topic's events waiting, and they end a silence later.
   const isHeld =
     HOLDS.some((hold) => life.spells.mayHaveHeld(hold, event.postedMs)) ||
-    life.spells.mayHaveHeld("full", quietSinceMs - 5 * MINUTE);
+    life.mayHaveRefusedTopics(quietSinceMs);
   if (isHeld || event.owedSinceMs === undefined) return Number.POSITIVE_INFINITY;
   const waitMs = event.isAfterQuiet && world.wasCalm(quietSinceMs) ? minWaitMs : life.maxWaitMs;
   const slackMs = sendsPerSecond > 0 ? PACED_SLACK_MS : SLACK_MS;

@@ -139,8 +139,13 @@ export class World {
 
   #beginLife(account: string): void {
     const life = new Life(this.clock, this.deployment.maxWaitMs, ACCOUNTS[account]);
+    const earlier = this.lives.get(account);
+    if (earlier?.mayHaveRefusedTopics(this.clock.elapsedMs)) {
+      life.spells.begin("full before");
+      life.spells.end("full before");
+    }
     // A topic may yet bring what was published before.
-    for (const event of this.lives.get(account)?.events.values() ?? []) {
+    for (const event of earlier?.events.values() ?? []) {
       if (event.topic) life.expect({ ...event, owedSinceMs: undefined, email: undefined });
     }
     this.lives.set(account, life);
