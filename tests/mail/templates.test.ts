@@ -67,8 +67,9 @@ ${LINKS.unsubscribe}`);
 test("a template can wrap the default, or leave an email to it", () => {
   const plain = render({});
   const wrapped = render({ html: "<main>{{ content }}</main>", text: "Hi!\n{{ content }}" });
-  expect(plain.html).toContain(wrapped.html.slice("<main>".length, -"</main>".length));
-  expect(wrapped.html).toContain(render({ html: "{{ chart }}" }).html);
+  const inside = (html) => /<div lang=[^>]+>(.+)<\/div>/s.exec(html)[1];
+  expect(plain.html).toContain(inside(wrapped.html));
+  expect(wrapped.html).toContain(inside(render({ html: "{{ chart }}" }).html));
   expect(`Hi!\n${plain.text}`).toContain(wrapped.text);
   expect(everywhere("{% if event %}Only for one{% endif %}\n")).toEqual(plain);
 });

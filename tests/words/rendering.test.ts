@@ -90,6 +90,16 @@ test("Arabic is mirrored, and sets Latin text apart", () => {
   expect(subject).not.toMatch(/[\u2066-\u2069]/);
 });
 
+test.for([
+  ["content", "ar", 'dir="rtl" style="direction:rtl;text-align:right"'],
+  ["chart", "ar", 'dir="rtl" style="direction:rtl;text-align:right"'],
+  ["content", "de", 'dir="ltr" style="direction:ltr;text-align:left"'],
+])("a template's %s carries its own direction in %s", ([name, locale, attributes]) => {
+  const look = lookFrom({ locale, templates: { html: `<body>{{ ${name} }}</body>` } });
+  const { html } = renderEmail(storm(), LINKS, look);
+  expect(html).toMatch(new RegExp(`^<body><div lang="${locale}" ${attributes}>[^]+</div></body>$`));
+});
+
 test("messages and their values stay text", () => {
   const look = lookFrom({ messages: { en: { "link.all": "<b>All</b> & more" } } });
   const draft = { ...storm(), kinds: kindsOf([9, excerpt({ title: "{count} '{' #" })]) };

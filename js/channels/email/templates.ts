@@ -1,6 +1,8 @@
 // The user's own templates, and the variables that they see. docs/email.md lists them.
+import { html } from "hono/html";
 import type { Draft } from "../../core/generated/messages.ts";
 import { oneLine } from "../../core/text.ts";
+import type { Words } from "../words/lookup.ts";
 import { chartMarkup } from "./chart.ts";
 import { contentMarkup } from "./default-html.ts";
 import { contentText } from "./default-text.ts";
@@ -8,7 +10,7 @@ import type { KindRow } from "./kind-rows.ts";
 import { parseLiquid, renderLiquidHtml, renderLiquidText } from "./liquid.ts";
 import { checkNames, type Fields, type Shape, scalars } from "./liquid-names.ts";
 import type { ListedEvent } from "./listing.ts";
-import type { LocalTheme } from "./markup.ts";
+import { type LocalTheme, type Markup, sidesOf } from "./markup.ts";
 import type { FactRow } from "./recap-lines.ts";
 import { type EmailView, SUBJECT_CHARACTERS } from "./view.ts";
 
@@ -50,6 +52,14 @@ export function checkTemplate(part: Part, source: string): void {
   checkNames(parseLiquid(source), part === "html" ? { ...VARIABLES, chart: "scalar" } : VARIABLES);
 }
 
+/** One template serves every language, so what it is given brings its own direction. */
+function directed(markup: Markup, words: Words): string {
+  const { locale, direction } = words;
+  return String(
+    html`<div lang="${locale}" dir="${direction}" style="direction:${direction};text-align:${sidesOf(words).start}">${markup}</div>`,
+  );
+}
+
 /** Empty if the template says nothing of this email. */
 export function renderTemplate(
   part: Part,
@@ -76,8 +86,8 @@ export function renderTemplate(
   };
   if (part === "html") {
     const markup = {
-      content: String(contentMarkup(view, theme)),
-      chart: view.chart ? String(chartMarkup(view.chart, theme)) : "",
+      content: directed(contentMarkup(view, theme), view.words),
+      chart: view.chart ? directed(chartMarkup(view.chart, theme), view.words) : "",
     };
     return renderLiquidHtml(source, values, markup, { timeZone, locale }).trim();
   }
