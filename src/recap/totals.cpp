@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <functional>
 
+#include "base/wildcard.h"
+
 namespace sumbucket {
 
 void CommonTypes::add(std::string_view type) {
@@ -41,11 +43,11 @@ void Totals::add(std::string_view type) {
   }
 }
 
-std::uint64_t Totals::remove(std::string_view type) {
-  const auto total = std::ranges::find(types_, type, &TypeTotal::type);
-  if (total == types_.end()) return 0;
-  const std::uint64_t count = total->count;
-  types_.erase(total);
+std::uint64_t Totals::remove(std::string_view pattern) {
+  const auto is_removed = [&](const TypeTotal& total) { return matches(pattern, total.type); };
+  std::uint64_t count = 0;
+  for (const TypeTotal& total : types_) count += is_removed(total) ? total.count : 0;
+  std::erase_if(types_, is_removed);
   return count;
 }
 

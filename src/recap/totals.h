@@ -38,8 +38,8 @@ class Totals {
 
   void add(std::string_view type);
   void make_room_for(const CommonTypes& common);
-  // Returns how many there were.
-  std::uint64_t remove(std::string_view type);
+  // Removes the types that match, and returns how many events they had.
+  std::uint64_t remove(std::string_view pattern);
 
   // Largest first, then in order of appearance.
   std::vector<TypeTotal> ranked() const;

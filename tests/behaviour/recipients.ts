@@ -128,6 +128,25 @@ export function recipientTests(world) {
     ]);
   });
 
+  test.for([
+    ["DiskFull.*", ["Disk", "Full.firing"]],
+    ["*.firing", ["Disk", "DiskFull.resolved"]],
+    ["D*k*l.*ing", ["Disk", "DiskFull.resolved", "Full.firing"]],
+    ["Disk*isk", ["Disk", "DiskFull.firing", "DiskFull.resolved", "Full.firing"]],
+  ])("muting %s leaves %j, of what is pending and of what comes", async ([pattern, left]) => {
+    const types = ["Disk", "DiskFull.firing", "DiskFull.resolved", "Full.firing"];
+    const events = types.map((type) => ({ account: ANN, type, title: type }));
+    await world.update({ policy: { minWait: "1m" } });
+    await world.push(events);
+    await world.update({ mutedTypes: [pattern] });
+    await world.push(events);
+    await world.advance(HOUR);
+    const { emails } = await world.ok("GET", `/v1/accounts/${ANN}/emails`);
+    expect(emails.flatMap((email) => email.types)).toEqual(
+      left.map((type) => ({ type, count: 2 })),
+    );
+  });
+
   test("the page offers zones under their present names", async () => {
     const { text } = await open((await firstEmail()).preferences);
     for (const zone of ["Asia/Kolkata", "Europe/Kyiv"]) expect(text).toContain(`value="${zone}"`);

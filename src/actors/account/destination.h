@@ -11,6 +11,7 @@
 #include "actors/address/preferences.h"
 #include "actors/address/standing.h"
 #include "actors/pacer/ticket.h"
+#include "base/wildcard.h"
 #include "policy/policy_settings.h"
 
 namespace sumbucket {
@@ -79,7 +80,7 @@ struct Choices {
     return streams.empty() && !is_urgent_only && policy.empty() && !quiet_hours;
   }
   bool takes(std::string_view stream) const {
-    return streams.empty() || std::ranges::find(streams, stream) != streams.end();
+    return streams.empty() || matches_any(streams, stream);
   }
 
   void fields(auto& field) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/wildcard.h"
 #include "ledger/event_log.h"
 
 namespace sumbucket {
@@ -22,7 +23,7 @@ struct SeenMark {
   bool covers(Millis at_ms, const LoggedEvent& event) const {
     if (event.id && std::ranges::binary_search(ids, *event.id)) return true;
     return at_ms <= until_ms && (is_all || std::ranges::find(groups, event.group) != groups.end() ||
-                                 std::ranges::find(types, event.type) != types.end());
+                                 matches_any(types, event.type));
   }
   bool covers_item(Key key, const LoggedEvent& event) const {
     return std::ranges::any_of(items, [&](const EventRange& item) {

@@ -1,5 +1,6 @@
 #include "actors/address/preferences.h"
 
+#include "base/wildcard.h"
 #include "recap/gist.h"
 
 namespace sumbucket {
@@ -10,7 +11,7 @@ constexpr Millis kLargestClockChangeMs = 3 * kHourMs;
 }  // namespace
 
 bool Preferences::mutes(std::string_view type, std::string_view event_json) const {
-  if (std::ranges::find(muted_types, type) != muted_types.end()) return true;
+  if (matches_any(muted_types, type)) return true;
   if (std::ranges::find(muted_kinds, type, &MutedKind::type) == muted_kinds.end()) return false;
   const Gist gist(type, event_json);
   return std::ranges::any_of(muted_kinds, [&](const MutedKind& kind) {

@@ -1,18 +1,17 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/time.h"
+#include "base/wildcard.h"
 #include "ledger/event.h"
 
 namespace sumbucket {
 
 // An event is watched if its fact's key or its type is listed; with neither list, every event is.
-// An entry that ends in `*` matches all that start with the rest.
 struct Filter {
   std::vector<std::string> keys;
   std::vector<std::string> types;
@@ -22,10 +21,7 @@ struct Filter {
 
 inline bool watches(const Filter& filter, const Event& event) {
   const auto lists = [](const std::vector<std::string>& patterns, std::string_view text) {
-    return !text.empty() && std::ranges::any_of(patterns, [&](std::string_view pattern) {
-      return pattern.ends_with('*') ? text.starts_with(pattern.substr(0, pattern.size() - 1))
-                                    : text == pattern;
-    });
+    return !text.empty() && matches_any(patterns, text);
   };
   const bool is_open = filter.keys.empty() && filter.types.empty();
   return is_open || lists(filter.keys, event.fact_key) || lists(filter.types, event.type);
