@@ -187,11 +187,14 @@ export function destinationTests(world) {
     });
     for (const path of [`/v1/accounts/${ANN}`, `/v1/accounts/${ANN}/emails`, "/v1/accounts"])
       expect((await world.http("GET", path)).text).not.toContain("s3cret");
+    const failing = async () => (await world.ok("GET", "/v1/accounts?state=failing")).accounts;
+    expect(await failing()).toMatchObject([{ account: ANN, stopped: true, error: null }]);
 
     answer = () => ({ kind: "sent" });
     await world.update({ destinations: { room: { url: `${ROOM.url}2` } } });
     await world.advance(MINUTE);
     expect(await statusOf("room")).toMatchObject({ state: "active", counters: { emailed: 6 } });
+    expect(await failing()).toEqual([]);
   });
 
   test("an unsubscribe stops the email alone, and cancelling spares what has gone", async () => {

@@ -95,8 +95,16 @@ export function createOperationsApi(
         accounts: busiest
           .slice(0, filter.limit)
           .map(({ account, summary, recentEvents, reportedAtMs }) => {
-            const { email, accepted, pending, failed, emails, error, tenant } = summary;
-            const figures = { recentEvents, accepted, pending, failed, emails, error };
+            const { email, accepted, pending, failed, emails, error, tenant, isStopped } = summary;
+            const figures = {
+              recentEvents,
+              accepted,
+              pending,
+              failed,
+              emails,
+              error,
+              stopped: isStopped,
+            };
             return { account, email, tenant, ...figures, reportedAt: iso(reportedAtMs) };
           }),
         matches: shards.reduce((sum, shard) => sum + shard.matches, 0),

@@ -35,13 +35,16 @@ Report make_report(Turn& turn) {
   report.summary.has_others = head.has_others();
   report.summary.is_held = head.held_until_ms > 0 && report.summary.pending > 0;
   for (std::uint32_t slot = 0; slot < head.slot_count(); ++slot) {
-    if (!head.destination(slot).is_reachable() && pending_for(head, slot) > 0)
+    if (!head.destination(slot).is_reachable() && pending_for(head, slot) > 0) {
       report.summary.is_unreachable = true;
+      if (head.destination(slot).is_stopped) report.summary.is_stopped = true;
+    }
     report.summary.failed += head.destination(slot).counters.failed;
     report.summary.emails += head.destination(slot).counters.emails;
   }
   for (const OutboxEntry& entry : head.outbox) {
-    if (!entry.error.empty()) report.summary.error = entry.error;
+    if (!entry.error.empty() && head.destination(head.lanes[entry.lane].slot).is_reachable())
+      report.summary.error = entry.error;
   }
   head.reported_events = events_taken(head);
   head.reported_pending = report.summary.pending;

@@ -123,7 +123,8 @@ bool is_unreachable(const AccountSummary& summary) {
 bool matches(const Listing& listing, const ListingQuery& query) {
   const AccountSummary& summary = listing.summary;
   if (query.tenant.value_or(summary.tenant) != summary.tenant) return false;
-  if (query.only_failing && summary.error.empty() && summary.failed == 0) return false;
+  if (query.only_failing && summary.error.empty() && summary.failed == 0 && !summary.is_stopped)
+    return false;
   return contains_folded(listing.account, query.search) ||
          contains_folded(summary.address, query.search);
 }

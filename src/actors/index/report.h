@@ -21,6 +21,7 @@ struct AccountSummary {
   bool is_held = false;
   bool is_unreachable = false;  // Events wait for an address, or for a URL.
   bool has_others = false;      // Destinations beside email.
+  bool is_stopped = false;      // Events wait for a URL.
 
   void fields(auto& field) {
     field(1, "email", nullable(address));
@@ -33,6 +34,7 @@ struct AccountSummary {
     field(8, "isHeld", is_held);
     field(9, "isUnreachable", is_unreachable);
     field(10, "hasOthers", has_others);
+    field(11, "isStopped", defaulted(is_stopped));
   }
 };
 

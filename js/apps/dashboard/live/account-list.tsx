@@ -82,7 +82,16 @@ export function AccountList({ client, params, setParams }: AccountListProps) {
       )}
       <ul class="list">
         {value?.accounts.map(
-          ({ account, email, tenant: owner, recentEvents, pending, failed, error: failure }) => (
+          ({
+            account,
+            email,
+            tenant: owner,
+            recentEvents,
+            pending,
+            failed,
+            error: failure,
+            stopped,
+          }) => (
             <li key={account}>
               <a href={hrefTo(account)} aria-current={account === params.account}>
                 <b>{account}</b>
@@ -96,7 +105,8 @@ export function AccountList({ client, params, setParams }: AccountListProps) {
                   )}{" "}
                   {pending > 0 && <Badge>{formatCount(pending)} pending</Badge>}{" "}
                   {failed > 0 && <Badge tone="bad">{formatCount(failed)} failed</Badge>}{" "}
-                  {failure && <Badge tone="warn">retrying</Badge>}
+                  {failure && <Badge tone="warn">retrying</Badge>}{" "}
+                  {stopped && <Badge tone="bad">stopped</Badge>}
                 </span>
               </a>
             </li>

@@ -71,11 +71,13 @@ export function Account({ id, connection, params, setParams, onReplay }: Account
       ([name, count]) => count > 0 || MAIN_COUNTERS.includes(name) || (hasFeed && name === "seen"),
     )
     .map(([name, count]): [string, string] => [name, formatCount(count)]);
+  // A refusal to flush holds only until an address or a URL is set.
+  const reach = Object.values(destinations).map(({ to, state }) => state !== "stopped" && to);
   const actions = (
     <div class="row">
       <Action run={download}>Export its data</Action>
       <Action run={replay}>Replay in the preview</Action>
-      <Action isPrimary run={flush} obstacle={readOnly}>
+      <Action key={String(reach)} isPrimary run={flush} obstacle={readOnly}>
         Flush now
       </Action>
     </div>

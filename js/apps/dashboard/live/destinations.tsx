@@ -60,6 +60,7 @@ export function Destinations({ id, connection, destinations }: DestinationsProps
                 {state === "stopped" && <p>{whyWaiting(state)}</p>}
                 {channel !== FEED && (
                   <Action
+                    key={`${to} ${state === "stopped"}`}
                     run={() => sendTest(name)}
                     obstacle={state === "stopped" ? "Set its URL again first." : readOnly}
                   >
