@@ -20,6 +20,8 @@ import type { Transport } from "./transport.ts";
 
 /** Node and Cloudflare take a URL of 16 KB, and nginx one of 8. A query may hold two lists. */
 const LIST_CHARACTERS = 3500;
+/** The service gives up on a test message after 25 seconds. */
+const TEST_TIMEOUT_MS = 30_000;
 
 // Checked here, since a name such as `..` would lead to another route.
 const segment = (name: string, field: string): string =>
@@ -98,10 +100,12 @@ export function createMethods(transport: Transport, courier: Courier): Sumbucket
         `${account(id)}/events/${encodeURIComponent(validate(eventIdSchema.min(1), eventId, "id"))}`,
       ),
     testDestination: async (id, name) =>
-      send(
-        "POST",
-        `${account(id)}/destinations/${encodeURIComponent(validate(actorNameSchema, name, "destination"))}/test`,
-      ),
+      transport.call({
+        method: "POST",
+        path: `${account(id)}/destinations/${segment(name, "destination")}/test`,
+        isProbe: true,
+        leastTimeoutMs: TEST_TIMEOUT_MS,
+      }),
     feedToken: async (id) => send("POST", `${account(id)}/feed-token`),
     pending: async (id, query) => get(`${account(id)}/pending`, query),
     markSeen: async (id, marks) => send("POST", `${account(id)}/seen`, marks),

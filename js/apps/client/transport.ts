@@ -13,6 +13,8 @@ export interface Call {
   isText?: boolean;
   /** A failure is the answer, and is not repeated. */
   isProbe?: boolean;
+  /** The service waits for another, and must have the time to say that it did not answer. */
+  leastTimeoutMs?: number;
 }
 
 type Attempt = { value: unknown } | { error: SumbucketError; retryAfterSeconds: number };
@@ -42,8 +44,10 @@ export class Transport {
     }
   }
 
-  async #attempt({ method, path, json, streamed, isText }: Call): Promise<Attempt> {
-    const { url, token, timeoutMs, fetch = globalThis.fetch } = this.#settings;
+  async #attempt(call: Call): Promise<Attempt> {
+    const { method, path, json, streamed, isText, leastTimeoutMs = 0 } = call;
+    const { url, token, fetch = globalThis.fetch } = this.#settings;
+    const timeoutMs = Math.max(this.#settings.timeoutMs, leastTimeoutMs);
     // Not AbortSignal.timeout, which would also cut off a stream that is still being read.
     const timeout = new AbortController();
     const timer = setTimeout(

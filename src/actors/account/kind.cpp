@@ -214,6 +214,9 @@ std::vector<FailedDelivery> on_failures(Turn& turn, Context& /*context*/, Failur
 
 bool on_is_sending(Turn& turn, Context& /*context*/, Nothing& /*args*/) { return is_sending(turn); }
 
+// Longer than a channel waits for an answer, and shorter than a client waits for this one.
+constexpr Millis kTestTimeoutMs = 25 * kSecondMs;
+
 // One message at once, outside the buckets, the pacing and the counters.
 Outcome on_test(Turn& turn, Context& context, std::string& name) {
   const std::optional<std::uint32_t> slot =
@@ -249,7 +252,7 @@ Outcome on_test(Turn& turn, Context& context, std::string& name) {
     context.go_on(
         Task{.deliver = delivery_of(turn, context, *slot, 0, context.blob(*rendered.frozen)),
              .onward = message_of("tested", Nothing{}),
-             .timeout_ms = kSendTimeoutMs});
+             .timeout_ms = kTestTimeoutMs});
   } else {
     return {.kind = Outcome::Kind::kRefused, .text = rendered.error};
   }
@@ -259,7 +262,9 @@ Outcome on_test(Turn& turn, Context& context, std::string& name) {
 Outcome on_tested(Turn& turn, Context& context, Nothing& /*args*/) {
   turn.changes_nothing = true;
   const auto [outcome, failure] = context.answer<Outcome>();
-  return failure ? Outcome{.kind = Outcome::Kind::kRetry, .text = failure->message} : outcome;
+  if (!failure) return outcome;
+  return {.kind = Outcome::Kind::kRetry,
+          .text = "No answer to the test message: " + failure->message};
 }
 
 std::uint64_t on_flush(Turn& turn, Context& /*context*/, Nothing& /*args*/) { return flush(turn); }
