@@ -3,7 +3,7 @@ import { lookOf } from "../channels/email/look-settings.ts";
 import { defaultSendsPerSecond } from "../channels/email/rates.ts";
 import type { Look } from "../channels/email/render.ts";
 import type { Fetch } from "../channels/transport/fetch.ts";
-import { signedWebhook } from "../channels/webhook/signed-webhook.ts";
+import { isShortSecret, signedWebhook } from "../channels/webhook/signed-webhook.ts";
 import { DURATION_HINT, parseDuration } from "../core/duration.ts";
 import { invalid } from "../core/errors.ts";
 import type { DeploymentInput } from "../core/generated/messages.ts";
@@ -13,6 +13,7 @@ import { validate } from "../core/schemas/validate.ts";
 import { type Scaling, scalingOf } from "../planning/scaling/settings.ts";
 import { messageJson } from "../runtime/engine.ts";
 import type { Outside } from "../runtime/ports.ts";
+import { readSecret } from "../runtime/secrets.ts";
 import { coreOverrides } from "./api/overrides.ts";
 import { type Config, configSchema, type Staging } from "./api/schemas/settings.ts";
 import type { DeliveryListener, RecipientListener } from "./notices.ts";
@@ -31,6 +32,8 @@ export interface Configured {
   isReadOnly: boolean;
   deliveryListeners: DeliveryListener[];
   recipientListeners: RecipientListener[];
+  /** The webhooks whose secrets are shorter than Standard Webhooks allows. They still work. */
+  weaklySigned: string[];
   retentionMs: number;
   timeZone: string;
   look: Look;
@@ -112,6 +115,15 @@ export function parseConfig(
     channels: new Channels({ allowHosts, post, own: surroundings.channels }),
     recipientListeners,
     deliveryListeners,
+    weaklySigned: Object.entries({
+      recipientWebhook,
+      deliveryWebhook,
+      "scaling.webhook": scaling.webhook,
+    })
+      .filter(
+        ([field, hook]) => hook && isShortSecret(readSecret(hook.secret, env, `${field}.secret`)),
+      )
+      .map(([field]) => field),
     feedOrigins,
     staging,
     isReadOnly: readOnly,

@@ -18,7 +18,8 @@ std::optional<Notice> NoticeQueue::claim(Millis now_ms) {
   while (!notices.empty() && notices.front().queued_ms + kNoticeLifeMs <= now_ms)
     notices.erase(notices.begin());
   if (notices.empty() || due_ms > now_ms) return std::nullopt;
-  due_ms = now_ms + kLeaseMs;
+  constexpr Millis kSettlingMs = 3 * kSecondMs;
+  due_ms = now_ms + kNoticeTimeoutMs + kSettlingMs;
   return notices.front();
 }
 

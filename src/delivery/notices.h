@@ -14,6 +14,8 @@ namespace sumbucket {
 
 inline constexpr std::size_t kMaxNotices = 200;
 inline constexpr Millis kNoticeLifeMs = 3 * kDayMs;
+// Longer than the 15 seconds that a webhook has to answer.
+inline constexpr Millis kNoticeTimeoutMs = 17 * kSecondMs;
 
 struct Notice {
   std::string subject;  // A later notice on the same subject replaces this one.

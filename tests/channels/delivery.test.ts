@@ -51,6 +51,7 @@ test.each([
   ["slack", [403, "action_prohibited"], "held"],
   ["discord", [400, { message: "Invalid Form Body", code: 50035 }], "refused"],
   ["discord", [400, { message: "Name a thread", code: 220001 }], "gone"],
+  ["discord", [403, { message: "internal network error", code: 40333 }], "retry"],
   ["discord", [403, "<html>Blocked</html>"], "retry"],
   ["teams", [400, { error: { code: "WorkflowTriggerIsNotEnabled" } }], "gone"],
   ["teams", [200, "Microsoft Teams endpoint returned HTTP error 429 with ContextId"], "limited"],

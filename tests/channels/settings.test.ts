@@ -1,4 +1,6 @@
+import { Webhook } from "svix";
 import { expect, test } from "vitest";
+import { webhook } from "../../js/channels/webhook/webhook.ts";
 import { TOKEN, WEBHOOK_SECRET } from "./mocks.ts";
 import { channelsWith } from "./sending.ts";
 
@@ -30,11 +32,22 @@ test.each([
   );
 });
 
+const secretOf = (bytes) => `whsec_${btoa("k".repeat(bytes))}`;
+
+test("a new secret has 24 bytes or more, and a shorter one that is stored still signs", () => {
+  for (const bytes of [3, 22, 23])
+    expect(() => read({ channel: "webhook", url, secret: secretOf(bytes) })).toThrow(
+      "room.secret must hold at least 24 bytes",
+    );
+  const { headers, body } = webhook.request({}, { url, secret: secretOf(3) }, "msg_1");
+  expect(() => new Webhook(secretOf(3)).verify(body, headers)).not.toThrow();
+});
+
 test("a label shows the origin alone, and changes with the URL but not with the secret", () => {
   const { label, gate } = read({ channel: "webhook", url, secret: WEBHOOK_SECRET });
   expect(label).toMatch(/^https:\/\/hooks\.example\/…[\da-f]{6}$/);
   expect(gate).toMatch(/^[\w-]{22}$/);
-  expect(read({ channel: "webhook", url, secret: "whsec_abcd" })).toMatchObject({ label, gate });
+  expect(read({ channel: "webhook", url, secret: secretOf(24) })).toMatchObject({ label, gate });
   const other = read({ channel: "webhook", url: `${url}2`, secret: WEBHOOK_SECRET });
   expect([other.label === label, other.gate === gate]).toEqual([false, false]);
 });
@@ -50,9 +63,13 @@ test("Telegram's forms of one bot and chat are one destination, and a group is s
   expect(person.sendsPerSecond).toBeGreaterThan(group.sendsPerSecond);
 });
 
-test("a Discord webhook's threads share a rate, and a Teams flow keeps to 25 in five minutes", () => {
+test("a Discord webhook's threads share a rate, and an environment's Teams flows 25 in five minutes", () => {
   const gateOf = (url) => read({ channel: "discord", url }).gate;
   expect(gateOf(`${url}?thread_id=1`)).toBe(gateOf(url));
   const flow = "https://a.b.environment.api.powerplatform.com:443/workflows/1?sig=x";
   expect(read({ channel: "teams", url: flow }).sendsPerSecond).toBeLessThan(25 / 300);
+  const gates = [flow, flow.replace("/1?", "/2?"), flow.replace("a.b", "c.d")].map(
+    (url) => read({ channel: "teams", url }).gate,
+  );
+  expect(gates.map((gate) => gate === gates[0])).toEqual([true, true, false]);
 });

@@ -5,6 +5,7 @@ import { discordMessage } from "./embed.ts";
 
 /** An unknown thread, and a forum with no thread named. Both are a 400, but the URL is at fault. */
 const WRONG_URL_CODES: unknown[] = [10003, 220001];
+const FIREWALL_CODE = 40333;
 
 interface Answer {
   code: unknown;
@@ -30,7 +31,8 @@ export const discord: Channel = {
     const text = typeof message === "string" ? message : reply.text;
     if (WRONG_URL_CODES.includes(code)) return { kind: "gone", text };
     // Discord's firewall turns away a shared address for what others sent from it.
-    if (reply.status === 403 && message === undefined) return { kind: "retry", text };
+    if (code === FIREWALL_CODE || (reply.status === 403 && message === undefined))
+      return { kind: "retry", text };
     return { kind, text, retryAfterMs: secondsToMs(retry_after) };
   },
 };

@@ -7,8 +7,9 @@ import { withTimeout } from "../../runtime/timeouts.ts";
 import { webFetch } from "../transport/fetch.ts";
 import { CallRefused } from "./call-refused.ts";
 
-/** Under the core's lease. */
-const TIMEOUT_MS = 10_000;
+/** The least that the standard advises. The core waits a little longer for a notice. */
+const TIMEOUT_MS = 15_000;
+export const LEAST_SECRET_BYTES = 24;
 
 export const httpUrlSchema = z.url({
   protocol: /^https?$/,
@@ -50,6 +51,10 @@ export function signedWebhook(
       if (!response.ok) throw new CallRefused(new URL(url).host, response);
     });
 }
+
+/** Of a secret that `signerOf` takes. */
+export const isShortSecret = (secret: string): boolean =>
+  Math.floor((secret.replace(/^whsec_|=+$/g, "").length * 3) / 4) < LEAST_SECRET_BYTES;
 
 export function signerOf(secret: string, field: string): Webhook {
   try {

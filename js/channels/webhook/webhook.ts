@@ -2,7 +2,7 @@
 import { invalid } from "../../core/errors.ts";
 import type { Channel, Verdict } from "../channel.ts";
 import { webhookBody } from "./body.ts";
-import { signerOf } from "./signed-webhook.ts";
+import { isShortSecret, LEAST_SECRET_BYTES, signerOf } from "./signed-webhook.ts";
 
 /** Any other failure is retried: a 404 or a 401 may be a deployment under way. */
 const KINDS: Record<number, Verdict["kind"]> = { 410: "gone", 413: "refused", 429: "limited" };
@@ -14,6 +14,11 @@ export const webhook: Channel = {
     if (typeof secret !== "string" || !secret.replace(/^whsec_/, ""))
       throw invalid(`${path}.secret`, "is required: whsec_ and then base64");
     signerOf(secret, `${path}.secret`);
+    if (isShortSecret(secret))
+      throw invalid(
+        `${path}.secret`,
+        `must hold at least ${LEAST_SECRET_BYTES} bytes, as \`openssl rand -base64 32\` prints`,
+      );
     return { url: url.href, secret };
   },
   rate: ({ url }) => ({ sharedBy: url, sendsPerSecond: 200 }),

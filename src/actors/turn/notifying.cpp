@@ -1,7 +1,5 @@
 #include "actors/turn/notifying.h"
 
-#include "delivery/retry.h"
-
 namespace sumbucket {
 
 void send_notice(NoticeQueue& queue, Context& context, std::string_view channel,
@@ -10,7 +8,7 @@ void send_notice(NoticeQueue& queue, Context& context, std::string_view channel,
   if (!notice) return;
   context.start({.deliver = Deliver{channel, context.frame.add(notice->json), queue.attempts + 1},
                  .onward = message_of(settle_operation, notice->id),
-                 .timeout_ms = kLeaseMs - 3 * kSecondMs,
+                 .timeout_ms = kNoticeTimeoutMs,
                  .failure_event = "notice-failed"});
 }
 
