@@ -7,18 +7,31 @@ import https from "node:https";
 import type { LookupFunction } from "node:net";
 import { isPublicAddress, mayBePublic } from "../../channels/transport/addresses.ts";
 import { HostRefused, type Post, replyText } from "../../channels/transport/post.ts";
+import { SocketShares } from "./socket-shares.ts";
 
-// One slow host can take only half the sockets. Idle ones close before most servers close them.
-const POOL = { keepAlive: true, maxTotalSockets: 256, maxSockets: 128, timeout: 4000 };
+// Idle sockets close before most servers close them.
+const POOL = { keepAlive: true, timeout: 4000 };
 
 type Resolve = (hostname: string) => Promise<LookupAddress[]>;
 
-export function createNodePost(resolve: Resolve = (name) => lookup(name, { all: true })): Post {
+/** Look-ups share a few threads, of which a name whose servers hang must take only one. */
+function oneAtATime(resolve: Resolve): Resolve {
+  const underWay = new Map<string, ReturnType<Resolve>>();
+  return (name) => {
+    const found = underWay.get(name) ?? resolve(name).finally(() => underWay.delete(name));
+    underWay.set(name, found);
+    return found;
+  };
+}
+
+export function createNodePost(lookUp: Resolve = (name) => lookup(name, { all: true })): Post {
+  const resolve = oneAtATime(lookUp);
+  const sockets = new SocketShares();
   // Apart, so that a socket that was never checked is not reused for a host that must be.
   const checked = new https.Agent(POOL);
   const listed = { http: new http.Agent(POOL), https: new https.Agent(POOL) };
 
-  return async ({ url, headers, body, isListed, signal }) => {
+  const post: Post = async ({ url, headers, body, isListed, signal }) => {
     const isSecure = url.protocol === "https:";
     // An address in the URL is never looked up.
     if (!isListed && !(isSecure && mayBePublic(url))) throw new HostRefused(url);
@@ -40,7 +53,6 @@ export function createNodePost(resolve: Resolve = (name) => lookup(name, { all: 
     const response = await new Promise<http.IncomingMessage>((answer, reject) => {
       const request = (isSecure ? https : http).request(url, options, answer);
       request.on("error", reject).on("close", () => reject(new Error("The connection closed")));
-      // A request that still waits for a socket reports an abort only once it has one.
       signal.addEventListener("abort", () => reject(signal.reason), { once: true });
       request.end(body);
     });
@@ -55,6 +67,7 @@ export function createNodePost(resolve: Resolve = (name) => lookup(name, { all: 
       text: await replyText(response),
     };
   };
+  return (request) => sockets.use(request.url.host, request.signal, () => post(request));
 }
 
 export const nodePost: Post = createNodePost();
