@@ -19,8 +19,8 @@ groups:
         expr: max by (job) (sumbucket_mailer_trouble_seconds) > 600
         labels: { severity: critical }
         annotations:
-          summary: No email has got through for {{ $value | humanizeDuration }}.
-          description: sumbucket failures gives the provider's words.
+          summary: A mail provider has been failing for {{ $value | humanizeDuration }}.
+          description: sumbucket doctor gives its words, and tells whether a spare gets mail through.
       - alert: SumbucketRefusingRequests
         expr: sum by (job) (rate(sumbucket_http_requests_total{code="503"}[5m])) > 0
         for: 10m

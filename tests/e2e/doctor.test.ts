@@ -95,6 +95,24 @@ test.concurrent.for([
   expect([code, stdout]).toEqual([1, expect.stringMatching(line)]);
 });
 
+test.concurrent("doctor names a first provider that is down, and a short secret, and passes", async (t) => {
+  const down = await startSmtpServer(t, { greeting: "421 Closed for repairs" });
+  const spare = await startSmtpServer(t);
+  const recipientWebhook = { url: "http://127.0.0.1:1/", secret: "whsec_abcd" };
+  const env = {
+    SUMBUCKET_MAILER: `${down.url} ${spare.url}`,
+    SUMBUCKET_CONFIG: JSON.stringify({ recipientWebhook }),
+  };
+  const service = await startService(sandboxOf(t), NODE, { env });
+  // The second time, it is already being passed over.
+  for (const _ of [1, 2]) {
+    const { code, stdout } = await doctor(t, service);
+    expect(code, stdout).toBe(0);
+    expect(stdout.match(/^warning +mailer +smtp has been failing.*for repairs/gm)).toHaveLength(1);
+    expect(stdout).toMatch(/^warning +settings +recipientWebhook.secret has under 24 bytes/m);
+  }
+});
+
 test.concurrent("doctor says when something else is at the address", async (t) => {
   const other = createServer((_, response) => response.end("Welcome")).listen(0, "127.0.0.1");
   await once(other, "listening");

@@ -62,15 +62,18 @@ export async function* examine({
       yield found("warning", `Links point to ${deployment.url}, which is not the address checked`);
 
     check = "mailer";
-    const { trouble } = await client.mailerStatus();
-    if (trouble) yield found("warning", `Failing since ${trouble.since}: ${trouble.message}`);
+    const reported = new Set<string>();
+    yield* providerTroubles(client, reported);
 
     check = "email";
     const { isErased } = yield* testEmail(
       client,
       recipient ?? (addressparser(deployment.from)[0]?.address as string),
       waitSeconds,
+      deployment.mailer.split(" "),
     );
+    // The test may be the first mail to meet a provider that is down.
+    yield* providerTroubles(client, reported);
     if (isErased && deployment.mailer === "inbox")
       yield found("warning", "The built-in inbox dropped it when the test's account was erased");
   } catch (error) {
@@ -78,10 +81,24 @@ export async function* examine({
   }
 }
 
+/** Of each provider that is not yet in `reported`, whether or not it is the one in use. */
+async function* providerTroubles(
+  client: SumbucketClient,
+  reported: Set<string>,
+): AsyncGenerator<Finding> {
+  for (const { name, trouble } of (await client.mailerStatus()).providers) {
+    if (!trouble || reported.has(name)) continue;
+    reported.add(name);
+    const detail = `${name} has been failing since ${trouble.since}: ${trouble.message}`;
+    yield { check: "mailer", result: "warning", detail };
+  }
+}
+
 async function* testEmail(
   client: SumbucketClient,
   email: string,
   waitSeconds: number,
+  providers: string[],
 ): AsyncGenerator<Finding, { isErased: boolean }> {
   const account = `doctor-${randomUUID()}`;
   // The deployment's own settings must not keep it back.
@@ -91,7 +108,7 @@ async function* testEmail(
   try {
     await client.push({ ...TEST_EVENT, account, stream: "doctor" });
     await client.flush(account);
-    const response = await sendingOf(client, account, waitSeconds);
+    const response = await sendingOf(client, account, waitSeconds, providers);
     yield {
       check: "email",
       result: "ok",
@@ -116,11 +133,12 @@ async function* testEmail(
   return { isErased };
 }
 
-/** What the provider said on taking it. Throws at the first attempt that fails. */
+/** What the provider said on taking it. Throws once it has failed with every provider. */
 async function sendingOf(
   client: SumbucketClient,
   account: string,
   waitSeconds: number,
+  providers: string[],
 ): Promise<string | null> {
   const endMs = Date.now() + waitSeconds * 1000;
   for (;;) {
@@ -130,11 +148,26 @@ async function sendingOf(
       throw new Error(`The address is ${standing}; try another with --to`);
     const stream = streams.doctor;
     const error = counters.failed > 0 ? lastError?.message : stream?.error;
-    if (error) throw new Error(error);
-    if (Date.now() >= endMs)
+    const isLate = Date.now() >= endMs;
+    if (error && (isLate || counters.failed > 0 || !(await mayMove(client, account, providers))))
+      throw new Error(error);
+    if (isLate)
       throw new Error(
         `Not sent within ${waitSeconds} s; its status gives the reason "${stream?.reason}"`,
       );
     await setTimeout(ASK_EVERY_MS);
   }
+}
+
+async function mayMove(
+  client: SumbucketClient,
+  account: string,
+  providers: string[],
+): Promise<boolean> {
+  const history = (await client.emails(account)).emails[0]?.history ?? [];
+  const last = history.at(-1)?.outcome;
+  if (last === undefined || last === "deferred") return false;
+  return (
+    last === "sent" || providers.some((name) => history.every(({ provider }) => provider !== name))
+  );
 }

@@ -95,7 +95,7 @@ export function serviceMetrics(
     ),
     gauge(
       "sumbucket_mailer_trouble_seconds",
-      "Since sends began to fail; 0 once one gets through.",
+      "Since the provider in use, or one that it stands in for, began to fail; otherwise 0.",
       secondsSince(trouble?.sinceMs ?? null),
     ),
   ];

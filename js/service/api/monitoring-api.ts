@@ -1,3 +1,4 @@
+import { LEAST_SECRET_BYTES } from "../../channels/webhook/signed-webhook.ts";
 import { iso } from "../../core/duration.ts";
 import { SumbucketError } from "../../core/errors.ts";
 import type { PacerStatus } from "../../core/generated/messages.ts";
@@ -58,7 +59,14 @@ export function createMonitoringApi(
       pacer.ask(PACER.name, "status", null),
       control.ask(CONTROL.name, "hold", null),
     ]);
-    const pace = (paces.find(({ isChosen }) => isChosen) ?? paces[0]) as PacerStatus;
+    const chosen = Math.max(
+      paces.findIndex(({ isChosen }) => isChosen),
+      0,
+    );
+    const pace = paces[chosen] as PacerStatus;
+    // Nothing would clear the trouble of a spare that is no longer needed, so it does not count.
+    const troubles = paces.slice(0, chosen + 1).flatMap(({ trouble }) => trouble ?? []);
+    pace.trouble = troubles.sort((a, b) => a.sinceMs - b.sinceMs)[0] ?? null;
     pace.inFlight = Math.max(pace.inFlight, platform.sendsInFlight?.() ?? 0);
     return serviceMetrics(shards, pace, hold.sinceMs, settings.now());
   }
@@ -100,7 +108,8 @@ export function createMonitoringApi(
   };
 }
 
-function warningsAbout({ url, hasInbox, secrets, staging, isReadOnly }: Settings): string[] {
+function warningsAbout(settings: Settings): string[] {
+  const { url, hasInbox, secrets, staging, isReadOnly, weaklySigned } = settings;
   const { protocol, hostname } = new URL(url);
   const warnings: string[] = staging ? [stagingNote(staging)] : [];
   if (isReadOnly) warnings.push("readOnly is set, so events and changes are refused");
@@ -112,6 +121,10 @@ function warningsAbout({ url, hasInbox, secrets, staging, isReadOnly }: Settings
   if (secrets.some(({ length }) => length < LIMITS.safeKeyCharacters))
     warnings.push(
       `SUMBUCKET_SECRET has a key of under ${LIMITS.safeKeyCharacters} characters, so links could be forged`,
+    );
+  for (const field of weaklySigned)
+    warnings.push(
+      `${field}.secret has under ${LEAST_SECRET_BYTES} bytes, so calls could be forged`,
     );
   return warnings;
 }
