@@ -37,6 +37,15 @@ std::optional<std::uint32_t> pinned_provider(const OutboxEntry& entry) {
   return is_unsure ? std::optional(entry.provider) : std::nullopt;
 }
 
+std::optional<std::uint32_t> declining_provider(const OutboxEntry& entry) {
+  return entry.last_owner == Outcome::Owner::kProvider ? std::nullopt
+                                                       : std::optional(entry.provider);
+}
+
+bool has_failed_alone(const OutboxEntry& entry) {
+  return entry.last_outcome == Outcome::Kind::kDeferred || declining_provider(entry).has_value();
+}
+
 void note_try(OutboxEntry& entry, Try attempt) {
   constexpr std::size_t kKeptTries = 10;
   if (entry.tries.size() >= kKeptTries) entry.tries.erase(entry.tries.begin());
@@ -52,9 +61,12 @@ void lease(OutboxEntry& entry, Millis now_ms, std::uint32_t provider) {
 }
 
 void back_off(OutboxEntry& entry, Millis now_ms, std::uint64_t jitter_seed, const Outcome& outcome,
-              bool has_fallbacks) {
+              std::size_t provider_count) {
   // Where a person has to act, or hours have to pass, the first waits, of seconds, would be wasted.
   constexpr std::uint32_t kStepsSkipped = 6;
+  // An email that moves alone has somewhere to go only until it has been to each provider.
+  const bool has_fallbacks =
+      provider_count > (outcome.owner == Outcome::Owner::kProvider ? 1 : entry.attempts);
   const bool is_deferred = outcome.kind == Outcome::Kind::kDeferred;
   const bool is_slow = is_deferred || (outcome.kind == Outcome::Kind::kHeld && !has_fallbacks);
   if (is_deferred && !entry.deferred_since_ms) entry.deferred_since_ms = now_ms;
@@ -66,6 +78,7 @@ void back_off(OutboxEntry& entry, Millis now_ms, std::uint64_t jitter_seed, cons
                  back_off_ms(entry.attempts + (is_slow ? kStepsSkipped : 0),
                              jitter_seed + (entry.email << 20));
   entry.last_outcome = outcome.kind;
+  entry.last_owner = outcome.owner;
   entry.error = outcome.text;
 }
 

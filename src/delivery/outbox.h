@@ -39,6 +39,7 @@ struct OutboxEntry {
   std::uint32_t provider = 0;                   // Of the last attempt: its place among the mailers.
   std::optional<std::uint32_t> unsure_attempt;  // The first that this provider may have taken.
   std::vector<Try> tries;                       // The last few.
+  Outcome::Owner last_owner = Outcome::Owner::kProvider;
 
   // Otherwise it may be with the provider at this moment.
   bool is_at_rest(Millis now_ms) const { return !leased || due_ms <= now_ms; }
@@ -65,6 +66,7 @@ struct OutboxEntry {
     field(19, provider);
     field(20, unsure_attempt);
     field(21, tries);
+    field(22, last_owner);
   }
 };
 
@@ -80,12 +82,18 @@ void lease(OutboxEntry& entry, Millis now_ms, std::uint32_t provider = 0);
 // A provider that may have taken the email gets it again, under the same key, before another does.
 std::optional<std::uint32_t> pinned_provider(const OutboxEntry& entry);
 
+// The provider that last turned down this email's sender or recipient. Another may take them.
+std::optional<std::uint32_t> declining_provider(const OutboxEntry& entry);
+
+// Whether it last failed for its own recipient or sender, while other mail could go.
+bool has_failed_alone(const OutboxEntry& entry);
+
 void note_try(OutboxEntry& entry, Try attempt);
 
 // Ends an attempt that neither sent the email nor ruled that out. There is no last attempt.
 // With other providers to move to, it does not wait for this one to be put right.
 void back_off(OutboxEntry& entry, Millis now_ms, std::uint64_t jitter_seed, const Outcome& outcome,
-              bool has_fallbacks = false);
+              std::size_t provider_count = 1);
 
 // Whether a recipient that keeps being deferred is to be given up.
 bool has_been_deferred_too_long(const OutboxEntry& entry, Millis now_ms);

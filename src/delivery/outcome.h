@@ -35,6 +35,9 @@ struct Outcome {
     kGone,      // The destination's URL has been revoked.
   };
 
+  // Whose the setting is that holds an email. The numbers are stored.
+  enum class Owner : std::uint8_t { kProvider, kSender, kRecipient };
+
   std::uint64_t number = 0;
   std::uint32_t attempt = 0;
   Kind kind = Kind::kSent;
@@ -42,6 +45,7 @@ struct Outcome {
   Millis retry_after_ms = 0;
   Millis took_ms = 0;
   bool may_have_sent = false;  // It failed, but the provider may have taken the email first.
+  Owner owner = Owner::kProvider;
 
   void fields(auto& field) {
     field("kind", kind);
@@ -49,13 +53,18 @@ struct Outcome {
     field("retryAfterMs", defaulted(retry_after_ms));
     field("tookMs", defaulted(took_ms));
     field("mayHaveSent", defaulted(may_have_sent));
+    field("owner", defaulted(owner));
   }
 };
 
-// The other failures are about one email, and say nothing of the provider.
-constexpr bool is_providers_trouble(Outcome::Kind kind) {
-  return kind == Outcome::Kind::kRetry || kind == Outcome::Kind::kLimited ||
-         kind == Outcome::Kind::kHeld;
+// The other failures are about one email, recipient or sender, and say nothing of the provider.
+constexpr bool is_providers_trouble(const Outcome& outcome) {
+  return outcome.kind == Outcome::Kind::kRetry || outcome.kind == Outcome::Kind::kLimited ||
+         (outcome.kind == Outcome::Kind::kHeld && outcome.owner == Outcome::Owner::kProvider);
+}
+
+constexpr std::array<std::string_view, 3> names_of(Outcome::Owner /*owner*/) {
+  return {"provider", "sender", "recipient"};
 }
 
 constexpr std::array<std::string_view, 7> names_of(Outcome::Kind /*kind*/) {

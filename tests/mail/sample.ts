@@ -12,6 +12,9 @@ export const EMAIL = {
   date: "2026-01-02T03:04:05.000Z",
 };
 
+export const UNVERIFIED =
+  "Email address is not verified. The following identities failed the check in region EU-WEST-1:";
+
 export const AWKWARD_TITLE = `Tom & Jerry's "<b>big</b>" day &amp; {{ night }}`;
 export const ESCAPED_TITLE =
   "Tom &amp; Jerry&#39;s &quot;&lt;b&gt;big&lt;/b&gt;&quot; day &amp;amp; {{ night }}";
@@ -30,8 +33,9 @@ export async function attempt(url, email = EMAIL, bindings = {}) {
   try {
     const said = await send(email, { attempt: 1, signal: new AbortController().signal });
     return { kind: "sent", said };
-  } catch ({ name, message, retryAfterSeconds, cause }) {
-    return { kind: KINDS[name] ?? name, error: message, retryAfterSeconds, cause };
+  } catch ({ name, message, retryAfterSeconds, cause, owner }) {
+    const kind = owner ? `fix-${owner}` : (KINDS[name] ?? name);
+    return { kind, error: message, retryAfterSeconds, cause };
   } finally {
     send.close?.();
   }

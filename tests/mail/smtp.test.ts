@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { mailerFor } from "../../js/channels/email/mailers.ts";
 import { eventually, freePort } from "../e2e/processes.ts";
-import { attempt, EMAIL } from "./sample.ts";
+import { attempt, EMAIL, UNVERIFIED } from "./sample.ts";
 import { startSmtpServer } from "./smtp-server.ts";
 
 const withLogin = (url) => url.replace("//", "//user:hunter2@");
@@ -28,6 +28,7 @@ test.for([
   ["RCPT", "553 5.1.3 Bad recipient address syntax"],
   ["RCPT", "550 5.1.1 <author@relay.example>: No such user"],
   ["RCPT", "550 5.1.1 <authentication@example.com>: No such user"],
+  ["message", "554 Transaction failed: Domain contains illegal character"],
   ["message", "552 5.3.4 Message too big"],
   ["message", "554 5.7.1 Rejected as spam"],
 ])("%s answered by %s is refused for good", async ([step, reply], t) => {
@@ -41,9 +42,19 @@ test.for([
 test.for([
   ["greeting", "421 4.3.2 Too busy", "retry"],
   ["AUTH", "454 4.7.0 Temporary authentication failure", "retry"],
-  ["RCPT", "450 4.2.0 Greylisted", "retry"],
-  ["RCPT", "452 4.2.2 Mailbox full", "retry"],
-  ["RCPT", "450 4.2.1 This user is receiving mail at too high a rate", "retry"],
+  ["RCPT", "450 4.2.0 Greylisted", "defer"],
+  ["RCPT", "452 4.2.2 Mailbox full", "defer"],
+  ["RCPT", "450 4.2.1 This user is receiving mail at too high a rate", "defer"],
+  ["RCPT", "452 Mailbox full", "defer"],
+  ["RCPT", "450 4.1.2 <ann@example.com>: Recipient address rejected: Domain not found", "defer"],
+  ["RCPT", "450 Requested mail action not taken", "defer"],
+  ["message", "452 4.2.2 The recipient's inbox is out of storage space", "defer"],
+  ["RCPT", "452 4.3.1 Insufficient system storage", "retry"],
+  ["RCPT", "450 4.3.2 Service currently unavailable", "retry"],
+  ["RCPT", "450 4.1.8 <notify@acme.example>: Sender address rejected", "fix-sender"],
+  ["MAIL", "530 5.7.0 Authentication required", "fix"],
+  ["message", `554 ${UNVERIFIED} ann@example.com`, "fix-recipient"],
+  ["message", `554 ${UNVERIFIED} ann@example.com, Acme <notify@acme.example>`, "fix-sender"],
   ["DATA", "451 4.3.0 Try later", "retry"],
   ["greeting", "421 Too many connections", "later"],
   ["message", "451 4.7.1 Rate limited", "later"],
@@ -51,15 +62,19 @@ test.for([
   ["message", "550 5.4.5 Daily user sending limit exceeded", "later", 900],
   ["greeting", "554 No service here", "fix"],
   ["AUTH", "535 5.7.8 Bad credentials", "fix"],
-  ["MAIL", "550 5.7.1 Sender not allowed", "fix"],
+  ["MAIL", "550 5.7.1 Sender not allowed", "fix-sender"],
   ["RCPT", "530 5.7.0 Must issue STARTTLS first", "fix"],
   ["RCPT", "554 5.7.1 <ann@example.com>: Relay access denied", "fix"],
   ["RCPT", "550 relay not permitted", "fix"],
-  ["RCPT", "553 5.7.1 <notify@acme.example>: Sender address rejected: not owned by user", "fix"],
-  ["message", "554 Message rejected: Email address is not verified", "fix"],
-  ["message", "550 The from address does not match a verified Sender Identity", "fix"],
+  [
+    "RCPT",
+    "553 5.7.1 <notify@acme.example>: Sender address rejected: not owned by user",
+    "fix-sender",
+  ],
+  ["message", "554 Message rejected: Email address is not verified", "fix-sender"],
+  ["message", "550 The from address does not match a verified Sender Identity", "fix-sender"],
   ["message", "550 5.2.252 Sender throttled due to continuous invalid recipients errors", "fix"],
-  ["message", "554 5.2.0 STOREDRV.Submission.Exception:SendAsDeniedException", "fix"],
+  ["message", "554 5.2.0 STOREDRV.Submission.Exception:SendAsDeniedException", "fix-sender"],
   ["message", "554 Access denied: User is not authorized to perform ses:SendRawEmail", "fix"],
   ["message", "554 Message rejected: Sending paused for this account.", "fix"],
   ["RCPT", "550 Words that nobody has seen before", "fix"],

@@ -10,9 +10,9 @@ const core = await loadCore();
 const withMailers = (story) =>
   playOnRig(core, 1, 0, async (rig) => {
     const [attempts, faults] = [[], {}];
-    rig.send = async ({ account, key }, _context, provider) => {
-      attempts.push({ account, key, provider, atMs: Date.now() });
-      await faults[provider]?.();
+    rig.send = async (email, _context, provider) => {
+      attempts.push({ account: email.account, key: email.key, provider, atMs: Date.now() });
+      await faults[provider]?.(email);
     };
     let serial = 0;
     async function mail(count, waitMs = 10 * SECOND) {
@@ -33,7 +33,7 @@ const failing = (verdict, seconds) => () =>
     sendError(verdict, "injected", { mayHaveSent: false, retryAfterSeconds: seconds }),
   );
 
-test.for(["retry", "fix", "quota"])(
+test.for(["retry", "fix", "fix-sender", "quota"])(
   "after a %s verdict mail moves on, and back once it has passed",
   (verdict) =>
     withMailers(async ({ api, clock, faults, mail }) => {
@@ -65,6 +65,73 @@ test.for([["drop"], ["defer"], ["slow-down", 2]])(
       expect(new Set([...(await mail(1, MINUTE)), ...(await mail(2))])).toEqual(new Set(["smtp"]));
     }),
 );
+
+const failingFor = (name, verdict) => (email) =>
+  email.account.startsWith(name) && failing(verdict)();
+const troubles = async (api) => (await api.mailerStatus()).providers.map(({ trouble }) => trouble);
+
+test.for(["fix-sender", "fix-recipient"])(
+  "after a %s verdict on a tenant's email, it alone moves, and no provider is blamed",
+  (verdict) =>
+    withMailers(async ({ api, clock, attempts, faults, mail }) => {
+      faults.smtp = failingFor("shop", verdict);
+      await api.putTenant("shop", { from: "news@shop.example" });
+      await api.update("shop@example.com", { tenant: "shop" });
+      await api.push({ account: "shop@example.com", title: "Hello" });
+      await clock.sleep(2 * SECOND);
+      expect(attempts.map(({ provider }) => provider)).toEqual(["smtp", "resend"]);
+      expect(await mail(3)).toEqual(["smtp", "smtp", "smtp"]);
+      expect(await troubles(api)).toEqual([null, null]);
+    }),
+);
+
+test("an email that every provider declines is held, tried rarely, and goes once one takes it", () =>
+  withMailers(async ({ api, clock, attempts, faults, mail }) => {
+    faults.smtp = faults.resend = failing("fix-recipient");
+    expect(await mail(1, 30 * SECOND)).toEqual(["smtp", "resend"]);
+    expect((await api.status("u1@example.com")).streams.default.reason).toBe("mailer-setup");
+    expect(await troubles(api)).toEqual([null, null]);
+    faults.resend = undefined;
+    await clock.sleep(11 * MINUTE);
+    expect(attempts.map(({ provider }) => provider)).toEqual(["smtp", "resend", "smtp", "resend"]);
+    expect((await api.status("u1@example.com")).counters.emailed).toBe(1);
+  }));
+
+test("the retries of 100 full mailboxes cost other mail no more than one turn", () =>
+  withMailers(async ({ api, clock, attempts, faults, mail }) => {
+    // Onto the provider that takes two a second.
+    faults.smtp = failing("quota");
+    faults.resend = failingFor("full", "defer");
+    await mail(1);
+    const full = Array.from({ length: 100 }, (_, index) => `full${index}@example.com`);
+    await api.push(full.map((account) => ({ account, title: "Hello" })));
+    await clock.sleep(55 * SECOND);
+    const waitsMs = [];
+    for (let count = 0; count < 20; count++) {
+      const [sinceMs, before] = [Date.now(), attempts.length];
+      await mail(1, 10 * SECOND);
+      const own = attempts.slice(before).find(({ account }) => account.startsWith("u"));
+      waitsMs.push((own?.atMs ?? Number.POSITIVE_INFINITY) - sinceMs);
+    }
+    expect(Math.max(...waitsMs)).toBeLessThan(SECOND);
+    for (const account of full)
+      expect(attempts.filter((each) => each.account === account).length).toBeGreaterThan(1);
+  }));
+
+test("the trouble gauge tells of a first provider that is down, and not of a spare that once was", () =>
+  withMailers(async ({ api, clock, faults, mail }) => {
+    const gauge = async () =>
+      Number(/^sumbucket_mailer_trouble_seconds (.*)/m.exec(await api.metrics())[1]);
+    faults.smtp = failing("retry");
+    expect(await mail(1)).toEqual(["smtp", "resend"]);
+    expect(await gauge()).toBeGreaterThan(9);
+    faults.resend = failing("retry");
+    await mail(1, 3 * SECOND);
+    faults.smtp = undefined;
+    await clock.sleep(10 * MINUTE);
+    await mail(1);
+    expect(await gauge()).toBe(0);
+  }));
 
 test("after a time-out the same provider gets the email twice more, under its key, while others move", () =>
   withMailers(async ({ clock, attempts, faults, mail }) => {

@@ -9,7 +9,7 @@ import {
   type Send,
   type SendContext,
 } from "./email.ts";
-import { DeferredSendError, mayHaveSent } from "./failures.ts";
+import { AddressSetupError, DeferredSendError, mayHaveSent } from "./failures.ts";
 
 /** The core has its own, lower limit; this keeps the number a whole one. */
 const LONGEST_PAUSE_SECONDS = 1e9;
@@ -43,6 +43,7 @@ async function outcomeOf(send: Send, email: Email, context: SendContext): Promis
   const failed = (error: unknown): SendOutcome => {
     const text = failureText(error);
     if (error instanceof RetryLaterError) return ended("limited", text, error.retryAfterSeconds);
+    if (error instanceof AddressSetupError) return { ...ended("held", text), owner: error.owner };
     if (error instanceof MailerSetupError) return ended("held", text);
     if (error instanceof DeferredSendError) return ended("deferred", text);
     return ended(error instanceof PermanentSendError ? "refused" : "retry", text);

@@ -22,16 +22,20 @@ const DEFAULT_BINDING = "EMAIL";
 const VERDICTS: [RegExp, Verdict][] = [
   [/^E_RATE_LIMIT_EXCEEDED/, "slow-down"],
   [/^E_DAILY_LIMIT_EXCEEDED/, "quota"],
+  [/^E_SENDER_/, "fix-sender"],
+  [/^E_RECIPIENT_NOT_ALLOWED/, "fix-recipient"],
   // Headers and fields come from the deployment's settings, and are alike in all its mail.
-  [/^E_(SENDER_|ACCOUNT_|RECIPIENT_NOT_ALLOWED|HEADERS?_|FIELD_MISSING|VALIDATION_ERROR)/, "fix"],
+  [/^E_(ACCOUNT_|HEADERS?_|FIELD_MISSING|VALIDATION_ERROR)/, "fix"],
   // A soft bounce suppresses an address for a day, under the same code as a hard one.
   [/^E_(RECIPIENT_SUPPRESSED|DELIVERY_FAILED)/, "defer"],
   [/^E_(CONTENT_TOO_LARGE|TOO_MANY_RECIPIENTS)/, "drop"],
 ];
 const BAD_RECIPIENT = /\brecipient|["'`]to["'`]|\bto (address|field)/i;
+const BAD_SENDER = /\bsender|["'`]from["'`]|\bfrom (address|field)|reply.?to/i;
 
 function verdictOn(code: string, message: string): Verdict {
   if (code === "E_VALIDATION_ERROR" && BAD_RECIPIENT.test(message)) return "drop";
+  if (code === "E_VALIDATION_ERROR" && BAD_SENDER.test(message)) return "fix-sender";
   return VERDICTS.find(([codes]) => codes.test(code))?.[1] ?? "retry";
 }
 

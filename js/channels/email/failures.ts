@@ -5,12 +5,24 @@ import { MailerSetupError, PermanentSendError, RetryLaterError } from "./email.t
 
 /**
  * `slow-down` is a rate limit, and `quota` a daily one. `defer` is a refusal of the recipient that
- * may or may not last.
+ * may or may not last. `fix` is for a setting that holds all mail, and the two after it for one that
+ * holds only this sender's or this recipient's.
  */
-export type Verdict = "retry" | "slow-down" | "quota" | "fix" | "defer" | "drop";
+export type Verdict =
+  "retry" | "slow-down" | "quota" | "fix" | "fix-sender" | "fix-recipient" | "defer" | "drop";
 
 export class DeferredSendError extends Error {
   override readonly name = "DeferredSendError";
+}
+
+/** The provider works, but has not been set up for one of this email's addresses. */
+export class AddressSetupError extends MailerSetupError {
+  readonly owner: "sender" | "recipient";
+
+  constructor(message: string, owner: AddressSetupError["owner"]) {
+    super(message);
+    this.owner = owner;
+  }
 }
 
 /** No provider says when a daily quota has room again. */
@@ -45,6 +57,8 @@ function errorFor(verdict: Verdict, text: string, retryAfterSeconds: number | un
   if (verdict === "drop") return new PermanentSendError(text);
   if (verdict === "defer") return new DeferredSendError(text);
   if (verdict === "fix") return new MailerSetupError(text);
+  if (verdict === "fix-sender") return new AddressSetupError(text, "sender");
+  if (verdict === "fix-recipient") return new AddressSetupError(text, "recipient");
   if (verdict === "retry" && retryAfterSeconds === undefined) return new Error(text);
   return new RetryLaterError(text, {
     retryAfterSeconds:

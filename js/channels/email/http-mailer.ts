@@ -19,7 +19,7 @@ export interface Provider<Json> {
   url: string;
   secrets: string[];
   request(email: Email): Post | Promise<Post>;
-  read(json: Partial<Json>, response: Response): Answer;
+  read(json: Partial<Json>, response: Response, email: Email): Answer;
 }
 
 interface Post {
@@ -55,7 +55,7 @@ export function httpMailer<Json>(provider: Provider<Json>): Send {
       });
     }
 
-    const answer = provider.read(parseObject(text), response);
+    const answer = provider.read(parseObject(text), response, email);
     const { id, code, message, verdict } = answer;
     if (response.ok && id) return `${name} id ${id}`;
     const said = [response.status, code && `(${code})`].filter(Boolean).join(" ");

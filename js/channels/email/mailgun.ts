@@ -14,6 +14,8 @@ interface Reply {
 const TAG_START = /%(?=recipient[%._]|(tag_|mailing_list_)?unsubscribe_)/gi;
 const NAME = /^[\w.-]+$/;
 const BAD_EMAIL = /^'?to'? parameter|too (big|large)/i;
+const BAD_SENDER = /^'?from'? parameter/i;
+const NOT_AUTHORIZED = /authorized recipients/i;
 const LIMIT = /limit\b.* exceeded|limited to \d+ messages/i;
 const LIMIT_END = /try again after (.+ UTC)/;
 
@@ -55,6 +57,8 @@ export function mailgunMailer(url: URL): Send {
 
 function verdictOn(message: string, status: number): Verdict | undefined {
   if (status === 400 && BAD_EMAIL.test(message)) return "drop";
+  if (status === 400 && BAD_SENDER.test(message)) return "fix-sender";
+  if (NOT_AUTHORIZED.test(message)) return "fix-recipient";
   // Its sending limits come as a 403, 420 or 429, and only some say when they end.
   if (!LIMIT.test(message)) return undefined;
   const isBrief = LIMIT_END.test(message) || (status === 429 && !/daily/i.test(message));

@@ -10,15 +10,24 @@ interface Reply {
   Message: string;
 }
 
-// Its other codes are about the token, the sender, the stream or the account.
+// Its other codes are about the token, the stream or the account.
 const VERDICTS: Record<number, Verdict> = {
   100: "retry", // Maintenance
+  400: "fix-sender", // No such sender signature
+  401: "fix-sender", // It is not confirmed
   406: "drop", // Inactive recipient
+  412: "fix-recipient", // Until it is approved, an account may write only to its own domain
   429: "slow-down",
 };
 
 /** A bad sender has the code of a bad recipient or message, 300. */
 const BAD_EMAIL = /'(To|Subject|TextBody|HtmlBody)'|recipient/i;
+const BAD_SENDER = /'(From|Reply-?To)'/i;
+
+function verdictOn(code: number, message: string): Verdict | undefined {
+  if (code === 300 && BAD_EMAIL.test(message)) return "drop";
+  return code === 300 && BAD_SENDER.test(message) ? "fix-sender" : VERDICTS[code];
+}
 
 export function postmarkMailer(url: URL): Send {
   const token = soleKey(url, "postmark://SERVER_TOKEN");
@@ -44,7 +53,7 @@ export function postmarkMailer(url: URL): Send {
       id: ErrorCode === 0 ? MessageID : undefined,
       code: ErrorCode,
       message: Message,
-      verdict: ErrorCode === 300 && BAD_EMAIL.test(Message ?? "") ? "drop" : VERDICTS[ErrorCode],
+      verdict: verdictOn(ErrorCode, Message ?? ""),
     }),
   });
 }

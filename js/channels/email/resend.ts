@@ -10,6 +10,9 @@ interface Reply {
   message: string;
 }
 
+const BAD_SENDER = /domain is not verified|send emails from|`(from|reply_to)`/i;
+const IN_TESTING = /only send testing emails/i;
+
 export function resendMailer(url: URL): Send {
   const apiKey = soleKey(url, "resend://API_KEY");
   const { endpoint = "https://api.resend.com" } = mailerOptions(url, []);
@@ -46,7 +49,9 @@ function verdictOn({ name, message = "" }: Partial<Reply>, status: number): Verd
   if (name === "monthly_quota_exceeded") return "fix";
   // The key was used for other content, which no retry changes.
   if (name === "invalid_idempotent_request") return "drop";
-  // A bad key or sender comes as a 400 or 422 `validation_error` too.
+  if (IN_TESTING.test(message)) return "fix-recipient";
+  if (status < 500 && BAD_SENDER.test(message)) return "fix-sender";
+  // A bad key comes as a 400 or 422 `validation_error` too.
   return [400, 422].includes(status) && /`(to|subject|html|text)`/.test(message)
     ? "drop"
     : undefined;

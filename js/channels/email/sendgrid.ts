@@ -14,6 +14,7 @@ interface Fault {
 /** Of `<%asm_group_unsubscribe_url%>` and its like. Other tags need a template or `substitutions`. */
 const TAG_START = /%(?=\s*asm_)/gi;
 const BAD_EMAIL = /^(personalizations\.0\.to|subject|content)\b/;
+const BAD_SENDER = /^(from|reply_to)\b/;
 
 /** Each overrides the account's setting, which would rewrite links or add an unsubscribe link. */
 const NO_TRACKING = {
@@ -72,6 +73,7 @@ function verdictOn(faults: Fault[], status: number): Verdict | undefined {
   // It comes as a 401, like a bad key.
   if (faults.some(({ message }) => /credits exceeded|messaging limits/i.test(message ?? "")))
     return "quota";
+  if (faults.some(({ field }) => BAD_SENDER.test(field ?? ""))) return "fix-sender";
   const isAboutEmail =
     faults.length > 0 && faults.every(({ field }) => BAD_EMAIL.test(field ?? ""));
   return status === 400 && isAboutEmail ? "drop" : undefined;

@@ -1,9 +1,10 @@
 import { AwsV4Signer } from "aws4fetch";
-import type { Send } from "./email.ts";
+import type { Email, Send } from "./email.ts";
 import type { Verdict } from "./failures.ts";
 import { httpMailer } from "./http-mailer.ts";
 import { apiUrl, mailerOptions } from "./mailer-url.ts";
 import { mimeMessage } from "./mime.ts";
+import { MALFORMED_ADDRESS, UNVERIFIED_IDENTITY, verdictOnUnverified } from "./ses-refusals.ts";
 
 interface Reply {
   MessageId: string;
@@ -12,8 +13,8 @@ interface Reply {
 }
 
 const REGION = /^[a-z]+(-[a-z]+)+-\d+$/;
-const BAD_EMAIL =
-  /virus|bad content|too long|illegal address|local address|missing final|domain (contains|starts|ends)|suppression list/i;
+const BAD_EMAIL = /virus|bad content|too long|suppression list/i;
+const REFUSALS = ["MessageRejected", "BadRequestException", "InvalidParameterValue"];
 
 export function sesMailer(url: URL): Send {
   const region = url.hostname;
@@ -43,19 +44,26 @@ export function sesMailer(url: URL): Send {
       const { headers } = await new AwsV4Signer({ ...signing, method: "POST", body }).sign();
       return { headers: Object.fromEntries(headers), body };
     },
-    read(reply, { headers }) {
+    read(reply, { headers }, email) {
       // As AWS's SDKs read it: `Name`, `Name:address` or `namespace#Name`.
       const code = headers.get("x-amzn-errortype")?.split(/[:,]/)[0]?.split("#").at(-1);
       const message = reply.message ?? reply.Message;
-      return { id: reply.MessageId, code, message, verdict: verdictOn(code ?? "", message ?? "") };
+      return {
+        id: reply.MessageId,
+        code,
+        message,
+        verdict: verdictOn(code ?? "", message ?? "", email),
+      };
     },
   });
 }
 
-function verdictOn(code: string, message: string): Verdict | undefined {
+function verdictOn(code: string, message: string, email: Email): Verdict | undefined {
   if (/daily message quota/i.test(message)) return "quota";
   if (code.startsWith("Throttling")) return "slow-down";
-  if (code !== "MessageRejected" && code !== "BadRequestException") return undefined;
-  // These codes also stand for a sender that is unverified, paused or not permitted.
-  return BAD_EMAIL.test(message) ? "drop" : "fix";
+  if (code === "MailFromDomainNotVerifiedException") return "fix-sender";
+  if (UNVERIFIED_IDENTITY.test(message)) return verdictOnUnverified(message, email);
+  if (!REFUSALS.includes(code)) return undefined;
+  // These codes also stand for an account that is paused.
+  return BAD_EMAIL.test(message) || MALFORMED_ADDRESS.test(message) ? "drop" : "fix";
 }

@@ -291,12 +291,16 @@ void settle_attempt(Turn& turn, Context& context, Attempt& attempt) {
   const bool is_for_feed = entry != nullptr && turn.head.destination_of(entry->lane).is_feed();
   if (is_for_feed) announce_feed(context);
   outcome.attempt = attempt.count;
+  // A provider that turns down the deployment's own sender is of no use to the deployment.
+  if (outcome.owner == Outcome::Owner::kSender && turn.tenant().sender_stamp == 0)
+    outcome.owner = Outcome::Owner::kProvider;
   if (std::optional<Report> report = finish_attempt(turn, attempt.incarnation, outcome))
     context.start(reporting(context, std::move(report)));
   if (outcome.kind != Outcome::Kind::kSent) leave_out(outcome.text, turn.head.address);
-  // Without a permit to take back, the pacer hears only of trouble and of its end.
+  // Without a permit to take back, the pacer hears only of trouble, of its end, and of held mail.
   if (!attempt.pacer.empty() &&
-      (attempt.permit || attempt.count > 1 || is_providers_trouble(outcome.kind)))
+      (attempt.permit || attempt.count > 1 || is_providers_trouble(outcome) ||
+       outcome.kind == Outcome::Kind::kHeld))
     tell_pacer(context, attempt.pacer, {attempt.permit, std::move(outcome), attempt.provider});
 }
 

@@ -97,7 +97,7 @@ void retry_later(Turn& turn, OutboxEntry& entry, const Outcome& outcome) {
   Destination& destination = turn.head.destination(slot);
   turn.note_error(outcome.text, slot);
   back_off(entry, turn.now_ms, static_cast<std::uint64_t>(turn.head.incarnation), outcome,
-           slot == 0 && turn.deployment.has_fallbacks());
+           slot == 0 ? turn.deployment.providers.size() : 1);
   follow_settings(entry, turn.stamps(), turn.now_ms);
   if (destination.standing != Standing::kSubscribed) entry.due_ms = turn.now_ms;  // To be withheld.
   if (outcome.kind == Outcome::Kind::kGone && slot > 0 &&

@@ -33,12 +33,15 @@ std::optional<SendRequest> send_request(const Turn& turn, std::optional<std::uin
   const Destination& destination = turn.head.destination(lane.slot);
   if (destination.standing != Standing::kSubscribed || !may_start_send(turn, lane))
     return std::nullopt;
-  const std::optional<std::size_t> entry = first_due_entry(turn, next.lane);
-  return SendRequest{destination.address,
-                     {is_urgent(lane) ? Ticket::Rank::kUrgent : destination.ticket.rank,
-                      entry ? pinned_provider(turn.head.outbox[*entry]) : std::nullopt,
-                      destination.endpoint.sends_per_second},
-                     lane.slot};
+  Ask ask{.rank = is_urgent(lane) ? Ticket::Rank::kUrgent : destination.ticket.rank,
+          .sends_per_second = destination.endpoint.sends_per_second};
+  if (const std::optional<std::size_t> index = first_due_entry(turn, next.lane)) {
+    const OutboxEntry& entry = turn.head.outbox[*index];
+    ask.provider = pinned_provider(entry);
+    ask.declined_by = declining_provider(entry);
+    ask.gives_way = has_failed_alone(entry) && !is_urgent(lane);
+  }
+  return SendRequest{destination.address, ask, lane.slot};
 }
 
 WakeResult wake(Turn& turn, const std::optional<Clearance>& clearance,

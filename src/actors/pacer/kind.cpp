@@ -49,11 +49,13 @@ std::vector<Grant> on_ask(PacerTurn& turn, Context& context, Batch<Ask>& asks) {
   std::vector<Grant> grants;
   grants.reserve(asks.all.size());
   for (const Ask& ask : asks.all) {
-    const std::uint32_t provider = ask.provider && *ask.provider < turn.provider_count()
-                                       ? *ask.provider
-                                       : choose_provider(turn);
-    grants.push_back(grant_send(turn, std::min(ask.rank, Ticket::Rank::kUrgent),
-                                rate_of(turn, context, provider, ask.sends_per_second), provider));
+    const std::uint32_t provider = provider_for(turn, ask);
+    const double rate = rate_of(turn, context, provider, ask.sends_per_second);
+    const std::optional<Ticket> ticket =
+        ask.gives_way ? give_way(turn, rate, provider) : std::nullopt;
+    grants.push_back(
+        ticket ? Grant{.ticket = ticket}
+               : grant_send(turn, std::min(ask.rank, Ticket::Rank::kUrgent), rate, provider));
   }
   turn.is_routine =
       std::ranges::none_of(grants, [](const Grant& grant) { return grant.ticket.has_value(); });
@@ -62,11 +64,12 @@ std::vector<Grant> on_ask(PacerTurn& turn, Context& context, Batch<Ask>& asks) {
 
 void on_settle(PacerTurn& turn, Context& /*context*/, Batch<SendNews>& batch) {
   const bool was_well = is_well(turn);
+  const Millis watched_until_ms = turn.head.watch_until_ms;
   for (const auto& [permit, outcome, provider] : batch.all) {
     if (permit) return_permit(turn, *permit, provider);
     if (outcome) learn_from(turn, *outcome, provider);
   }
-  turn.is_routine = was_well && is_well(turn);
+  turn.is_routine = was_well && is_well(turn) && turn.head.watch_until_ms == watched_until_ms;
 }
 
 // For each provider.

@@ -43,13 +43,14 @@ bool has_new_settings(const PacerTurn& turn) {
 }
 
 // If the clock stepped back, so does the schedule.
-void note_use(const PacerTurn& turn, Throttle& throttle) {
+void note_use(PacerTurn& turn, Throttle& throttle) {
   const Millis step_back_ms = std::max<Millis>(throttle.used_ms - turn.now_ms, 0);
   throttle.used_ms = turn.now_ms;
   throttle.next_send_ms -= static_cast<double>(step_back_ms);
   throttle.paused_until_ms -= step_back_ms;
   throttle.avoided_until_ms -= step_back_ms;
   for (double& end_ms : throttle.queue_ends_ms) end_ms -= static_cast<double>(step_back_ms);
+  turn.head.yielding_end_ms -= static_cast<double>(step_back_ms);
   for (Permit& permit : throttle.in_flight) permit.until_ms -= step_back_ms;
   std::erase_if(throttle.in_flight, [&](const Permit& old) { return old.until_ms <= turn.now_ms; });
 }
@@ -65,6 +66,25 @@ void avoid(Throttle& throttle, Millis now_ms) {
       now_ms + back_off_ms(std::min(kFirstStep + throttle.outages_in_a_row, kLastStep), 0);
 }
 
+// Until when a send of this rank must wait. None if it may go now.
+std::optional<double> busy_until_ms(const Throttle& throttle, Rank rank, double sends_per_second,
+                                    Millis at_ms) {
+  const auto now_ms = static_cast<double>(at_ms);
+  const double turn_ms = std::max(throttle.next_send_ms, promised_until_ms(throttle, rank));
+  const bool has_room = throttle.in_flight.size() < in_flight_limit(throttle, sends_per_second);
+  if (has_room && at_ms >= throttle.paused_until_ms && now_ms >= turn_ms - kSlackMs)
+    return std::nullopt;
+  return std::max({turn_ms, static_cast<double>(throttle.paused_until_ms),
+                   has_room ? now_ms : now_ms + 1000 / sends_per_second});
+}
+
+// Puts a ticket at the end of a queue.
+Ticket join(double& end_ms, Rank rank, double busy_ms, double sends_per_second, Millis now_ms) {
+  const double at_ms = std::max(busy_ms, end_ms);
+  end_ms = at_ms + 1000 / sends_per_second;
+  return {rank, static_cast<Millis>(std::ceil(at_ms)), now_ms};
+}
+
 }  // namespace
 
 std::uint32_t choose_provider(PacerTurn& turn) {
@@ -78,6 +98,16 @@ std::uint32_t choose_provider(PacerTurn& turn) {
     if (rested_since_ms(provider) < rested_since_ms(best)) best = provider;
   }
   return best;
+}
+
+std::uint32_t provider_for(PacerTurn& turn, const Ask& ask) {
+  const std::uint32_t count = turn.provider_count();
+  if (ask.provider && *ask.provider < count) return *ask.provider;
+  for (std::uint32_t step = 1; ask.declined_by && step <= count; ++step) {
+    const std::uint32_t provider = (*ask.declined_by + step) % count;
+    if (turn.throttle(provider).avoided_until_ms <= turn.now_ms) return provider;
+  }
+  return choose_provider(turn);
 }
 
 std::uint32_t in_flight_limit(const Throttle& throttle, double sends_per_second) {
@@ -99,23 +129,27 @@ std::variant<Permit, Ticket> ask_to_send(PacerTurn& turn, Rank rank, double send
                                          std::uint32_t provider) {
   Throttle& throttle = turn.throttle(provider);
   note_use(turn, throttle);
-  const auto now_ms = static_cast<double>(turn.now_ms);
-  const double interval_ms = 1000 / sends_per_second;
-  const double turn_ms = std::max(throttle.next_send_ms, promised_until_ms(throttle, rank));
-  const bool has_room = throttle.in_flight.size() < in_flight_limit(throttle, sends_per_second);
-  if (has_room && turn.now_ms >= throttle.paused_until_ms && now_ms >= turn_ms - kSlackMs) {
-    throttle.next_send_ms = std::max(throttle.next_send_ms, now_ms) + interval_ms;
+  const std::optional<double> busy_ms =
+      busy_until_ms(throttle, rank, sends_per_second, turn.now_ms);
+  if (!busy_ms) {
+    throttle.next_send_ms =
+        std::max(throttle.next_send_ms, static_cast<double>(turn.now_ms)) + 1000 / sends_per_second;
     const auto lease_ms =
         std::max(kLeaseMs, static_cast<Millis>(4 * throttle.latency_ms.value_or(0)));
     return throttle.in_flight.emplace_back(
         Permit{++throttle.permits_given, turn.now_ms + lease_ms});
   }
   if (rank < Rank::kDelayed) rank = rank == Rank::kNew ? Rank::kQueued : Rank::kDelayed;
-  double& end_ms = queue_end_of(throttle, rank);
-  const double at_ms = std::max({turn_ms, end_ms, static_cast<double>(throttle.paused_until_ms),
-                                 has_room ? now_ms : now_ms + interval_ms});
-  end_ms = at_ms + interval_ms;
-  return Ticket{rank, static_cast<Millis>(std::ceil(at_ms)), turn.now_ms};
+  return join(queue_end_of(throttle, rank), rank, *busy_ms, sends_per_second, turn.now_ms);
+}
+
+std::optional<Ticket> give_way(PacerTurn& turn, double sends_per_second, std::uint32_t provider) {
+  Throttle& throttle = turn.throttle(provider);
+  note_use(turn, throttle);
+  const std::optional<double> busy_ms =
+      busy_until_ms(throttle, Rank::kNew, sends_per_second, turn.now_ms);
+  if (!busy_ms) return std::nullopt;
+  return join(turn.head.yielding_end_ms, Rank::kNew, *busy_ms, sends_per_second, turn.now_ms);
 }
 
 Grant grant_send(PacerTurn& turn, Rank rank, double sends_per_second, std::uint32_t provider) {
@@ -153,13 +187,16 @@ void learn_from(PacerTurn& turn, const Outcome& outcome, std::uint32_t provider)
     throttle.trouble.reset();
     return;
   }
-  if (!is_providers_trouble(outcome.kind)) return;
+  // New settings may release held mail, whoever's the fault is.
+  const bool is_held = outcome.kind == Outcome::Kind::kHeld;
+  if (turn.is_for_mail && (is_held || is_providers_trouble(outcome))) {
+    if (!turn.head.failed_stamp) turn.head.failed_stamp = turn.mailer_stamp;
+    if (is_held) turn.head.watch_until_ms = turn.now_ms + kLongestBackOffMs;
+  }
+  if (!is_providers_trouble(outcome)) return;
   if (outcome.kind != Outcome::Kind::kLimited) avoid(throttle, turn.now_ms);
   throttle.trouble = {outcome.kind, outcome.text,
                       throttle.trouble ? throttle.trouble->since_ms : turn.now_ms, turn.now_ms};
-  if (turn.is_for_mail && !turn.head.failed_stamp) turn.head.failed_stamp = turn.mailer_stamp;
-  if (turn.is_for_mail && outcome.kind == Outcome::Kind::kHeld)
-    turn.head.watch_until_ms = turn.now_ms + kLongestBackOffMs;
   if (outcome.kind != Outcome::Kind::kLimited) return;
   // Sends that were under way together make one pause.
   if (throttle.paused_until_ms <= turn.now_ms) ++throttle.pauses_in_a_row;
@@ -175,6 +212,7 @@ bool notice_new_settings(PacerTurn& turn) {
   if (!has_new_settings(turn)) return false;
   head.failed_stamp.reset();
   head.watch_until_ms = 0;
+  head.yielding_end_ms = 0;
   for (std::uint32_t provider = 0; provider < turn.provider_count(); ++provider) {
     Throttle& throttle = turn.throttle(provider);
     throttle.paused_until_ms = throttle.avoided_until_ms = 0;

@@ -85,7 +85,8 @@ struct PacerHead : ActorHead, Throttle {
   // While accounts may be waiting to retry: the settings under which their sends failed.
   std::optional<std::uint32_t> failed_stamp;
   Millis watch_until_ms = 0;
-  Millis saved_ms = 0;  // When the head was last sure to be written.
+  Millis saved_ms = 0;         // When the head was last sure to be written.
+  double yielding_end_ms = 0;  // Of the tickets that give way. They hold up only each other.
 
   void fields(auto& field) {
     field(1, incarnation);
@@ -94,6 +95,7 @@ struct PacerHead : ActorHead, Throttle {
     field(15, watch_until_ms);
     field(16, saved_ms);
     field(17, fallbacks);
+    field(18, yielding_end_ms);
   }
 };
 
@@ -121,13 +123,17 @@ struct PacerTurn : TurnOn<PacerHead> {
 
 struct Ask {
   Ticket::Rank rank = Ticket::Rank::kNew;
-  std::optional<std::uint32_t> provider;  // It must be this one.
-  double sends_per_second = 0;            // For a URL. Providers have the deployment's.
+  std::optional<std::uint32_t> provider;     // It must be this one.
+  double sends_per_second = 0;               // For a URL. Providers have the deployment's.
+  std::optional<std::uint32_t> declined_by;  // Another is to be tried before this one.
+  bool gives_way = false;  // It takes only a turn that nobody else is waiting for.
 
   void fields(auto& field) {
     field("rank", rank);
     field("provider", provider);
     field("sendsPerSecond", sends_per_second);
+    field("declinedBy", declined_by);
+    field("givesWay", defaulted(gives_way));
   }
 };
 
@@ -165,6 +171,11 @@ Millis queue_end_ms(const Throttle& throttle);
 
 // The first provider that is not being avoided. If all are, the one that has rested longest.
 std::uint32_t choose_provider(PacerTurn& turn);
+// That, unless the email's own history speaks for another.
+std::uint32_t provider_for(PacerTurn& turn, const Ask& ask);
+
+// For an ask that gives way. None if the provider is free now.
+std::optional<Ticket> give_way(PacerTurn& turn, double sends_per_second, std::uint32_t provider);
 
 std::variant<Permit, Ticket> ask_to_send(PacerTurn& turn, Ticket::Rank rank,
                                          double sends_per_second, std::uint32_t provider = 0);
