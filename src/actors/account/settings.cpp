@@ -98,7 +98,9 @@ void change_rules(Turn& turn, const std::vector<Rule>& changes) {
 
 void change_settings(Turn& turn, const SettingsChange& change) {
   Head& head = turn.head;
-  if (change.tenant && turn.exists) head.report_due_ms = turn.now_ms;
+  const bool is_relisted = change.tenant || !change.destinations.empty() ||
+                           change.address.value_or(head.address) != head.address;
+  if (is_relisted && turn.exists) head.report_due_ms = turn.now_ms;
   head.tenant = change.tenant.value_or(head.tenant);
   head.locale = change.locale.value_or(head.locale);
   head.data = change.data.value_or(head.data);
