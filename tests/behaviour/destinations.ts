@@ -36,6 +36,30 @@ export function destinationTests(world) {
     }
   }
 
+  test("a lookup tells of each destination, though they keep the event in different logs", async () => {
+    answer = (channel) =>
+      channel === "slack" ? { kind: "retry", text: "Down" } : { kind: "sent" };
+    await world.update({ email: ANN, urgentPerHour: 1, destinations: { room: ROOM } });
+    await world.push(likes(1, { urgent: true }));
+    // Only the newcomer has an urgent message left. For email it joins a recap, pages away.
+    await world.update({ destinations: { app: APP }, policy: { minWait: "10m" } });
+    for (let request = 0; request < 4; request++)
+      await world.push(likes(1000, { body: "x".repeat(1000) }, 10 + 1000 * request));
+    await world.push(likes(1, { urgent: true }, 1));
+
+    const history = await world.ok("GET", `/v1/accounts/${ANN}/events/like-1`);
+    expect(history).toMatchObject({ state: "pending", event: { title: "Like 1" } });
+    expect(history.destinations).toMatchObject({
+      email: { state: "pending", email: null },
+      room: { state: "pending" },
+      app: { state: "sent", reason: "urgent", email: { destination: "app" } },
+    });
+    expect((await world.ok("GET", `/v1/accounts/${ANN}/events/like-0`)).destinations).toEqual({
+      email: expect.objectContaining({ state: "sent" }),
+      room: expect.objectContaining({ state: "pending", reason: "retrying" }),
+    });
+  });
+
   test("each destination has its own bucket, from events that are stored once and then deleted", async () => {
     await world.update({
       email: ANN,

@@ -5,6 +5,7 @@ import type {
   DestinationStatus as CoreDestinationStatus,
   EventHistory as CoreEventHistory,
   EventPage as CoreEventPage,
+  EventProgress as CoreEventProgress,
   FactPage as CoreFactPage,
   AccountStatus as CoreStatus,
   Suppression as CoreSuppression,
@@ -22,6 +23,7 @@ import type {
   EmailSummary,
   EventHistory,
   EventPage,
+  EventProgress,
 } from "./schemas/accounts.ts";
 import { type FactPage, factQuerySchema } from "./schemas/facts.ts";
 import type { Suppression } from "./schemas/recipients.ts";
@@ -117,16 +119,32 @@ export function eventPage({ email, kinds, events, next }: CoreEventPage): EventP
 }
 
 export function eventHistory(id: string, history: CoreEventHistory): EventHistory {
-  const { state, atMs, json, stream, nextSendAtMs, waitReason, email } = history;
+  const { state, atMs, json, stream, destinations } = history;
+  const [first] = destinations;
   return {
     id,
+    ...(first ? eventProgress(first) : { reason: null, nextSendAt: null, email: null }),
     state: state as EventHistory["state"],
     at: iso(atMs),
     stream,
+    event: json ? JSON.parse(json) : null,
+    destinations: Object.fromEntries(
+      destinations.map((each) => [each.destination, eventProgress(each)]),
+    ),
+  };
+}
+
+function eventProgress({
+  state,
+  nextSendAtMs,
+  waitReason,
+  email,
+}: CoreEventProgress): EventProgress {
+  return {
+    state: state as EventProgress["state"],
     reason: waitReason ?? (state === "sent" || state === "failed" ? (email?.reason ?? null) : null),
     nextSendAt: isoOrNull(nextSendAtMs),
     email: email && emailSummary(email),
-    event: json ? JSON.parse(json) : null,
   };
 }
 

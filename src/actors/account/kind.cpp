@@ -29,16 +29,6 @@ struct CancelRequest {
   }
 };
 
-struct LookupRequest {
-  std::string id;
-  Key from = 0;
-
-  void fields(auto& field) {
-    field("id", id);
-    field("from", defaulted(from));
-  }
-};
-
 struct EmailQuery {
   std::uint64_t before = std::numeric_limits<std::uint64_t>::max();
   std::optional<Email::State> state;
@@ -188,9 +178,9 @@ AccountStatus on_status(Turn& turn, Context& /*context*/, Nothing& /*args*/) {
 }
 
 EventHistory on_look_up(Turn& turn, Context& context, LookupRequest& request) {
-  LookupPage page = look_up_event(turn, request.id, request.from);
-  if (page.next) context.go_on(message_of("lookUp", LookupRequest{request.id, *page.next}));
-  return std::move(page.found).value_or(EventHistory{});
+  std::optional<EventHistory> history = look_up_event(turn, request);
+  if (!history) context.go_on(message_of("lookUp", request));
+  return std::move(history).value_or(EventHistory{});
 }
 
 // Brings the account up to date with its address's wishes. An unknown account stays unknown.

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "actors/account/history.h"
 #include "actors/account/status.h"
@@ -10,33 +12,55 @@
 // The delivery log's answer to "what happened to this event?".
 namespace sumbucket {
 
-struct EventHistory {
+// What has become of an event at one destination.
+struct EventProgress {
+  std::string destination;
   std::string_view state;
-  // When it arrived; for one that was never logged or is no longer, when it was last heard of.
-  Millis at_ms = kNever;
-  std::string_view json;
-  std::string_view stream;
   Wait wait;  // While it is pending.
   std::optional<NumberedEmail> email;
+  std::uint32_t slot = 0;
 
   void fields(auto& field) {
+    field("destination", destination);
     field("state", state);
-    field("atMs", at_ms);
-    field("json", nullable(json));
-    field("stream", nullable(stream));
     field("nextSendAtMs", nullable(wait.until_ms));
     field("waitReason", nullable(wait.reason));
     field("email", email);
   }
 };
 
-struct LookupPage {
-  std::optional<EventHistory> found;
-  std::optional<Key> next;  // Otherwise: where to go on, in another turn.
+struct EventHistory {
+  std::string_view state;  // At its first destination, or why it has none.
+  // When it arrived; for one that was never logged or is no longer, when it was last heard of.
+  Millis at_ms = kNever;
+  std::string_view json;
+  std::string_view stream;
+  std::vector<EventProgress> destinations;  // In the order of their slots.
+
+  void fields(auto& field) {
+    field("state", state);
+    field("atMs", at_ms);
+    field("json", nullable(json));
+    field("stream", nullable(stream));
+    field("destinations", destinations);
+  }
 };
 
-// No row is spent on an index of ids, so this reads the logs, a page a turn. Start `from` at 0.
-// `id` is spelt as in an event's line.
-LookupPage look_up_event(Turn& turn, std::string_view id, Key from);
+struct LookupRequest {
+  std::string id;  // Spelt as in an event's line.
+  Key from = 0;
+  // Where earlier turns found it. It may be urgent for one destination, and in another's recap.
+  std::vector<Key> rows;
+
+  void fields(auto& field) {
+    field("id", id);
+    field("from", defaulted(from));
+    field("rows", defaulted(rows));
+  }
+};
+
+// No row is spent on an index of ids, so this reads the logs, a page a turn. While it has no
+// answer, ask again in another turn with what it has made of `request`.
+std::optional<EventHistory> look_up_event(Turn& turn, LookupRequest& request);
 
 }  // namespace sumbucket

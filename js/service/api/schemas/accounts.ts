@@ -188,22 +188,33 @@ export const eventPageSchema = z.object({
   next: count.nullable(),
 });
 
+const eventProgressSchema = z.object({
+  state: emailStateSchema,
+  reason: z.string().nullable().describe("Why it went when it did, or what it is waiting for."),
+  nextSendAt: instant.nullable(),
+  email: emailSummarySchema.nullable(),
+});
+
 export const eventHistorySchema = z
   .object({
     id: z.string(),
+    ...eventProgressSchema.shape,
     state: z
       .enum([...EMAIL_STATES, "unchanged", "cancelled", "forgotten"])
       .describe("forgotten: it was taken in, and its details have been dropped or have expired."),
     at: instant.describe("When it arrived; if `event` is null, when it was last heard of."),
     stream: z.string().nullable(),
-    reason: z.string().nullable().describe("Why it went when it did, or what it is waiting for."),
-    nextSendAt: instant.nullable(),
-    email: emailSummarySchema.nullable(),
     event: storedEventSchema.nullable(),
+    destinations: z
+      .record(z.string(), eventProgressSchema)
+      .describe(
+        "Each that it is kept for. The fields above are those of email, or else of the first.",
+      ),
   })
   .meta({ id: "EventHistory" });
 
 export type EventHistory = z.output<typeof eventHistorySchema>;
+export type EventProgress = z.output<typeof eventProgressSchema>;
 export type Counters = z.output<typeof countersSchema>;
 export type AccountStatus = z.output<typeof accountStatusSchema>;
 export type DestinationStatus = z.output<typeof destinationStatusSchema>;
