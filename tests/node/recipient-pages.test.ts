@@ -82,6 +82,21 @@ describe.skipIf(skipsBrowserTests)("with no script", () => {
     },
   );
 
+  test("Unmute also saves what was chosen beside it, and Enter unmutes nothing", async (t) => {
+    const mutedKinds = ["Disk * full", "Job * failed"].map((pattern) => ({ type: "", pattern }));
+    const { open, stored } = await start(t, { mutedKinds });
+    const page = await open("Preferences");
+    await page.getByLabel("A daily digest").check();
+    await Promise.all([page.waitForEvent("load"), button(page, "Unmute").first().click()]);
+    expect(await textOf(page)).toContain("Saved.");
+    const expected = { digest: { at: "09:00" }, mutedKinds: mutedKinds.slice(1) };
+    expect(await stored()).toMatchObject(expected);
+
+    await page.getByLabel("comment").check();
+    await Promise.all([page.waitForEvent("load"), page.getByLabel("comment").press("Enter")]);
+    expect(await stored()).toMatchObject({ ...expected, mutedTypes: ["comment"] });
+  });
+
   test("a stale tab changes only what its user changed", async (t) => {
     const { open, sumbucket, stored } = await start(t, { mutedTypes: ["old", "gone"] });
     const page = await open("Preferences");

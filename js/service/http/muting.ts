@@ -9,6 +9,7 @@ import { oneLine } from "../../core/text.ts";
 import type { Preferences } from "../api/schemas/recipients.ts";
 import { noticeOf } from "../notices.ts";
 import type { AppParts } from "./app.ts";
+import { PREFERENCES_FORM_ID } from "./preferences-form.ts";
 
 const BUTTONS = {
   kind: { on: "mute.kind", off: "mute.undoKind" },
@@ -21,8 +22,8 @@ const isSame = (one: MutedKind, other: MutedKind): boolean =>
 const shown = (text: string, words: Words): Markup =>
   inline(oneLine(text, LIMITS.patternCharacters), words);
 
-const row = (action: string, label: string, what: Markup, hidden?: Markup): Markup =>
-  html`<form method="post">${hidden}<p class="choice"><button name="action" value="${action}">${label}</button><span>${what}</span></p></form>`;
+const row = (action: string, label: string, what: Markup): Markup =>
+  html`<form method="post"><p class="choice"><button name="action" value="${action}">${label}</button><span>${what}</span></p></form>`;
 
 /** Titles that share no pattern can be muted only by their type. */
 export function muteButtons(
@@ -47,19 +48,18 @@ export function muteButtons(
 ${kind.type && toggle("type", mutedTypes.includes(kind.type), sentence(words, "mute.events", { type: shown(kind.type, words) }))}`;
 }
 
-/** For the preferences page, which outlasts the recap that they were muted from. */
+/**
+ * For the preferences page, which outlasts the recap that they were muted from. Each button sends
+ * that page's form, so that nothing chosen there is lost.
+ */
 export function mutedKindsMarkup({ mutedKinds }: Preferences, words: Words): Markup | "" {
-  const rows = mutedKinds.map(({ type, pattern }) =>
-    row(
-      "unmute-kind",
-      words.say("mute.undo"),
-      sentence(words, type ? "mute.patternOfType" : "mute.pattern", {
-        pattern: shown(pattern, words),
-        type: shown(type, words),
-      }),
-      html`<input type="hidden" name="kind" value="${kindId({ type, pattern })}">`,
-    ),
-  );
+  const rows = mutedKinds.map(({ type, pattern }) => {
+    const what = sentence(words, type ? "mute.patternOfType" : "mute.pattern", {
+      pattern: shown(pattern, words),
+      type: shown(type, words),
+    });
+    return html`<p class="choice"><button form="${PREFERENCES_FORM_ID}" name="kind" value="${kindId({ type, pattern })}">${words.say("mute.undo")}</button><span>${what}</span></p>`;
+  });
   return rows.length > 0 ? html`<h2>${words.say("mute.heading")}</h2>${rows}` : "";
 }
 

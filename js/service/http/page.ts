@@ -7,6 +7,8 @@ import { acceptedLocales } from "../../channels/words/locale.ts";
 import { inEnglish, type Words } from "../../channels/words/lookup.ts";
 
 const WIDTH_PX = 720;
+/** A button takes no click so soon: it may stand where the one that it undoes was. */
+const DOUBLE_CLICK_MS = 500;
 
 // The rest of the look is the emails'.
 const styleFor = (end: string): string => `
@@ -31,6 +33,8 @@ select[name=timeZone] { width: 100%; max-width: 20em }
 [role=alert] { background: #e0313126 }
 button { padding: 10px 20px; border: 1px solid #8888; border-radius: 8px; font-weight: 600;
   cursor: pointer; background: none; color: inherit }
+[method=post] button { animation: settling ${DOUBLE_CLICK_MS}ms }
+@keyframes settling { from, to { pointer-events: none } }
 button.primary { border-color: var(--brand); background: var(--brand); color: var(--on-brand) }`;
 
 // No script runs on any page, and a link's address, which is its key, is not passed on.

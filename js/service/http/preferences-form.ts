@@ -8,6 +8,8 @@ import { oneLine } from "../../core/text.ts";
 import { isTimeZone, zoneNames } from "../../core/time-zone.ts";
 import { type Entries, type Form, SHOWN_PREFIX } from "./preferences-entries.ts";
 
+export const PREFERENCES_FORM_ID = "preferences";
+
 export function actionButton(action: string, label: string): Markup {
   return html`<form method="post"><p><button name="action" value="${action}">${label}</button></p></form>`;
 }
@@ -41,7 +43,7 @@ export function preferencesForm(
   const types = new Set([...entered.mute, ...(shown?.mute ?? []), ...recentTypes]);
   const offered = [...types].slice(0, LIMITS.mutedTypes).sort();
   // With autocomplete, Firefox would fill a reloaded page with its old entries, as if they were edits.
-  return html`<form method="post" autocomplete="off">${digestWarning(entered, words)}
+  return html`<form id="${PREFERENCES_FORM_ID}" method="post" autocomplete="off">${digestWarning(entered, words)}
 <fieldset><legend>${say("form.often")}</legend>
 <p>${choice("radio", "every", "event", say("form.asItHappens"))}</p>
 <p>${choice("radio", "every", "day", say("form.daily"))}</p>

@@ -117,18 +117,16 @@ export function recipientPages(parts: AppParts): Hono {
     await accounts.ask(account, "askAddress", null);
   }
 
-  async function save({ claims: { account, addressKey } }: Visit, form: Form): Promise<void> {
-    const changes = changesIn(form, (await api.status(account)).preferences.mutedTypes);
-    await savePreferences(parts, account, addressKey, changes);
-  }
-
-  async function unmuteKind(
+  /** `unmuted` is the id of the kind whose button sent the form, if one did. */
+  async function save(
     { claims: { account, addressKey } }: Visit,
-    id: string | null,
+    form: Form | undefined,
+    unmuted: string | null,
   ): Promise<void> {
-    const { mutedKinds } = (await api.status(account)).preferences;
+    const { mutedTypes, mutedKinds } = (await api.status(account)).preferences;
     await savePreferences(parts, account, addressKey, {
-      mutedKinds: mutedKinds.filter((kind) => kindId(kind) !== id),
+      ...(form && changesIn(form, mutedTypes)),
+      ...(unmuted && { mutedKinds: mutedKinds.filter((kind) => kindId(kind) !== unmuted) }),
     });
   }
 
@@ -184,23 +182,19 @@ export function recipientPages(parts: AppParts): Hono {
       await setOptedOut(visit, action === "unsubscribe");
       return afterChange(c, action);
     }
-    if (action !== "save" && action !== "unmute-kind")
-      return refuse(400, words.say("unsaved.incomplete"));
+    const unmuted = body.get("kind");
+    if (action !== "save" && !unmuted) return refuse(400, words.say("unsaved.incomplete"));
     if (!isCurrent(visit)) return refuse(410, words.say("unsaved.old"));
-    if (action === "unmute-kind") {
-      await unmuteKind(visit, body.get("kind"));
-      return afterChange(c, "save");
-    }
-    const form = readForm(body);
-    const idle = idleEditIn(form, words);
+    const form = action === "save" || body.has("every") ? readForm(body) : undefined;
+    const idle = form && idleEditIn(form, words);
     if (idle) return refuse(400, words.say("unsaved.idle", { advice: idle.advice }), idle.form);
     try {
-      await save(visit, form);
+      await save(visit, form, unmuted);
     } catch (error) {
       if (!(error instanceof SumbucketError && error.code === "invalid")) throw error;
       return refuse(400, formComplaint(error, words), form);
     }
-    return afterChange(c, action);
+    return afterChange(c, "save");
   }
 
   async function unsubscribePage(visit: Visit, c: Context): Promise<Response> {
