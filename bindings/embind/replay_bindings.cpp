@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "convert.h"
+#include "recap/gist.h"
 #include "replay/compare.h"
 #include "replay/drafter.h"
 #include "replay/replay.h"
@@ -19,11 +20,35 @@ EMSCRIPTEN_DECLARE_VAL_TYPE(Columns);
 EMSCRIPTEN_DECLARE_VAL_TYPE(RivalSends);
 EMSCRIPTEN_DECLARE_VAL_TYPE(OnProgress);
 
+// A column that holds each distinct text once. A trace may lack it.
+template <class Index>
+class Names {
+ public:
+  Names(const val& names, const val& indexes) {
+    if (names.isUndefined()) return;
+    names_.resize(names["length"].as<std::size_t>());
+    for (unsigned i = 0; i < names_.size(); ++i) names_[i] = names[i].as<std::string>();
+    indexes_ = copy_in<Index>(indexes);
+  }
+
+  std::string_view at(std::size_t row) const {
+    if (row >= indexes_.size() || indexes_[row] >= names_.size()) return {};
+    return names_[indexes_[row]];
+  }
+
+ private:
+  std::vector<std::string> names_;
+  std::vector<Index> indexes_;
+};
+
 // A trace's columns, copied in.
 class Recording {
  public:
   explicit Recording(const Columns& columns)
-      : type_indexes_(copy_in<std::uint32_t>(columns["typeIndexes"])) {
+      : type_indexes_(copy_in<std::uint32_t>(columns["typeIndexes"])),
+        levels_(columns["levels"], columns["levelIndexes"]),
+        actors_(columns["actors"], columns["actorIndexes"]),
+        groups_(columns["groups"], columns["groupIndexes"]) {
     const val names = columns["types"];
     std::vector<std::uint32_t> type_hashes(names["length"].as<std::size_t>());
     for (unsigned i = 0; i < type_hashes.size(); ++i)
@@ -47,7 +72,10 @@ class Recording {
  private:
   TitleOf title_of() const {
     return [this](std::uint32_t row) {
-      Titled titled{types_[type_indexes_[row]]};
+      Titled titled{.type = types_[type_indexes_[row]],
+                    .actor = actors_.at(row),
+                    .group = groups_.at(row),
+                    .is_severe = level_named(levels_.at(row)) >= Level::kError};
       if (row >= title_ends_.size()) return titled;
       const std::size_t end = std::min<std::size_t>(title_ends_[row], title_bytes_.size());
       const std::size_t start = row == 0 ? 0 : std::min<std::size_t>(title_ends_[row - 1], end);
@@ -59,6 +87,9 @@ class Recording {
   std::vector<Trace::Event> events_;
   std::vector<std::string> types_;
   std::vector<std::uint32_t> type_indexes_;
+  Names<std::uint8_t> levels_;
+  Names<std::uint32_t> actors_;
+  Names<std::uint32_t> groups_;
   std::vector<std::uint8_t> title_bytes_;
   std::vector<std::uint32_t> title_ends_;
 };

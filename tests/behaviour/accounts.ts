@@ -110,21 +110,35 @@ export function accountTests(world) {
     expect(page).toMatchObject({ events: [{ index: 1, event: { title: "Like 1" } }], next: 2 });
   });
 
+  test("a search finds a changed address at once, and no longer the old one", async () => {
+    const found = async (search) =>
+      (await world.ok("GET", `/v1/accounts?search=${search}`)).matches;
+    await world.push({ account: "u1", email: "former@example.com", title: "Hello" });
+    await world.advance(120_000);
+    await world.update({ email: "present@example.com" }, "u1");
+    expect([await found("former"), await found("present")]).toEqual([0, 1]);
+    await world.update({ email: null }, "u1");
+    expect(await found("present")).toBe(0);
+  });
+
   test("events export as a trace, each stream apart, with types kept as text", async () => {
     const seconds = Date.now() / 1000;
     await world.push({ account: ANN, type: "=1+1" });
     await world.advance(1500);
     await world.push([
       { account: ANN, type: "a,b" },
-      { account: ANN, stream: "social", title: "Untyped" },
+      { account: ANN, stream: "social", title: "Untyped", level: "error", actor: "Bo", group: "g" },
     ]);
     const trace = async (path) =>
       (await world.http("GET", `/v1/accounts/${ANN}${path}`)).text.split("\n");
-    const firstRows = ["time,account,type", `${seconds},${ANN},"'=1+1"`];
+    const firstRows = [
+      "time,account,type,title,level,actor,group",
+      `${seconds},${ANN},"'=1+1",,,,`,
+    ];
     expect(await trace("/trace")).toEqual([
       ...firstRows,
-      `${seconds + 1.5},${ANN},"a,b"`,
-      `${seconds + 1.5},${ANN}/social,`,
+      `${seconds + 1.5},${ANN},"a,b",,,,`,
+      `${seconds + 1.5},${ANN}/social,,Untyped,error,Bo,g`,
       "",
     ]);
     expect(await trace("/emails/1/trace")).toEqual([...firstRows, ""]);

@@ -35,7 +35,12 @@ function traceOfEvents(events: Iterable<TraceEvent>): Trace {
       return value;
     };
     const account = text("account", DEFAULT_ACCOUNT);
-    builder.add(timeMs, account, text("type"), text("title"), text("level"));
+    builder.add(timeMs, account, text("type"), {
+      title: text("title"),
+      level: text("level"),
+      actor: text("actor"),
+      group: text("group"),
+    });
   }
   // A list has no reader's notes in which to hear of the loss.
   return withAllTitles(builder.build());

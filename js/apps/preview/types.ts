@@ -12,6 +12,8 @@ export interface TraceEvent {
   title?: string | undefined;
   /** Such as `warning` or `error`. */
   level?: string | undefined;
+  actor?: string | undefined;
+  group?: string | undefined;
 }
 
 /** What `readTrace` returned, or events in any order. */

@@ -1,9 +1,10 @@
-// Finds the title and the level of each row: in its columns, or in the line of a log.
+// Finds the wording of each row: in its columns, or in the line of a log.
 import { type Column, indexesNamedAs } from "../read/columns.ts";
 import { levelOfValue } from "../read/levels.ts";
-import { type LogMessage, messageOfLine } from "../read/log-message.ts";
+import { messageOfLine } from "../read/log-message.ts";
 import { type Cell, type LogLine, textOf } from "../read/rows.ts";
 import type { Table } from "../read/table.ts";
+import type { Wording } from "./trace.ts";
 
 export const MESSAGE_ROLES = ["title", "level"] as const;
 type Role = (typeof MESSAGE_ROLES)[number];
@@ -12,6 +13,9 @@ export class MessageColumns {
   readonly #table: Table;
   /** A row's value is in the first of these that it fills, as records may differ in their keys. */
   readonly #columns: Record<Role, Column[]> = { title: [], level: [] };
+  /** Only under the names that events give them. */
+  #actor: Column | undefined;
+  #group: Column | undefined;
 
   constructor(table: Table) {
     this.#table = table;
@@ -26,6 +30,8 @@ export class MessageColumns {
     const { reading, header } = this.#table;
     // In a log's message, `text=hello` is only some of its words.
     const names = header.format.endsWith("log") ? [] : free.map(({ simpleName }) => simpleName);
+    this.#actor = free[names.indexOf("actor")];
+    this.#group = free[names.indexOf("group")];
     for (const role of MESSAGE_ROLES) {
       const wanted = reading.options[`${role}Column`];
       const found =
@@ -36,11 +42,13 @@ export class MessageColumns {
     }
   }
 
-  read(cells: Cell[], line: LogLine | undefined): LogMessage {
+  read(cells: Cell[], line: LogLine | undefined): Wording {
     const ofLine = line && messageOfLine(line);
     return {
       title: this.#first("title", cells, textOf) || (ofLine?.title ?? ""),
       level: this.#first("level", cells, levelOfValue) || (ofLine?.level ?? ""),
+      actor: this.#actor && textOf(cells[this.#actor.index]),
+      group: this.#group && textOf(cells[this.#group.index]),
     };
   }
 

@@ -95,8 +95,8 @@ class EventCollector implements Collector<Trace> {
     if (account.includes(REPLACEMENT_CHARACTER)) {
       throw reading.complain(`the account ${quote(account)} ${NOT_UTF8}`);
     }
-    const { title, level } = this.#messages.read(cells, line);
-    this.#builder.add(timeMs ?? 0, account, this.#name(cells, "type"), title, level);
+    const wording = this.#messages.read(cells, line);
+    this.#builder.add(timeMs ?? 0, account, this.#name(cells, "type"), wording);
   }
 
   finish(): Trace {

@@ -1,5 +1,5 @@
 import { SumbucketError } from "../../core/errors.ts";
-import { pickTitles, TitleBuilder, type Titles } from "./titles.ts";
+import { pickTitles, TitleBuilder, type Titles, titleAt } from "./titles.ts";
 
 /** Both keep the core within WebAssembly's 2 GB. */
 export const MAX_EVENTS = 10_000_000;
@@ -24,8 +24,36 @@ export interface Trace extends Titles {
   /** Both are absent when no event has a level. The empty text stands for none. */
   readonly levelIndexes?: Uint8Array;
   readonly levels?: readonly string[];
+  /** Likewise. In a title they count as values, and a group's events fold into one line. */
+  readonly actorIndexes?: Uint32Array;
+  readonly actors?: readonly string[];
+  readonly groupIndexes?: Uint32Array;
+  readonly groups?: readonly string[];
   /** The titles took too much room, and none was kept. */
   readonly lostTitles?: boolean;
+}
+
+/** What a trace may tell of an event, beside its time, account and type. */
+export type Wording = { [Name in "title" | "level" | "actor" | "group"]?: string | undefined };
+
+/** A column that most traces lack, so it takes no room until an event fills it. */
+class SparseNames {
+  #indexes = new Uint32Array(0);
+  readonly #names = new Map([["", 0]]);
+
+  /** Past the limit, a new name counts as none. */
+  set(event: number, name: string | undefined): void {
+    if (!name || (this.#names.size === MAX_NAMES && !this.#names.has(name))) return;
+    if (event >= this.#indexes.length)
+      this.#indexes = copyInto(new Uint32Array(2 * event + 1), this.#indexes);
+    this.#indexes[event] = indexOfName(this.#names, name, "names");
+  }
+
+  build(size: number): { indexes: Uint32Array; names: string[] } | undefined {
+    if (this.#names.size === 1) return undefined;
+    const indexes = copyInto(new Uint32Array(size), this.#indexes.subarray(0, size));
+    return { indexes, names: [...this.#names.keys()] };
+  }
 }
 
 /** Gathers events in 21 bytes each, plus their titles, and each distinct name once. */
@@ -38,6 +66,8 @@ export class TraceBuilder {
   #titleEnds = new Uint32Array(1024);
   #titles: TitleBuilder | undefined = new TitleBuilder();
   readonly #levels = new Map([["", 0]]);
+  readonly #actors = new SparseNames();
+  readonly #groups = new SparseNames();
   readonly #accounts = new Map<string, number>();
   readonly #types = new Map<string, number>();
 
@@ -45,12 +75,15 @@ export class TraceBuilder {
     return this.#size;
   }
 
-  add(timeMs: number, account: string, type: string, title = "", level = ""): void {
+  add(timeMs: number, account: string, type: string, wording: Wording = {}): void {
+    const { title = "", level = "", actor, group } = wording;
     if (this.#size === this.#timesMs.length) this.#grow();
     this.#timesMs[this.#size] = timeMs;
     this.#accountIndexes[this.#size] = indexOfName(this.#accounts, account, "accounts");
     this.#typeIndexes[this.#size] = indexOfName(this.#types, type, "types");
     this.#levelIndexes[this.#size] = this.#indexOfLevel(level);
+    this.#actors.set(this.#size, actor);
+    this.#groups.set(this.#size, group);
     const titleEnd = this.#titles?.add(title);
     if (titleEnd === undefined) this.#titles = undefined;
     else this.#titleEnds[this.#size] = titleEnd;
@@ -67,6 +100,7 @@ export class TraceBuilder {
     accounts.forEach((name, sorted) => {
       sortedIndexes[this.#accounts.get(name) as number] = sorted;
     });
+    const [actors, groups] = [this.#actors.build(this.#size), this.#groups.build(this.#size)];
     return {
       timesMs: this.#timesMs.subarray(0, this.#size),
       accountIndexes: this.#accountIndexes
@@ -79,6 +113,8 @@ export class TraceBuilder {
         levelIndexes: this.#levelIndexes.subarray(0, this.#size),
         levels: [...this.#levels.keys()],
       }),
+      ...(actors && { actorIndexes: actors.indexes, actors: actors.names }),
+      ...(groups && { groupIndexes: groups.indexes, groups: groups.names }),
       ...this.#builtTitles(),
     };
   }
@@ -122,7 +158,7 @@ export function onlyAccount(trace: Trace, account: string): Trace | undefined {
 
 /** A copy of these events, in this order. */
 export function pickEvents(trace: Trace, events: Uint32Array): Trace {
-  const { timesMs, accountIndexes, typeIndexes, levelIndexes } = trace;
+  const { timesMs, accountIndexes, typeIndexes, levelIndexes, actorIndexes, groupIndexes } = trace;
   const pick = <Numbers extends Column>(picked: Numbers, all: Column) => {
     for (let at = 0; at < events.length; at++) picked[at] = all[events[at] as number] as number;
     return picked;
@@ -133,7 +169,23 @@ export function pickEvents(trace: Trace, events: Uint32Array): Trace {
     accountIndexes: pick(new Uint32Array(events.length), accountIndexes),
     typeIndexes: pick(new Uint32Array(events.length), typeIndexes),
     ...(levelIndexes && { levelIndexes: pick(new Uint8Array(events.length), levelIndexes) }),
+    ...(actorIndexes && { actorIndexes: pick(new Uint32Array(events.length), actorIndexes) }),
+    ...(groupIndexes && { groupIndexes: pick(new Uint32Array(events.length), groupIndexes) }),
     ...pickTitles(trace, events),
+  };
+}
+
+/** Only what the event has. */
+export function wordingAt(trace: Trace, event: number): Wording {
+  const title = titleAt(trace, event);
+  const level = trace.levels?.[trace.levelIndexes?.[event] ?? 0];
+  const actor = trace.actors?.[trace.actorIndexes?.[event] ?? 0];
+  const group = trace.groups?.[trace.groupIndexes?.[event] ?? 0];
+  return {
+    ...(title && { title }),
+    ...(level && { level }),
+    ...(actor && { actor }),
+    ...(group && { group }),
   };
 }
 

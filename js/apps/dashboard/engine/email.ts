@@ -2,8 +2,8 @@
 
 import { type Rendered, renderEmail } from "../../../channels/email/render.ts";
 import { previewRecap } from "../../../channels/preview.ts";
-import type { EventContent } from "../../../core/schemas/events.ts";
-import { titleAt } from "../../../planning/trace/titles.ts";
+import { DEFAULT_STREAM, type EventContent } from "../../../core/schemas/events.ts";
+import { wordingAt } from "../../../planning/trace/trace.ts";
 import { eventLine } from "../../../service/api/event-lines.ts";
 import { loadPreviewCore } from "../../preview/core.ts";
 import { sampleEvent } from "../sample-events.ts";
@@ -32,6 +32,7 @@ export async function renderSend(
   outcome: Outcome,
   number: number,
   channel = "email",
+  stream = DEFAULT_STREAM,
 ): Promise<RenderedSend | undefined> {
   const mark = outcome.marks[number - 1];
   if (!mark) return undefined;
@@ -55,7 +56,7 @@ export async function renderSend(
     eachPage((lines) => drafter.learn(lines));
     eachPage((lines, someTimesMs) => drafter.add(lines, someTimesMs));
     const draft = drafter.draft();
-    const email = { ...draft.email, number, reason };
+    const email = { ...draft.email, number, reason, stream };
     const whole = { ...draft, email, recipient: RECIPIENT };
     const rendered =
       channel === "email" ? renderEmail(whole, LINKS) : previewRecap(channel, whole, LINKS.all);
@@ -72,11 +73,8 @@ function linesOf({ trace, isGenerated }: Outcome): (index: number) => string {
   return (index) => {
     const typeIndex = trace.typeIndexes[index] as number;
     const type = trace.types[typeIndex] as string;
-    const title = titleAt(trace, index);
-    const level = trace.levels?.[trace.levelIndexes?.[index] ?? 0];
-    if (title || level) {
-      return lineOf({ ...(type && { type }), ...(title && { title }), ...(level && { level }) });
-    }
+    const wording = wordingAt(trace, index);
+    if (Object.keys(wording).length > 0) return lineOf({ ...(type && { type }), ...wording });
     if (isGenerated) return lineOf(sampleEvent(type, index));
     byType[typeIndex] ??= lineOf({ type });
     return byType[typeIndex];

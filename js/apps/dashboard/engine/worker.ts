@@ -33,8 +33,8 @@ const engine = {
   },
   timeline: async (options: ReplayOptions, request: TimelineRequest) =>
     timelineOf(await outcomeFor(options), request),
-  email: async (options: ReplayOptions, number: number, channel: string) =>
-    renderSend(await outcomeFor(options), number, channel),
+  email: async (options: ReplayOptions, number: number, channel: string, stream?: string) =>
+    renderSend(await outcomeFor(options), number, channel, stream),
   compare: (options: ReplayOptions) => compare(traffic.trace, options),
   tune: (options: ReplayOptions, onProgress: (share: number) => void) =>
     tune(traffic.trace, { ...options, onProgress }),

@@ -86,7 +86,7 @@ export function seededRandom(): () => number {
 export function generatedTraffic(events: Iterable<Happening & { time: number }>): Traffic {
   const builder = new TraceBuilder();
   for (const { time, type = "", title, level } of events) {
-    builder.add(Math.round(time * 1000), DEFAULT_ACCOUNT, type, title, level);
+    builder.add(Math.round(time * 1000), DEFAULT_ACCOUNT, type, { title, level });
   }
   return { trace: builder.build(), isGenerated: true };
 }

@@ -10,6 +10,7 @@ import {
   testResultSchema,
 } from "../../api/schemas/accounts.ts";
 import { destinationNameSchema } from "../../api/schemas/settings.ts";
+import { TRACE_HEADER } from "../../api/trace-export.ts";
 import { answers, noContent, param, type Route, reply } from "./route.ts";
 
 const ofAccount = z.object({ id: actorNameSchema });
@@ -74,7 +75,7 @@ export const HISTORY_ROUTES: Route[] = [
     operationId: "traceAccount",
     summary: "The stored events, as a trace for replay and tune",
     request: { params: ofAccount },
-    responses: answers(200, "time,account,type", "csv"),
+    responses: answers(200, TRACE_HEADER, "csv"),
     handle: (api, c) => csv(api.trace(param(c, "id"))),
   },
   {
@@ -83,7 +84,7 @@ export const HISTORY_ROUTES: Route[] = [
     operationId: "traceEmail",
     summary: "The events of one email, as a trace",
     request: { params: ofEmail },
-    responses: answers(200, "time,account,type", "csv"),
+    responses: answers(200, TRACE_HEADER, "csv"),
     handle: (api, c) => csv(api.trace(...emailOf(c))),
   },
 ];
