@@ -1,5 +1,6 @@
 #include "capacity/plan.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "capacity/baseline.h"
@@ -23,6 +24,10 @@ void add_windows(Plan& plan, const Sizing& sizing) {
   for (int slot = 0; slot < kWeekSlots; ++slot) servers[slot] = plan.slots[slot].servers;
   const std::vector<int> steps = steps_with_lead(servers, sizing.lead_ms);
   plan.windows = windows_of(steps);
+  for (std::size_t step = 0; step < steps.size(); ++step) {
+    int& running = plan.slots[step / kSlotSteps].running;
+    running = std::max(running, steps[step]);
+  }
   for (const int running : steps) plan.server_hours += running;
   plan.server_hours /= static_cast<double>(kHourMs) / kStepMs;
 }

@@ -16,6 +16,7 @@ struct PlannedSlot {
   int need = 0;             // Of the expected load alone.
   int servers = 0;
   bool is_capped = false;  // By the ceiling.
+  int running = 0;         // The most at any time in it, as a lead starts later slots' early.
 
   void fields(auto& field) {
     field("rate", outlook.expected.rate);
@@ -26,6 +27,7 @@ struct PlannedSlot {
     field("need", need);
     field("servers", servers);
     field("isCapped", is_capped);
+    field("running", running);
   }
 };
 

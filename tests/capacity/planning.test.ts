@@ -20,6 +20,12 @@ describe("plan", () => {
       ...{ day: "mon", time: "17:00", rate: 60, serviceSeconds: 0.5, busyThreads: 30 },
       ...{ servers: 6, rise: 5 },
     });
+    expect(processes[0].slots.slice(32, 36)).toMatchObject([
+      { time: "16:00", servers: 1, running: 1 },
+      { time: "16:30", servers: 1, running: 6 },
+      { time: "17:00", servers: 6, running: 6 },
+      { time: "17:30", servers: 1, running: 1 },
+    ]);
     expect(schedule).toEqual({
       UTC: [
         { duration: "0000-1655", days: "mon-fri", web: 1 },

@@ -29,7 +29,7 @@ export function planLines(plan: Plan, writtenTo: string | undefined): string[] {
 }
 
 export function planTitle(own: ProcessPlan, { method, timeZone }: Plan): string {
-  const fewest = Math.min(...own.slots.map(({ servers }) => servers));
+  const fewest = Math.min(...own.slots.map(({ running }) => running));
   const range = fewest === own.peakServers ? "" : `${formatCount(fewest)} to `;
   return `${own.process}: ${range}${plural(own.peakServers, "server")} (${method}, ${timeZone})`;
 }
@@ -61,7 +61,7 @@ function weekLines({ slots, peakServers }: ProcessPlan): string[] {
     BARS[Math.ceil((servers / peakServers) * BARS.length) - 1] ?? " ";
   const days = Array.from({ length: 7 }, (_, day) => {
     const own = slots.slice(day * DAY_SLOTS, (day + 1) * DAY_SLOTS);
-    const servers = own.map((slot) => slot.servers);
+    const servers = own.map((slot) => slot.running);
     const most = formatCount(Math.max(...servers));
     return `  ${titled(own[0]?.day ?? "")}  ${servers.map(bar).join("")}  ${most.padStart(4)}`;
   });

@@ -64,11 +64,11 @@ function chart({ slots, hotSpots }: ProcessPlan): string[] {
           "middle",
         ),
     ),
-    `<path class="plan" d="M0 ${y(slots[0]?.servers ?? 0)}${steps(({ servers }) => servers)}"/>`,
-    ...hotSpots.map(({ day, time, servers }) => {
+    `<path class="plan" d="M0 ${y(slots[0]?.running ?? 0)}${steps(({ running }) => running)}"/>`,
+    ...hotSpots.map(({ day, time, running }) => {
       const x =
         (slots.findIndex((slot) => slot.day === day && slot.time === time) + 0.5) * SLOT_WIDTH;
-      return text(x, y(servers) - 6, formatCount(servers), "middle");
+      return text(x, y(running) - 6, formatCount(running), "middle");
     }),
   ];
 }
@@ -78,8 +78,9 @@ function heatMap({ slots, peakServers }: ProcessPlan): string[] {
   return slots.map((slot, index) => {
     const [row, column] = [Math.floor(index / DAY_SLOTS), index % DAY_SLOTS];
     const [x, y] = [column * cell, top + row * cell];
-    const opacity = (0.04 + (0.96 * slot.servers) / (peakServers || 1)).toFixed(2);
-    const tip = `${titled(slot.day)} ${slot.time}: ${slot.servers} for ${figure(slot.rate)}/s x ${figure(slot.serviceSeconds)}s`;
+    const opacity = (0.04 + (0.96 * slot.running) / (peakServers || 1)).toFixed(2);
+    const early = slot.running > slot.servers ? `${slot.running} with the lead, ` : "";
+    const tip = `${titled(slot.day)} ${slot.time}: ${early}${slot.servers} for ${figure(slot.rate)}/s x ${figure(slot.serviceSeconds)}s`;
     return [
       row === 0 && column % 6 === 0 ? text(x, top - 6, slot.time) : "",
       column === 0 ? text(-8, y + 13, titled(slot.day), "end") : "",

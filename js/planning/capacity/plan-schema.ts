@@ -17,6 +17,7 @@ const slotSchema = z
       .int()
       .describe("(busy + margin + wait threads) / threads, within floor and ceiling."),
     isCapped: z.boolean().describe("The ceiling held it down."),
+    running: z.int().describe("The most that the schedule runs in it, lead time included."),
   })
   .meta({ id: "PlannedSlot" });
 
