@@ -141,7 +141,7 @@ test("a full journal that the disk has no room to empty refuses commits, and los
   let store = new SqliteStore(db);
   const commit = (n) => store.storageOf(`a${n}`).commit(0, withRecord(1, 10_000), null);
   // Room for the journal, and for a part of it in the tables.
-  db.exec("PRAGMA max_page_count = 3300");
+  db.exec("PRAGMA data.max_page_count = 3300");
   const results = await Promise.allSettled(Array.from({ length: 3000 }, (_, n) => commit(n)));
   const stored = results.findIndex(({ status }) => status === "rejected");
   expect(stored).toBeGreaterThan(1600);
@@ -151,7 +151,7 @@ test("a full journal that the disk has no room to empty refuses commits, and los
   expect(countOf(db, "actors")).toBeGreaterThan(0);
 
   store = new SqliteStore(db);
-  db.exec("PRAGMA max_page_count = 100000");
+  db.exec("PRAGMA data.max_page_count = 100000");
   expect(await commit(stored)).toBe(1);
   await store.checkpoint();
   expect([countOf(db, "journal"), countOf(db, "records")]).toEqual([0, stored + 1]);

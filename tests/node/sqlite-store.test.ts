@@ -32,7 +32,7 @@ test("commits that come together share one transaction, and none is answered bef
   );
   expect(seenOnReply).toEqual(Array(200).fill(1));
   expect(await keysOf(store.storageOf("a199"))).toEqual([1]);
-  expect(db.prepare("PRAGMA synchronous").get()).toMatchObject({ synchronous: 2 });
+  expect(db.prepare("PRAGMA data.synchronous").get()).toMatchObject({ synchronous: 2 });
 });
 
 test("a stale version writes nothing, and spares the rest of its group", async (t) => {
@@ -55,7 +55,7 @@ test("a stale version writes nothing, and spares the rest of its group", async (
 test("a full disk fails the whole group, and the store recovers", async (t) => {
   const { db, store } = openStore(t);
   const [small, large] = [store.storageOf("small"), store.storageOf("large")];
-  db.exec("PRAGMA max_page_count = 20");
+  db.exec("PRAGMA data.max_page_count = 20");
   const results = await Promise.allSettled([
     small.commit(0, writes([record(1)]), 100),
     large.commit(0, writes([record(1, 1 << 20)]), null),
@@ -63,7 +63,7 @@ test("a full disk fails the whole group, and the store recovers", async (t) => {
   expect(results.map(({ reason }) => reason?.code)).toEqual(["SQLITE_FULL", "SQLITE_FULL"]);
   expect(await small.load()).toEqual({ version: 0, head: null });
 
-  db.exec("PRAGMA max_page_count = 100000");
+  db.exec("PRAGMA data.max_page_count = 100000");
   expect(await large.commit(0, writes([record(1, 1 << 20)]), null)).toBe(1);
 });
 
@@ -94,7 +94,7 @@ test("a newer format or a damaged file is an error, and leaves the folder free",
   const sandbox = sandboxOf(t);
   const [newer, damaged] = [sandbox.folder(), sandbox.folder()];
   const { db, close } = openDatabase(newer);
-  db.exec("PRAGMA user_version = 99");
+  db.exec("PRAGMA data.user_version = 99");
   close();
   const before = readFileSync(join(newer, "sumbucket.db"));
   writeFileSync(join(damaged, "sumbucket.db"), "not a database ".repeat(100));

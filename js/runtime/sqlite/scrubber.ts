@@ -1,78 +1,130 @@
-import type Sqlite from "libsql";
-import { DAY_MS } from "../../core/duration.ts";
+import { DAY_MS, MINUTE_MS } from "../../core/duration.ts";
 import { log } from "../log.ts";
+import type { OpenDatabase } from "./database.ts";
 import { hasMark, setMark } from "./marks.ts";
+import { removeLeftovers, rewrite, sizeOf } from "./rewrite.ts";
+import { DATA } from "./schema.ts";
 
-/** How much may be rewritten at once, and in an hour. The process stands still meanwhile. */
-const ALLOWANCE_BYTES = 64 * 1024 * 1024;
-const BYTES_PER_MS = ALLOWANCE_BYTES / 3_600_000;
-const FILE_BYTES =
-  "SELECT page_count * page_size AS bytes FROM pragma_page_count, pragma_page_size";
+const MB = 1024 * 1024;
+/** `VACUUM` stops the process, for about a tenth of a second at this size. */
+const VACUUM_UP_TO_BYTES = 8 * MB;
+/** So much may be rewritten with no rest, and an erasure or a shutdown waits for it. */
+const ALLOWANCE_BYTES = 64 * MB;
+/** Past the allowance, rests keep the disk's wear to this. */
+const BYTES_PER_MS = (1024 * MB) / (60 * MINUTE_MS);
+const REST_AFTER_FAILURE_MS = 10 * MINUTE_MS;
+/** Less is soon used again: the journal alone frees half of this at a checkpoint. */
+const SHRINK_BY_BYTES = 32 * MB;
 
 /**
- * Rewrites the file after an erasure, so that no byte of what was erased stays. `secure_delete`
- * would not do: it misses the copies that SQLite leaves when it moves rows between pages.
+ * Rewrites the file after an erasure, so that no byte of what was erased stays, and when most of it
+ * is free. `secure_delete` would not do: it misses the copies that SQLite leaves when it moves rows
+ * between pages. Nor would `auto_vacuum`, which a file cannot take on without a `VACUUM`.
  */
 export class Scrubber {
-  readonly #db: Sqlite.Database;
+  readonly #database: OpenDatabase;
   readonly #emptyJournal: () => Promise<void>;
-  /** When the allowance was, or will be, used up to nothing. */
-  #spentUntilMs = 0;
+  readonly #closing = new AbortController();
+  #restsUntilMs = 0;
   #timer: NodeJS.Timeout | undefined;
-  #isClosed = false;
+  #running: Promise<void> | undefined;
+  #erasures = 0;
 
-  constructor(db: Sqlite.Database, emptyJournal: () => Promise<void>) {
-    this.#db = db;
+  constructor(database: OpenDatabase, emptyJournal: () => Promise<void>) {
+    this.#database = database;
     this.#emptyJournal = emptyJournal;
-    if (this.#isOwed()) void this.#scrub();
+    this.#run(() => removeLeftovers(database.file));
   }
 
-  /** Within the allowance, the file is clean when this resolves. Past it, within a day. */
+  /** Within the allowance, the file is clean when this resolves. */
   async purge(): Promise<void> {
-    setMark(this.#db, "holdsErased", true);
-    await this.#emptyJournal();
-    // Erasures that came together share one rewrite.
-    if (this.#timer || !this.#isOwed()) return;
-    const savedSinceMs = Math.max(this.#spentUntilMs, Date.now() - ALLOWANCE_BYTES / BYTES_PER_MS);
-    this.#spentUntilMs = Math.min(
-      savedSinceMs + this.#fileBytes() / BYTES_PER_MS,
-      Date.now() + DAY_MS,
-    );
-    const waitMs = this.#spentUntilMs - Date.now();
-    if (waitMs <= 0) this.#rewrite();
-    else this.#timer = setTimeout(() => this.#scrub(), waitMs).unref();
+    setMark(this.#database.db, "holdsErased", true);
+    this.#erasures++;
+    this.consider();
+    await this.#finishIfSmall();
   }
 
-  /** Call once the journal is empty. A large file would outlast a shutdown's grace. */
-  close(): void {
-    if (this.#fileBytes() <= ALLOWANCE_BYTES) this.#rewrite();
-    this.#isClosed = true;
+  /** Starts a rewrite if one is called for, at once or after the rest. Never throws. */
+  consider(): void {
+    if (this.#running || this.#timer || this.#closing.signal.aborted) return;
+    try {
+      if (!this.#holdsErased() && !this.#isMostlyFree()) return;
+    } catch (error) {
+      log("error", "file-not-scrubbed", error);
+      return;
+    }
+    const restMs = this.#restsUntilMs - Date.now();
+    if (restMs <= 0) {
+      this.#run(() => this.#scrub());
+      return;
+    }
+    this.#timer = setTimeout(
+      () => {
+        this.#timer = undefined;
+        this.#restsUntilMs = Math.min(this.#restsUntilMs, Date.now());
+        this.consider();
+      },
+      Math.min(restMs, DAY_MS),
+    ).unref();
+  }
+
+  /** A large file would outlast a shutdown's grace, and is rewritten at the next start. */
+  async close(): Promise<void> {
+    await this.#finishIfSmall();
+    clearTimeout(this.#timer);
+    if (!this.#running && this.#isSmall() && this.#holdsErased()) this.#run(() => this.#scrub());
+    await this.#finishIfSmall();
+    this.#closing.abort();
+    await this.#running;
     clearTimeout(this.#timer);
   }
 
-  #fileBytes(): number {
-    return (this.#db.prepare(FILE_BYTES).all([]) as [{ bytes: number }])[0].bytes;
+  /** What came up during `work` is considered after it. */
+  #run(work: () => Promise<void>): void {
+    this.#running = work()
+      .catch((error: unknown) => {
+        if (this.#closing.signal.aborted) return;
+        log("error", "file-not-scrubbed", error);
+        this.#restsUntilMs = Math.max(this.#restsUntilMs, Date.now() + REST_AFTER_FAILURE_MS);
+      })
+      .then(() => {
+        this.#running = undefined;
+        this.consider();
+      });
   }
 
-  #isOwed(): boolean {
-    return !this.#isClosed && hasMark(this.#db, "holdsErased");
+  /** One rewrite may have begun before an erasure, and then the next one clears it. */
+  async #finishIfSmall(): Promise<void> {
+    for (let left = 2; left > 0 && this.#running && this.#isSmall(); left--) await this.#running;
+  }
+
+  #isSmall(): boolean {
+    return sizeOf(this.#database.db).usedBytes <= ALLOWANCE_BYTES;
+  }
+
+  #holdsErased(): boolean {
+    return hasMark(this.#database.db, "holdsErased");
+  }
+
+  #isMostlyFree(): boolean {
+    const { fileBytes, usedBytes } = sizeOf(this.#database.db);
+    return fileBytes - usedBytes >= Math.max(usedBytes, SHRINK_BY_BYTES);
   }
 
   async #scrub(): Promise<void> {
+    const { db } = this.#database;
+    const erasures = this.#erasures;
+    const wasErasedSince = (): boolean => this.#erasures > erasures;
+    // Until then, the tables may hold what the journal has replaced.
     await this.#emptyJournal();
-    this.#timer = undefined;
-    this.#rewrite();
-  }
-
-  #rewrite(): void {
-    try {
-      if (!this.#isOwed()) return;
-      // libsql would build the new copy in memory.
-      this.#db.exec("PRAGMA temp_store = FILE");
-      this.#db.exec("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)");
-      setMark(this.#db, "holdsErased", false);
-    } catch (error) {
-      log("error", "file-not-scrubbed", error);
+    const { fileBytes, usedBytes } = sizeOf(db);
+    const savedSinceMs = Math.max(this.#restsUntilMs, Date.now() - ALLOWANCE_BYTES / BYTES_PER_MS);
+    this.#restsUntilMs = savedSinceMs + usedBytes / BYTES_PER_MS;
+    if (fileBytes <= VACUUM_UP_TO_BYTES) {
+      db.exec(`VACUUM ${DATA}; PRAGMA ${DATA}.wal_checkpoint(TRUNCATE)`);
+      setMark(db, "holdsErased", wasErasedSince());
+    } else {
+      await rewrite(this.#database, wasErasedSince, this.#closing.signal);
     }
   }
 }

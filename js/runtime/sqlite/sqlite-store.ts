@@ -11,6 +11,7 @@ import {
   withinBytes,
 } from "../ports.ts";
 import type { DueWakeUps, OpenStore, Store } from "../process/store.ts";
+import { IN_MEMORY } from "./data-folder.ts";
 import { openDatabase } from "./database.ts";
 import { bytesOf, JournaledTables, TRANSACTION_BYTES, workBytes } from "./journaled-tables.ts";
 import { Scrubber } from "./scrubber.ts";
@@ -32,9 +33,12 @@ interface QueuedWrite {
 const nextTurn = (): Promise<void> => new Promise((resolve) => setImmediate(resolve));
 
 export function openSqlite(directory: string): OpenStore {
-  const { db, close } = openDatabase(directory);
+  const database = openDatabase(directory);
+  const { db, close } = database;
   const store = new SqliteStore(db);
-  const scrubber = new Scrubber(db, () => store.checkpoint());
+  if (directory === IN_MEMORY) return { store, close: () => store.checkpoint().finally(close) };
+  const scrubber = new Scrubber(database, () => store.checkpoint());
+  store.onTimedCheckpoint = () => scrubber.consider();
   return {
     store,
     purge: () => scrubber.purge(),
@@ -50,6 +54,8 @@ export function openSqlite(directory: string): OpenStore {
 export class SqliteStore implements Store {
   readonly isShared = false;
   onWakeUpSet: (atMs: number) => void = () => {};
+  /** Comes some seconds after any commit. */
+  onTimedCheckpoint: () => void = () => {};
 
   readonly #state: JournaledTables;
   readonly #queue: QueuedWrite[] = [];
@@ -113,7 +119,10 @@ export class SqliteStore implements Store {
   }
 
   #scheduleCheckpoint(): void {
-    this.#checkpointTimer ??= setTimeout(() => this.checkpoint(), CHECKPOINT_WITHIN_MS).unref();
+    this.#checkpointTimer ??= setTimeout(() => {
+      void this.checkpoint();
+      this.onTimedCheckpoint();
+    }, CHECKPOINT_WITHIN_MS).unref();
   }
 
   async #read(actor: string, request: ReadRequest): Promise<StoredRecord[]> {
