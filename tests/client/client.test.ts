@@ -231,6 +231,15 @@ describe.each(RUNTIMES)("against $name", (runtime) => {
     expect(proxy.requests).toHaveLength(6);
   });
 
+  test("waits for a test message beyond its time-out, and never repeats one", async (t) => {
+    await direct.update("tested", { email: "tested@example.com" });
+    const { proxy, client } = await proxied(t, { timeoutMs: 1 });
+    expect(await client.testDestination("tested", "email")).toEqual({ sent: true, error: null });
+    proxy.faults.push(answer(502));
+    await expect(client.testDestination("tested", "email")).rejects.toThrow("answered 502");
+    expect(proxy.requests).toHaveLength(2);
+  });
+
   test("gives up at once on a reply that no retry soon would change", async (t) => {
     const { proxy, client } = await proxied(t);
     const tomorrow = new Date(Date.now() + 86_400_000).toUTCString();

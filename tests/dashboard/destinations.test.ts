@@ -82,6 +82,31 @@ describe.skipIf(skipsBrowserTests)("destinations", () => {
     expect(await main(page).innerText()).not.toContain(TOKEN);
   });
 
+  test("a stopped room is listed as stopped, and no word of that stays once it is mended", async (t) => {
+    const room = await startMock("slack");
+    t.onTestFinished(room.close);
+    room.isRevoked = true;
+    const { url, token } = await startService(sandboxOf(t), NODE, {
+      env: { SUMBUCKET_CONFIG: JSON.stringify({ allowHosts: ["127.0.0.1"] }) },
+    });
+    const client = createClient({ url, token });
+    const setRoom = () => client.update("ops", { destinations: { room: room.settings } });
+    await setRoom();
+    await client.push({ account: "ops", title: "Disk full" });
+
+    const page = await open(t, `${url}#live?account=ops`);
+    await signIn(page, token);
+    await shows(main(page).getByRole("link", { name: /^ops/ }), /1 pending\s+stopped$/);
+    await shows(region(page, "Destinations"), "stopped");
+    page.expected.push(/status of 409/);
+    await button(page, "Flush now").click();
+    await shows(main(page), "has stopped");
+    room.isRevoked = false;
+    await setRoom();
+    await shows(region(page, "Destinations"), /active\s+0 waiting/);
+    expect(await main(page).innerText()).not.toContain("has stopped");
+  });
+
   test("the preview draws a recap in each channel, with a title's markup as text", async (t) => {
     const title = "<img src=x> **a** [b](c) &amp; `d` \\";
     const rows = Array.from({ length: 40 }, (_, time) => `${time},${title}`);

@@ -159,3 +159,13 @@ test("each provider has its own pace, and with all of them down nothing is lost"
     await clock.sleep(6 * MINUTE);
     expect((await api.status("u42@example.com")).counters.emailed).toBe(1);
   }));
+
+test("a test message that hangs is given up before a client would, and says what did not answer", () =>
+  withMailers(async ({ api, clock, faults }) => {
+    faults.smtp = () => clock.sleep(HOUR);
+    await api.update("ann", { email: "ann@example.com" });
+    expect(await api.testDestination("ann", "email")).toEqual({
+      sent: false,
+      error: "No answer to the test message: Timed out after 25 s",
+    });
+  }));
