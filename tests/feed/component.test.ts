@@ -52,6 +52,21 @@ test("it can be imported and rendered on a server", async () => {
 });
 
 describe.skipIf(skipsBrowserTests)("<sumbucket-feed>", () => {
+  test("an item that is clicked at once is seen, though its link takes the page away", async (t) => {
+    const { site, read, add } = await startBoth(t);
+    await add([{ account: ANN, title: "Bo commented", url: `${site.url}/site.css` }]);
+    const page = await open(t, site.url);
+    page.expected.push(/404/);
+    await bellSays(page, 1);
+    await page.evaluate(() => {
+      const root = document.querySelector("sumbucket-feed").shadowRoot;
+      for (const selector of ["[part=bell]", "[part~=item] a"])
+        root.querySelector(selector).click();
+    });
+    await page.waitForURL(/site\.css$/);
+    await eventually(async () => expect((await read()).unseen).toBe(0));
+  });
+
   test("by keyboard: a storm opens into kinds, and only what was shown is seen", async (t) => {
     const { site, read, add } = await startBoth(t);
     for (const number of range(0, 23)) await add(likes(1, {}, number));

@@ -55,7 +55,10 @@ export class Feed {
   }
 
   async markSeen(marks: { ids: string[] } | { all: true }): Promise<void> {
-    if (await this.#inTurn(() => this.#requests.call("/seen", marks))) await this.#read();
+    // Ahead of its turn, since the page may be gone by then. Its turn takes any failure.
+    const marked = this.#requests.call("/seen", marks);
+    marked.catch(() => {});
+    if (await this.#inTurn(() => marked)) await this.#read();
   }
 
   async #run(stopped: AbortSignal): Promise<void> {

@@ -24,6 +24,8 @@ export class ItemList {
 
   constructor(onShown: (ids: string[]) => void) {
     this.#onShown = onShown;
+    for (const type of ["click", "auxclick"])
+      this.element.addEventListener(type, ({ target }) => this.#noteClick(target as Node));
   }
 
   show(page: Page): void {
@@ -60,6 +62,13 @@ export class ItemList {
       const shown = [...this.#rows].filter(([, { isInView, isSeen }]) => isInView && !isSeen);
       if (shown.length > 0 && !document.hidden) this.#onShown(shown.map(([id]) => id));
     }, SHOWN_FOR_MS);
+  }
+
+  /** With no wait, as a link is about to take the page away. */
+  #noteClick(target: Node): void {
+    for (const [id, { row, isSeen }] of this.#rows) {
+      if (!isSeen && row.contains(target)) this.#onShown([id]);
+    }
   }
 
   #noteMoves(entries: IntersectionObserverEntry[]): void {

@@ -43,7 +43,7 @@ export class Requests {
     return this.#pass;
   }
 
-  /** A POST if there is a body. */
+  /** A POST if there is a body. That outlives the page. */
   async call<Reply>(path: string, body?: object): Promise<Reply> {
     const send = async (): Promise<Response> =>
       fetch(this.urlOf(path), {
@@ -53,6 +53,7 @@ export class Requests {
           ...(body && { "Content-Type": "application/json" }),
         },
         body: body && JSON.stringify(body),
+        keepalive: body !== undefined,
         signal: AbortSignal.timeout(TIMEOUT_MS),
       });
     const response = await send();
