@@ -63,6 +63,16 @@ export async function signIn(page, token) {
   await page.keyboard.press("Enter");
 }
 
+/** Whether the page keeps this key press from the browser. */
+export const takesKey = (locator, press) =>
+  locator.evaluate(
+    (element, press) =>
+      !element.dispatchEvent(
+        new KeyboardEvent("keydown", { ...press, bubbles: true, cancelable: true }),
+      ),
+    press,
+  );
+
 export const inAddress = (page, name) =>
   new URLSearchParams(new URL(page.url()).hash.split("?")[1]).get(name);
 
@@ -88,15 +98,15 @@ export async function expectNoInjectedMarkup(page) {
   }
 }
 
-export async function dropFile(page, name, text) {
-  const dataTransfer = await page.evaluateHandle(
-    ([name, text]) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([text], name));
-      return transfer;
-    },
-    [name, text],
-  );
+export const dropFile = (page, name, text) => dropFiles(page, { [name]: text });
+
+/** Their texts, by name. */
+export async function dropFiles(page, files) {
+  const dataTransfer = await page.evaluateHandle((files) => {
+    const transfer = new DataTransfer();
+    for (const [name, text] of Object.entries(files)) transfer.items.add(new File([text], name));
+    return transfer;
+  }, files);
   // As a browser does, again and again for as long as the file is held over the page.
   await eventually(async () => {
     await page.dispatchEvent("main", "dragover", { dataTransfer });

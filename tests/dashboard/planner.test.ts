@@ -17,6 +17,7 @@ import {
   STATIC_PAGE,
   shows,
   skipsBrowserTests,
+  takesKey,
   useBrowser,
 } from "./browser.ts";
 import { loadText } from "./load-text.ts";
@@ -32,6 +33,19 @@ const redPixels = async (page) => (await inkOf(page))[0].red;
 
 describe.skipIf(skipsBrowserTests)("the planner", () => {
   const open = useBrowser();
+
+  test("the heat map has what the schedule runs, lead included, and leaves Alt+Left alone", async (t) => {
+    const load = await readLoad(await sampleLoad().text());
+    const [{ slots }] = (await plan(load, { lead: "1h" })).processes;
+    const at = slots.findIndex(({ running, servers }) => running > servers + 1);
+    const page = await open(t, `${STATIC_PAGE}#planner?lead=1h`);
+    const cell = page.locator(`#slot-${at}`);
+    expect(await cell.getAttribute("title")).toContain(`: ${slots[at].running} servers`);
+    await cell.click();
+    await shows(main(page), new RegExp(`Why ${slots[at].running} servers.*started early`, "s"));
+    expect(await takesKey(page.getByRole("grid"), { key: "ArrowLeft", altKey: true })).toBe(false);
+    expect(await takesKey(page.getByRole("grid"), { key: "ArrowLeft" })).toBe(true);
+  });
 
   test("opens on a sample week, and marks the slots that fell short", async (t) => {
     const load = await readLoad(await sampleLoad().text());

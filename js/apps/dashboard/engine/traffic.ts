@@ -16,7 +16,14 @@ export interface ReadTraffic extends Traffic {
 /** Not `for await` on the stream itself, which Safari lacks. */
 export async function* piecesOf(file: Blob): AsyncGenerator<Uint8Array> {
   const reader = file.stream().getReader();
-  for (let piece = await reader.read(); !piece.done; piece = await reader.read()) yield piece.value;
+  const read = () =>
+    reader.read().catch(() => {
+      // Chromium calls it a network error.
+      throw new Error(
+        "it has changed on disk, or is not a plain file. Choose it again, or a copy of it",
+      );
+    });
+  for (let piece = await read(); !piece.done; piece = await read()) yield piece.value;
 }
 
 export async function readTraffic(file: Blob, options: ReadOptions): Promise<ReadTraffic> {

@@ -53,7 +53,7 @@ export function Inbox({ params }: { params: Params }) {
                     href={hrefOf("live", { ...params, email: String(number) })}
                     aria-current={number === chosen?.number}
                   >
-                    <b>{subject}</b>
+                    <b title={subject}>{subject}</b>
                     <span class="under muted">
                       {to} · {localTime(date)}
                     </span>

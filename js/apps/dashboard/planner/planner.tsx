@@ -14,7 +14,7 @@ import {
 import type { Planned } from "../engine/capacity.ts";
 import { slowEngine } from "../engine/connect.ts";
 import { formatCount, plural } from "../format.ts";
-import { FileCard, isAwaited } from "../ui/chosen-file.tsx";
+import { copyOf, FileCard, isAwaited } from "../ui/chosen-file.tsx";
 import { DropAnywhere, FileButton } from "../ui/file-input.tsx";
 import { Empty, Notice, TextField } from "../ui/parts.tsx";
 import { useLatest } from "../ui/use-latest.ts";
@@ -62,7 +62,7 @@ function usePlan(file: File | undefined, params: Params, readOptions: Params) {
   // A zone that is none is for `plan` to refuse: the reader's refusal would blame the file.
   const timeZone = isTimeZone(params.timeZone ?? "") ? params.timeZone : undefined;
   const reading = useLatest(
-    async () => file && slowEngine().readLoadFile(file, { ...readOptions, timeZone }),
+    async () => file && slowEngine().readLoadFile(await copyOf(file), { ...readOptions, timeZone }),
     [file, JSON.stringify(readOptions), timeZone],
   );
   const load = reading.isBusy ? undefined : reading.value?.load;

@@ -2,6 +2,7 @@
 import type { PlannedSlot, ProcessPlan } from "../../preview/index.ts";
 import { formatCompact, formatCount, formatSeconds, plural } from "../format.ts";
 import type { HistoryStep } from "../history.ts";
+import { isShortcut } from "../ui/keys.ts";
 import { Card } from "../ui/parts.tsx";
 
 const DAYS = 7;
@@ -26,15 +27,15 @@ export function Week({ plan, timeZone, picked, onPick }: WeekProps) {
   const ids = slots.map(idOf);
   const usual = hotSpots[0] ? ids.indexOf(idOf(hotSpots[0])) : 0;
   const at = picked && ids.includes(picked) ? ids.indexOf(picked) : usual;
-  const fewest = Math.min(...slots.map(({ servers }) => servers));
-  const heatOf = ({ servers }: PlannedSlot) => (servers - fewest) / (peakServers - fewest || 1);
+  const fewest = Math.min(...slots.map(({ running }) => running));
+  const heatOf = ({ running }: PlannedSlot) => (running - fewest) / (peakServers - fewest || 1);
   const days = Array.from({ length: DAYS }, (_, day) =>
     slots.slice(day * perDay, (day + 1) * perDay),
   );
 
   function onKeyDown(event: KeyboardEvent) {
     const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -perDay, ArrowDown: perDay }[event.key];
-    if (!step) return;
+    if (!step || isShortcut(event)) return;
     event.preventDefault();
     onPick(idOf(slots[(at + step + slots.length) % slots.length] as PlannedSlot), "gesture");
   }
@@ -84,7 +85,7 @@ export function Week({ plan, timeZone, picked, onPick }: WeekProps) {
                     key={slot.time}
                     id={`slot-${day * perDay + half}`}
                     class={day * perDay + half === at ? "picked" : undefined}
-                    title={`${nameOf(slot)}: ${plural(slot.servers, "server")}`}
+                    title={`${nameOf(slot)}: ${plural(slot.running, "server")}`}
                     style={{ "--heat": heatOf(slot) }}
                     onClick={() => onPick(idOf(slot))}
                   />
@@ -102,7 +103,7 @@ export function Week({ plan, timeZone, picked, onPick }: WeekProps) {
               class="small"
               onClick={() => onPick(idOf(spot))}
             >
-              {nameOf(spot)} · {formatCount(spot.servers)}
+              {nameOf(spot)} · {formatCount(spot.running)}
             </button>
           ))}
         </div>
@@ -113,7 +114,7 @@ export function Week({ plan, timeZone, picked, onPick }: WeekProps) {
 }
 
 function Working({ slot, threads }: { slot: PlannedSlot; threads: number }) {
-  const { rate, serviceSeconds, busyThreads, marginThreads, servers } = slot;
+  const { rate, serviceSeconds, busyThreads, marginThreads, servers, running } = slot;
   const serviceTime =
     serviceSeconds < 1
       ? `${formatCompact(1000 * serviceSeconds)}ms`
@@ -125,9 +126,12 @@ function Working({ slot, threads }: { slot: PlannedSlot; threads: number }) {
     ["+ margin for past errors", formatCompact(marginThreads)],
     ["÷ threads a server", formatCompact(threads)],
     ["Rounded up, and at least the floor", plural(servers, "server")],
+    ...(running > servers
+      ? [["+ started early, by the lead", formatCount(running - servers)]]
+      : []),
   ];
   return (
-    <Card title={`Why ${plural(servers, "server")} on ${nameOf(slot)}`}>
+    <Card title={`Why ${plural(running, "server")} on ${nameOf(slot)}`}>
       <dl class="working">
         {lines.map(([label, value]) => (
           <div key={label}>

@@ -3,6 +3,7 @@ import type { Mark } from "../engine/outcome.ts";
 import type { Span, Timeline } from "../engine/timeline.ts";
 import { formatCompact, formatCount, plural, traceTime } from "../format.ts";
 import type { HistoryStep } from "../history.ts";
+import { isShortcut } from "../ui/keys.ts";
 
 /** The share of the way across that `time` is. */
 const placeOf = (time: number, [from, to]: Span): number =>
@@ -37,7 +38,7 @@ export function OurLane(props: { timeline: Timeline; picker: EmailPicker }) {
   };
   function onKeyDown(event: KeyboardEvent) {
     const number = targets[event.key];
-    if (number === undefined) return;
+    if (number === undefined || isShortcut(event)) return;
     event.preventDefault();
     if (number >= 1 && number <= emails) pick(number, "gesture");
   }

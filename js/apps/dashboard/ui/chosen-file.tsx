@@ -20,6 +20,18 @@ const CHOICES: Record<string, readonly string[]> = {
 export const isAwaited = (chosen: File, held: File | undefined): boolean =>
   !held || held.name === chosen.name;
 
+const copies = new WeakMap<File, Promise<Blob>>();
+
+/**
+ * The file as it first was. A browser refuses to read one again that has changed on disk, as a log
+ * does. Where there is no room for a copy, the file itself must do.
+ */
+export function copyOf(file: File): Promise<Blob> {
+  const copy = copies.get(file) ?? new Response(file.stream()).blob().catch(() => file);
+  copies.set(file, copy);
+  return copy;
+}
+
 interface FileCardProps {
   file: File;
   /** The reader's options, which are kept in the address under their own names. */
