@@ -44,6 +44,12 @@ test.skipIf(skipsBrowserTests)(
     await expectNoInjectedMarkup(page);
     await expectUsable(page, "failures");
 
+    await page.getByLabel("Only this tenant").fill("none");
+    await shows(list, "Nothing matches these filters");
+    await hides(list, "Nothing has failed");
+    await button(list, "Show all").click();
+    await shows(list, "2 refused, 1 no-address");
+
     await page.getByLabel("Only this tenant").fill("rye");
     await shows(list, "1 refused");
     await hides(list, "ann@example.com");
@@ -54,6 +60,13 @@ test.skipIf(skipsBrowserTests)(
 
     await button(page, "Hold all sending").click();
     await shows(main(page), "All sending has been held");
+    // The second half of a double click, on a service that was quick to answer the first.
+    const calls = () => page.fetched.filter((address) => address.endsWith("/hold")).length;
+    await button(page, "Release the hold").hover();
+    await page.mouse.down({ clickCount: 2 });
+    await page.mouse.up({ clickCount: 2 });
+    await page.waitForResponse(/v1\/mailer$/);
+    expect(calls()).toBe(1);
     await button(page, "Release the hold").click();
     await shows(main(page), "Sending is on.");
 

@@ -6,7 +6,7 @@ import {
   type FailureQuery,
 } from "../../../service/api/schemas/failures.ts";
 import { readFailures, retryAll, tally } from "../../client/failure-lists.ts";
-import { hrefOf, type Params, type SetParams } from "../address.ts";
+import { hrefOf, type Params, type SetParams, withoutParams } from "../address.ts";
 import { formatCount, localTime } from "../format.ts";
 import { Action, Badge, Empty, Head, Notice, Table } from "../ui/parts.tsx";
 import { usePolled } from "../ui/use-latest.ts";
@@ -41,11 +41,13 @@ export function Failures({ connection: { client, readOnly }, params, setParams }
     tenant: params.tenant?.trim() || undefined,
   };
   const { value, error, refresh } = usePolled(
-    () => readFailures(client, query, MOST_SHOWN),
+    async () => ({ ...(await readFailures(client, query, MOST_SHOWN)), query }),
     [client, JSON.stringify(query)],
     EVERY_MS,
   );
   const shown = value?.failures.slice(0, MOST_SHOWN) ?? [];
+  // Of the answer in hand, which may be to the filters of a moment ago.
+  const isNarrowed = Object.values(value?.query ?? {}).some(Boolean);
   const retriable = shown.filter(({ number }) => number !== null);
   const selection = retriable.filter((failure) => chosen.has(keyOf(failure)));
 
@@ -85,7 +87,16 @@ export function Failures({ connection: { client, readOnly }, params, setParams }
         <span class="grow muted">{tally(shown.map(({ cause }) => cause))}</span>
       </div>
       {error && <Notice tone="bad" title={error} />}
-      {value && shown.length === 0 && (
+      {value && shown.length === 0 && isNarrowed && (
+        <Empty title="Nothing matches these filters">
+          <p>
+            <button type="button" onClick={() => setParams(withoutParams(Object.keys(query)))}>
+              Show all
+            </button>
+          </p>
+        </Empty>
+      )}
+      {value && shown.length === 0 && !isNarrowed && (
         <Empty title="Nothing has failed, and nothing is held">
           <p>A failure is listed within a minute, until its email's retention ends.</p>
         </Empty>

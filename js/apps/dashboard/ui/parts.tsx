@@ -116,20 +116,22 @@ interface ActionProps {
   /** Resolves to what to say of it, if anything. That stays, so it must tell of the past alone. */
   run(): Promise<string | undefined>;
   isPrimary?: boolean;
+  /** Each of several quick presses counts. Otherwise the second might undo the first. */
+  isRepeatable?: boolean;
   /** Why it cannot be done. */
   obstacle?: string | undefined;
   children: ComponentChildren;
 }
 
 /** A button for work that takes time or can fail, with the outcome beside it. */
-export function Action({ run, isPrimary, obstacle, children }: ActionProps) {
+export function Action({ run, isPrimary, isRepeatable, obstacle, children }: ActionProps) {
   const [state, setState] = useState<{ isBusy?: true; said?: string; error?: string }>({});
   const isServiceDown = useContext(IsServiceDown);
   useLayoutEffect(() => {
     if (!isServiceDown && state.error) setState({ said: "The service is back. Try again." });
   }, [isServiceDown]);
-  async function act() {
-    if (state.isBusy) return;
+  async function act({ detail: clicks }: MouseEvent) {
+    if (state.isBusy || (clicks > 1 && !isRepeatable)) return;
     setState({ isBusy: true });
     try {
       setState({ said: await run() });
@@ -146,6 +148,7 @@ export function Action({ run, isPrimary, obstacle, children }: ActionProps) {
         title={obstacle}
         aria-busy={state.isBusy}
         onClick={act}
+        onKeyDown={(event) => event.repeat && event.key === "Enter" && event.preventDefault()}
       >
         {children}
       </button>
