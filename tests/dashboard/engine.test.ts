@@ -3,13 +3,15 @@ import { expect, test } from "vitest";
 import { renderSend } from "../../js/apps/dashboard/engine/email.ts";
 import { outcomeOf } from "../../js/apps/dashboard/engine/outcome.ts";
 import { timelineOf } from "../../js/apps/dashboard/engine/timeline.ts";
+import { readTraffic } from "../../js/apps/dashboard/engine/traffic.ts";
+import { liveStreams } from "../../js/apps/dashboard/live/live-streams.ts";
 import {
   eventsOf,
   generatedTraffic,
   SCENARIOS,
   START_TIME,
 } from "../../js/apps/dashboard/preview/scenarios.ts";
-import { sampleEvent, socialType } from "../../js/apps/dashboard/sample-events.ts";
+import { outageEvent, sampleEvent, socialType } from "../../js/apps/dashboard/sample-events.ts";
 import { compare, replaySeries } from "../../js/apps/preview/index.ts";
 import { ANN, useWorld } from "../behaviour/world.ts";
 import { startNodeRuntime } from "../node/virtual-runtime.ts";
@@ -64,6 +66,44 @@ test("so is each email of a storm with titles, in which a new kind comes", async
     expect([subject, withoutLinks(html)]).toEqual([sent.subject, withoutLinks(sent.html)]);
   }
 });
+
+const STORMS = {
+  "titles and levels": (index) =>
+    index === 300
+      ? { title: "Replica db-3 is read-only", level: "critical" }
+      : outageEvent(((index * 37) % 100) / 100),
+  "actors and groups": (index) => sampleEvent(socialType(((index * 37) % 100) / 100), index),
+};
+
+test.for([
+  ["titles and levels", "default"],
+  ["actors and groups", "social"],
+])(
+  "an account's replay agrees with it in times, reasons and subjects: %s",
+  async ([storm, stream]) => {
+    await world.update({ streams: { [stream]: { policy: { maxWait: "20m" } } } });
+    for (let index = 0; index < 400; index++) {
+      await world.push({ account: ANN, stream, ...STORMS[storm](index) });
+      await world.advance(2000);
+    }
+    await world.advance(3_600_000);
+
+    const { text } = await world.http("GET", `/v1/accounts/${ANN}/trace`);
+    const traffic = await readTraffic(new Blob([text]), {});
+    const { name, policy } = liveStreams(await world.status())(traffic.accounts[0].name);
+    const outcome = await outcomeOf(traffic, { policy });
+    const replayed = await Promise.all(
+      outcome.marks.map(({ number }) => renderSend(outcome, number, "email", name)),
+    );
+    expect(traffic.notes).toEqual([]);
+    expect(replayed.length).toBeGreaterThan(1);
+    expect(
+      replayed.map(({ mark, subject }) => [Math.round(1000 * mark.time), mark.reason, subject]),
+    ).toEqual(
+      world.mailbox.sent.map(({ sentAtMs, reason, subject }) => [sentAtMs, reason, subject]),
+    );
+  },
+);
 
 test("a minute's bucket is what the service's status says as it ends", async () => {
   const startMs = Date.now();

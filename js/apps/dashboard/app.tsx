@@ -52,8 +52,8 @@ export function App() {
         {view === "live" && (
           <Live
             {...{ params, setParams, session }}
-            onReplay={(file, livePolicyOf) => {
-              traceFile.open(file, livePolicyOf);
+            onReplay={(file, liveStreamOf) => {
+              traceFile.open(file, liveStreamOf);
               location.hash = hrefOf("preview", { traffic: "file" });
             }}
           />

@@ -1,11 +1,8 @@
 import { dotted } from "../../../channels/email/listing.ts";
 import { FEED } from "../../../channels/feed/feed.ts";
-import type { PolicySettings } from "../../../core/policy.ts";
-import { DEFAULT_STREAM } from "../../../core/schemas/events.ts";
-import type { AccountStatus, StreamStatus } from "../../../service/api/schemas/accounts.ts";
+import type { AccountStatus } from "../../../service/api/schemas/accounts.ts";
 import type { Params, SetParams } from "../address.ts";
 import { formatCompact, formatCount, formatSeconds, localTime, plural } from "../format.ts";
-import type { LivePolicyOf } from "../preview/trace-file.ts";
 import { whyWaiting } from "../reasons.ts";
 import { Chart, countRange } from "../ui/chart.tsx";
 import { Action, Badge, Card, Empty, Figures, Notice } from "../ui/parts.tsx";
@@ -14,13 +11,14 @@ import type { Connection } from "./connection.ts";
 import { DeliveryLog } from "./delivery-log.tsx";
 import { Destinations } from "./destinations.tsx";
 import { Facts } from "./facts.tsx";
+import { type LiveStreamOf, liveStreams, type ReadStream, streamsOf } from "./live-streams.ts";
 
 const EVERY_MS = 1500;
 const SERIES_MINUTES = 15;
 /** Shown even at zero. */
 const MAIN_COUNTERS = ["accepted", "emailed", "pending", "emails"];
 
-export type OnReplay = (trace: File, livePolicyOf: LivePolicyOf) => void;
+export type OnReplay = (trace: File, liveStreamOf: LiveStreamOf) => void;
 
 interface AccountProps {
   id: string;
@@ -50,27 +48,28 @@ export function Account({ id, connection, params, setParams, onReplay }: Account
 
   async function flush(): Promise<string> {
     const { flushed } = await client.flush(id);
+    const { heldSince } = await client.mailerStatus();
     refresh();
+    if (heldSince && flushed > 0)
+      return `Nothing went, as sending was on hold. ${plural(flushed, "event")} fell due, to go on its release.`;
     return `Flushed ${plural(flushed, "event")}`;
   }
   async function replay(): Promise<undefined> {
     const trace = await new Response(await client.trace(id)).blob();
-    onReplay(new File([trace], `${id}.csv`), livePolicies(await client.status(id)));
+    onReplay(new File([trace], `${id}.csv`), liveStreams(await client.status(id)));
   }
   async function download(): Promise<undefined> {
     const href = URL.createObjectURL(await new Response(await client.exportAccount(id)).blob());
     Object.assign(document.createElement("a"), { href, download: `${id}.json` }).click();
     URL.revokeObjectURL(href);
   }
-  const { email, standing, counters, lastError, streams, destinations } = status;
+  const { email, standing, lastError, destinations } = status;
   const { tenant, locale, staging } = status;
+  const acceptedInAll = Object.values(destinations).reduce(
+    (sum, each) => sum + each.counters.accepted,
+    0,
+  );
   const hasDestinations = Object.keys(destinations).length > 0;
-  const hasFeed = Object.values(destinations).some(({ channel }) => channel === FEED);
-  const figures = Object.entries(counters)
-    .filter(
-      ([name, count]) => count > 0 || MAIN_COUNTERS.includes(name) || (hasFeed && name === "seen"),
-    )
-    .map(([name, count]): [string, string] => [name, formatCount(count)]);
   // A refusal to flush holds only until an address or a URL is set.
   const reach = Object.values(destinations).map(({ to, state }) => state !== "stopped" && to);
   const actions = (
@@ -98,34 +97,50 @@ export function Account({ id, connection, params, setParams, onReplay }: Account
             {dotted(!!tenant && `Tenant ${tenant}`, !!locale && `Language ${locale}`)}
           </p>
         )}
-        <Figures figures={figures} />
+        <Counters status={status} />
         {lastError && !hasDestinations && (
           <p class="muted">
             Last error, {localTime(lastError.at)}: <span class="bad">{lastError.message}</span>
           </p>
         )}
-        {Object.entries(streams).map(([name, stream]) => (
-          <Stream key={name} {...{ name, stream }} />
+        {streamsOf(status).map((stream) => (
+          <Stream key={stream.name} {...stream} />
         ))}
       </Card>
       <Destinations {...{ id, connection, destinations }} />
       <DeliveryLog
         {...{ id, connection, params, setParams }}
+        destinations={Object.keys(destinations)}
         version={versionOf(status)}
         onResent={refresh}
       />
-      <Facts {...{ id, client, params, setParams }} version={counters.accepted} />
+      <Facts {...{ id, client, params, setParams }} version={acceptedInAll} />
     </div>
   );
 }
 
-/** In an account's trace, a named stream is the account `ID/STREAM`. */
-function livePolicies({ account, policy, streams }: AccountStatus): LivePolicyOf {
-  return (name) => {
-    // An id that a spreadsheet would take for a formula has a quotation mark before it.
-    const stream = name.slice(name.indexOf(account) + account.length + 1) || DEFAULT_STREAM;
-    return (streams[stream]?.policy ?? policy) as PolicySettings;
-  };
+/** Those of each destination, under its name where there are several. */
+function Counters({ status }: { status: AccountStatus }) {
+  const entries = Object.entries(status.destinations);
+  const hasFeed = entries.some(([, { channel }]) => channel === FEED);
+  const figuresOf = ({ counters }: Pick<AccountStatus, "counters">) =>
+    Object.entries(counters)
+      .filter(
+        ([name, count]) =>
+          count > 0 || MAIN_COUNTERS.includes(name) || (hasFeed && name === "seen"),
+      )
+      .map(([name, count]): [string, string] => [name, formatCount(count)]);
+  if (entries.length <= 1) return <Figures figures={figuresOf(status)} />;
+  return (
+    <>
+      {entries.map(([name, destination]) => (
+        <section key={name} aria-label={`Counters of ${name}`}>
+          <h3>To {name}</h3>
+          <Figures figures={figuresOf(destination)} />
+        </section>
+      ))}
+    </>
+  );
 }
 
 /** Changes whenever the delivery log, or what has become of an event, may have. */
@@ -142,8 +157,9 @@ function versionOf(status: AccountStatus): string {
 const minuteLabels = (times: number[]): string[] =>
   times.map((time) => new Date(time * 1000).toTimeString().slice(0, 5));
 
-function Stream({ name, stream }: { name: string; stream: StreamStatus }) {
-  const { pending, rate, bucketSize, nextSendAt, reason, error, policy, series } = stream;
+function Stream({ name, destination, status }: ReadStream) {
+  const { pending, rate, bucketSize, nextSendAt, reason, error, policy, series } = status;
+  const isOfEmail = destination === "email";
   const nextMinute = 60 * Math.floor(Date.now() / 60_000) + 60;
   // The last is only where the open minute's step ends.
   const counts = [...series.samples, series.current, series.current];
@@ -153,7 +169,10 @@ function Stream({ name, stream }: { name: string; stream: StreamStatus }) {
     <section class="stream" aria-label={`Stream ${name}`}>
       <div>
         <div class="panel-head">
-          <h3>Stream {name}</h3>
+          <h3>
+            Stream {name}
+            {!isOfEmail && ` to ${destination}`}
+          </h3>
           <span class="muted">events per minute</span>
         </div>
         <Chart
@@ -179,7 +198,10 @@ function Stream({ name, stream }: { name: string; stream: StreamStatus }) {
         )}
         <p>
           {typeof inSeconds === "number" && (
-            <b>Next email {inSeconds > 0 ? `in ${formatSeconds(inSeconds)}` : "now"} </b>
+            <b>
+              Next {isOfEmail ? "email" : "message"}{" "}
+              {inSeconds > 0 ? `in ${formatSeconds(inSeconds)}` : "now"}{" "}
+            </b>
           )}
           <Badge tone={error ? "bad" : "plain"}>{reason}</Badge>
         </p>

@@ -14,6 +14,8 @@ const COLUMNS = ["Message", "Destination", "Closed", "State", "Reason", "Provide
 interface DeliveryLogProps {
   id: string;
   connection: Connection;
+  /** Their names. */
+  destinations: string[];
   params: Params;
   setParams: SetParams;
   /** It is read again when this changes. */
@@ -24,6 +26,7 @@ interface DeliveryLogProps {
 export function DeliveryLog({
   id,
   connection,
+  destinations,
   params,
   setParams,
   version,
@@ -119,7 +122,7 @@ export function DeliveryLog({
       )}
       <div class="row">
         <EventLookup
-          {...{ client, id, version }}
+          {...{ client, id, destinations, version }}
           eventId={params.event}
           onAsk={(event) => setParams({ event })}
         />

@@ -1,6 +1,10 @@
 // What happened to one event.
 import { useLayoutEffect, useState } from "preact/hooks";
-import type { EmailSummary, EventHistory } from "../../../service/api/schemas/accounts.ts";
+import type {
+  EmailSummary,
+  EventHistory,
+  EventProgress,
+} from "../../../service/api/schemas/accounts.ts";
 import type { SumbucketClient } from "../../client/index.ts";
 import { localTime } from "../format.ts";
 import { whySent, whyWaiting } from "../reasons.ts";
@@ -18,13 +22,16 @@ interface EventLookupProps {
   client: SumbucketClient;
   /** The account's. */
   id: string;
+  /** The names of the account's. */
+  destinations: string[];
   eventId: string | undefined;
   onAsk(eventId: string | undefined): void;
   /** It is looked up again when this changes. */
   version: string;
 }
 
-export function EventLookup({ client, id, eventId, onAsk, version }: EventLookupProps) {
+export function EventLookup(props: EventLookupProps) {
+  const { client, id, destinations, eventId, onAsk, version } = props;
   const { value, error, refresh } = useAsked(
     async () => (eventId ? client.eventHistory(id, eventId) : undefined),
     [eventId, version],
@@ -48,10 +55,10 @@ export function EventLookup({ client, id, eventId, onAsk, version }: EventLookup
         required
       />
       <button type="submit">What happened to it?</button>
-      <span role="status">
+      <div role="status">
         {error && <span class="bad">{error}</span>}
-        {value && <Answer {...value} />}
-      </span>
+        {value && <Answer history={value} destinations={destinations} />}
+      </div>
     </form>
   );
 }
@@ -60,12 +67,35 @@ export function EventLookup({ client, id, eventId, onAsk, version }: EventLookup
 const nameOf = ({ number, destination }: EmailSummary): string =>
   destination === "email" ? `email #${number}` : `message #${number} to ${destination}`;
 
-function Answer({ id, state, email, nextSendAt, reason }: EventHistory) {
+function Answer({ history, destinations }: { history: EventHistory; destinations: string[] }) {
+  const entries = Object.entries(history.destinations);
+  const others = destinations.filter((name) => !Object.hasOwn(history.destinations, name));
+  const isPlain = entries.length === 0 || entries.length + others.length === 1;
+  return (
+    <>
+      <code>{history.id}</code> {isPlain && <Progress {...history} />}
+      {!isPlain &&
+        entries.map(([name, progress]) => (
+          <p key={name}>
+            <b>{name}</b> <Progress {...progress} />
+          </p>
+        ))}
+      {!isPlain && others.length > 0 && (
+        <p class="muted">
+          It is not kept for {others.join(" or ")}: it was not meant for there, was seen or withheld
+          first, or has expired.
+        </p>
+      )}
+    </>
+  );
+}
+
+function Progress({ state, email, nextSendAt, reason }: EventHistory | EventProgress) {
   const explain = email?.settledAt ? whySent : whyWaiting;
   const hasTrouble = state === "failed" || state === "pending";
   return (
     <>
-      <code>{id}</code> <StateBadge state={state} /> {email && `In ${nameOf(email)}. `}
+      <StateBadge state={state} /> {email && `In ${nameOf(email)}. `}
       {nextSendAt && `Due ${localTime(nextSendAt)}. `}
       {state === "seen" && "It was seen in the app, so it is not emailed. "}
       {state !== "failed" && explain(reason ?? "")}{" "}

@@ -1,5 +1,8 @@
-// Only where mail goes to the built-in inbox, so that no button here emails anyone.
+// Only where mail goes to the built-in inbox, so that no button here reaches anyone.
 import { useRef, useState } from "preact/hooks";
+import { FEED } from "../../../channels/feed/feed.ts";
+import { DEFAULT_STREAM } from "../../../core/schemas/events.ts";
+import type { AccountStatus } from "../../../service/api/schemas/accounts.ts";
 import type { SumbucketClient } from "../../client/index.ts";
 import { plural } from "../format.ts";
 import { sampleEvent, socialType } from "../sample-events.ts";
@@ -27,6 +30,12 @@ export function Sandbox(props: { connection: Connection; onSent(account: string)
     );
 
   async function sendOne(): Promise<string> {
+    const outside = outsideDestinations((await client.statusOfAll([account])).accounts[account]);
+    if (outside.length > 0) {
+      throw new Error(
+        `Not sent, as it would really go to ${outside.join(", ")}. Try it on another account.`,
+      );
+    }
     await push(1);
     props.onSent(account);
     setSentTo(account);
@@ -48,7 +57,7 @@ export function Sandbox(props: { connection: Connection; onSent(account: string)
           <b>Try it on</b>
           <input value={typed} onInput={(event) => setTyped(event.currentTarget.value)} />
         </label>
-        <Action run={sendOne} obstacle={readOnly}>
+        <Action run={sendOne} isRepeatable obstacle={readOnly}>
           Send one event
         </Action>
         <Action run={sendStorm} obstacle={readOnly}>
@@ -60,6 +69,15 @@ export function Sandbox(props: { connection: Connection; onSent(account: string)
       {sentTo === account && <WhyNoEmail key={account} {...{ client, account }} />}
     </>
   );
+}
+
+/** The names of those that would carry a sample event off this machine. */
+function outsideDestinations(status: AccountStatus | null | undefined): string[] {
+  return Object.entries(status?.destinations ?? {})
+    .filter(([, { channel }]) => channel !== "email" && channel !== FEED)
+    .filter(([, { settings }]) => !settings.urgentOnly)
+    .filter(([, { settings }]) => settings.streams?.includes(DEFAULT_STREAM) ?? true)
+    .map(([name]) => name);
 }
 
 function WhyNoEmail({ client, account }: { client: SumbucketClient; account: string }) {

@@ -19,6 +19,8 @@ interface EmailPanelProps {
   options: ReplayOptions;
   timeline: Timeline;
   picker: EmailPicker;
+  /** Of a live account. A subject may name it. */
+  stream: string | undefined;
   /** As the address has it. */
   channel: string | undefined;
   onChannel(channel: string | undefined): void;
@@ -26,12 +28,12 @@ interface EmailPanelProps {
 }
 
 export function EmailPanel(props: EmailPanelProps) {
-  const { traffic, options, timeline, picker, onChannel, onZoom } = props;
+  const { traffic, options, timeline, picker, stream, onChannel, onZoom } = props;
   const channel = channelIn(CHANNELS, props.channel);
   const { selected, emails, whole } = timeline;
   const { value: email, error } = useLatest(
-    async () => selected && quickEngine(traffic).email(options, selected.number, channel),
-    [traffic, options.account, JSON.stringify(selected), channel],
+    async () => selected && quickEngine(traffic).email(options, selected.number, channel, stream),
+    [traffic, options.account, JSON.stringify(selected), channel, stream],
   );
   if (!selected || !email) {
     return (

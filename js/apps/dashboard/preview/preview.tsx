@@ -15,6 +15,7 @@ import type { Span, Timeline } from "../engine/timeline.ts";
 import type { Traffic } from "../engine/traffic.ts";
 import { formatCount, plural } from "../format.ts";
 import type { HistoryStep } from "../history.ts";
+import type { LiveStream } from "../live/live-streams.ts";
 import { isAwaited } from "../ui/chosen-file.tsx";
 import { DropAnywhere } from "../ui/file-input.tsx";
 import { Notice } from "../ui/parts.tsx";
@@ -34,8 +35,8 @@ const FRESH_VIEW = { account: undefined, email: undefined, ...spanParams(undefin
 const CLOCK_SPAN_SECONDS = 3600;
 const USUAL_STORY =
   "After a quiet spell, an event is emailed at once. When events spike, the bucket grows and one recap carries them all.";
-const LIVE_STORY =
-  "It starts from the policy now in force for these events. Flushes, urgent events, heads-ups and the recipient's hours are not replayed.";
+const liveStory = ({ destination }: LiveStream): string =>
+  `It starts from the policy now in force for these events, on their way to ${destination}. Flushes, urgent events, heads-ups and the recipient's hours are not replayed.`;
 
 interface PreviewProps {
   params: Params;
@@ -57,7 +58,7 @@ export function Preview({ params, setParams, traceFile, clock }: PreviewProps) {
     [traffic === traceFile.traffic && traffic, params.account],
   );
   const defaults = useLatest(() => quickEngine().defaultPolicy(), []);
-  const livePolicy = account === undefined ? undefined : traceFile.livePolicyOf?.(account);
+  const live = account === undefined ? undefined : traceFile.liveStreamOf?.(account);
 
   const openFile = (file: File) => {
     traceFile.open(file);
@@ -82,7 +83,7 @@ export function Preview({ params, setParams, traceFile, clock }: PreviewProps) {
   );
   const share =
     accounts.length > 1 &&
-    `That is one ${livePolicy ? "stream" : "account"} of ${formatCount(accounts.length)}.`;
+    `That is one ${live ? "stream" : "account"} of ${formatCount(accounts.length)}.`;
   return (
     <>
       <DropAnywhere onFile={openFile}>
@@ -95,9 +96,9 @@ export function Preview({ params, setParams, traceFile, clock }: PreviewProps) {
       )}
       {defaults.value && (
         <Replay
-          {...{ params, setParams, traffic, account, controls }}
-          basePolicy={livePolicy ?? defaults.value}
-          story={`${scenario?.story ?? (share || "")} ${livePolicy ? LIVE_STORY : USUAL_STORY}`}
+          {...{ params, setParams, traffic, account, live, controls }}
+          basePolicy={live?.policy ?? defaults.value}
+          story={`${scenario?.story ?? (share || "")} ${live ? liveStory(live) : USUAL_STORY}`}
           now={kind === "fire" ? clock.now : undefined}
         />
       )}
@@ -108,6 +109,7 @@ export function Preview({ params, setParams, traceFile, clock }: PreviewProps) {
 interface ReplayProps extends Pick<PreviewProps, "params" | "setParams"> {
   traffic: Traffic | undefined;
   account: string | undefined;
+  live: LiveStream | undefined;
   /** Every setting, as it is unless the address names another value. */
   basePolicy: PolicySettings;
   story: string;
@@ -116,7 +118,7 @@ interface ReplayProps extends Pick<PreviewProps, "params" | "setParams"> {
 }
 
 function Replay(props: ReplayProps) {
-  const { params, setParams, traffic, account, basePolicy, story, now } = props;
+  const { params, setParams, traffic, account, live, basePolicy, story, now } = props;
   const wanted = policyIn(params, basePolicy);
   const policy = useMemo(() => wanted, [JSON.stringify(wanted)]);
   const span = now === undefined ? spanIn(params) : spanAround(now);
@@ -175,8 +177,9 @@ function Replay(props: ReplayProps) {
               <EmailPanel
                 {...shown}
                 picker={picker}
-                channel={params.channel}
-                onChannel={(channel) => setParams({ channel })}
+                stream={live?.name}
+                channel={params.channel ?? live?.channel}
+                onChannel={(channel) => setParams({ channel: channel ?? (live && "email") })}
                 onZoom={now === undefined ? onZoom : undefined}
               />
               <Comparison
