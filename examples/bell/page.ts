@@ -17,7 +17,8 @@ function showBell(): void {
   find("sumbucket-feed").tokenUrl = `/people/${person.value}/feed-token`;
 }
 person.addEventListener("change", showBell);
-showBell();
+// Not sooner: after Back, the browser puts the last choice back, with no `change`.
+addEventListener("pageshow", showBell);
 
 find("form").addEventListener("submit", async (event) => {
   event.preventDefault();

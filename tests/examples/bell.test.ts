@@ -49,4 +49,9 @@ test.skipIf(skipsBrowserTests)("the example mails only what the bell did not sho
   expect(await mail.count()).toBe(2);
   await expectNoInjectedMarkup(page);
   await expectUsable(page, "example");
+
+  await page.goto(`${url}/outbox`);
+  await page.goBack();
+  await page.getByRole("button", { name: /^Benachrichtigungen/ }).waitFor();
+  expect(await page.getByLabel("You are").inputValue()).toBe("jonas");
 });
