@@ -11,7 +11,10 @@ export interface Delivery {
 }
 
 /** An event before it is cut to size and routed. Empty text counts as none. */
-export type Draft = Omit<EventContent, "stream">;
+export type Draft = Omit<EventContent, "stream"> & {
+  /** The payload had no words for a title, so at best its type and name make one. */
+  lacksText?: boolean;
+};
 
 /** One event of a delivery. */
 export interface Item {

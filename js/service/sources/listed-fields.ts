@@ -4,7 +4,8 @@ const MAX_LINES = 40;
 const MAX_DEPTH = 6;
 const LINE_CHARACTERS = 200;
 /** Senders put their own settings in a payload, and an email is no place for these. */
-const SECRET_NAME = /pass|secret|token|auth|credential|cookie|(api|private|tls|access)[-_]?key/i;
+export const SECRET_NAME =
+  /pass|secret|token|auth|credential|cookie|(api|private|tls|access)[-_]?key/i;
 
 /** A payload's first values, a `path: value` line for each. */
 export function listedFields(payload: unknown): string {

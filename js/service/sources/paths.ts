@@ -13,7 +13,10 @@ export interface Scope {
 
 export type Lookup = (scope: Scope) => unknown;
 
-const STEP = /\["([^"]+)"\]|\[(\d+)\]|(?:^|\.)([^.[\]{}|\s]+)/gy;
+/** Undefined if the body has no list there. */
+export type ListLookup = (root: unknown) => unknown[] | undefined;
+
+const STEP = /\["([^"]+)"\]|\[(\d+)\]|(?:^|\.)([^.[\]{}|\s]+)|\[\*?\]/gy;
 
 function walk(start: unknown, keys: string[]): unknown {
   let value = start;
@@ -47,16 +50,43 @@ export const textsOf =
   (...paths) =>
     paths.map((path) => textOf(valueAt(payload, path))).find(Boolean) ?? "";
 
+const noPath = (path: string, field: string): Error =>
+  invalid(field, `holds ${JSON.stringify(path)}, which is no path such as user.emails[0]`);
+
+/** A key is undefined for `[*]`. */
+function keysOf(path: string, field: string): (string | undefined)[] {
+  const steps = [...path.matchAll(STEP)];
+  if (path === "" || steps.map(([step]) => step).join("") !== path) throw noPath(path, field);
+  return steps.map(([, quoted, index, name]) => quoted ?? index ?? name);
+}
+
 /** `a.b[0]["c.d"]` from the event's payload, `$.a` from the whole body, or `$headers.x-id`. */
 export function compilePath(path: string, field: string): Lookup {
-  const steps = [...path.matchAll(STEP)];
-  const keys = steps.map(([, quoted, index, name]) => quoted ?? index ?? name ?? "");
+  const keys = keysOf(path, field);
+  if (!keys.every((key) => key !== undefined)) throw noPath(path, field);
   const [first, ...rest] = keys;
-  const isWhole = first !== undefined && steps.map(([step]) => step).join("") === path;
   const header = rest.join(".");
-  if (!isWhole || (first === "$headers" && !/^[\w-]+$/.test(header))) {
-    throw invalid(field, `holds ${JSON.stringify(path)}, which is no path such as user.emails[0]`);
-  }
+  if (first === "$headers" && !/^[\w-]+$/.test(header)) throw noPath(path, field);
   if (first === "$headers") return ({ headers }) => headers.get(header) ?? undefined;
   return first === "$" ? ({ root }) => walk(root, rest) : ({ payload }) => walk(payload, keys);
+}
+
+/** Goes through every item of a list on its way, unless a number picks one. `[*]` may say so. */
+export function compileListPath(path: string, field: string): ListLookup {
+  const keys = keysOf(path, field).filter((key, index) => index > 0 || key !== "$");
+  return (root) => {
+    let values = [root];
+    let isInList = false;
+    for (const key of keys) {
+      if (!/^\d+$/.test(key ?? "")) {
+        isInList ||= values.some(Array.isArray);
+        values = values.flat();
+      }
+      if (values.length === 0) return [];
+      if (key === undefined) continue;
+      values = values.map((value) => walk(value, [key])).filter((value) => value != null);
+      if (values.length === 0) return undefined;
+    }
+    return isInList || values.some(Array.isArray) ? values.flat() : undefined;
+  };
 }

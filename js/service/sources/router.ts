@@ -45,19 +45,18 @@ export function compileRouter(source: string, settings: RoutedSettings, field: s
 
   return (described, scope, spareId) => {
     const { fields, unfilled, warnings } = map(scope);
-    const draft = { ...described, ...fields };
+    const { lacksText, ...draft } = { ...described, ...fields };
     const type = draft.type ?? "";
     if (!isWanted(scope, type) || isIgnored(scope, type)) return undefined;
 
     const id = draft.id || (unfilled.includes("id") && spareId());
     const isUntitled = !draft.title && !type;
+    const listsFields = !draft.body && (isUntitled || (lacksText && !settings.fields));
     const fitted = fitEvent({
       ...draft,
       id: id ? eventIdOf(source, id) : undefined,
-      ...(isUntitled && {
-        title: `Webhook from ${source}`,
-        body: draft.body || listedFields(scope.payload),
-      }),
+      ...(isUntitled && { title: `Webhook from ${source}` }),
+      ...(listsFields && { body: listedFields(lacksText ? described.data : scope.payload) }),
       urgent: isUrgent ? isUrgent(scope, type) : draft.urgent,
       stream: streamOf(scope) || source,
       ...(account && { account: nameOf(scope), email: emailOf(scope) }),

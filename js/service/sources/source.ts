@@ -20,7 +20,7 @@ import { jsonReader } from "./kinds/json.ts";
 import { readSentry } from "./kinds/sentry.ts";
 import { sesReader } from "./kinds/ses.ts";
 import { readStripe } from "./kinds/stripe.ts";
-import { compilePath } from "./paths.ts";
+import { compileListPath } from "./paths.ts";
 import { compileRouter, type Router } from "./router.ts";
 import { SnsTopic } from "./sns-topic.ts";
 import {
@@ -89,7 +89,9 @@ function compileSource(name: string, settings: SourceSettings, env: object, fetc
   const route = compileRouter(name, settings, field);
   const source = (verify: Verifier, read: Reader): Source => ({ ...identity, verify, read, route });
   const each =
-    "each" in settings && settings.each ? compilePath(settings.each, `${field}.each`) : undefined;
+    "each" in settings && settings.each
+      ? compileListPath(settings.each, `${field}.each`)
+      : undefined;
   switch (settings.kind) {
     case "github":
       return source(
