@@ -22,9 +22,13 @@ export interface PolicySettings {
 /** A policy as the core takes it: durations in milliseconds; null removes an override. */
 export type PolicyValues = Record<string, number | null>;
 
+const settingsByCore = new WeakMap<Core, ListedSetting[]>();
+
 /** The core owns the list of settings and their ranges. */
 export function policySettings(core: Core): ListedSetting[] {
-  return core.policySettings();
+  const settings = settingsByCore.get(core) ?? core.policySettings();
+  settingsByCore.set(core, settings);
+  return settings;
 }
 
 /** Checks names and spelling only. `path` prefixes the field in errors, such as `policy.`. */

@@ -5,6 +5,11 @@ export const LIMITS = {
   accountsPerRequest: 500,
   eventBytes: 64 * 1024,
   nesting: 32,
+  /** Of all the lists and records in one value. An import's part can hold nearly this many. */
+  entries: 150_000,
+  /** In one change to an account: enough to remove all that it may have, and add as many. */
+  changed: { streams: 200, destinations: 100, rules: 2000 },
+  policySettings: 100,
   /** With its kind in front, an account or topic must fit a Durable Object's name of 1,024 bytes. */
   nameCharacters: 256,
   idCharacters: 512,

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import { invalid, SumbucketError } from "../errors.ts";
+import { findExcess } from "./counts.ts";
 
 const TYPE_NAMES: Record<string, string> = {
   string: "a string",
@@ -43,15 +44,20 @@ export function validate<Schema extends z.ZodType>(
   input: unknown,
   path = "",
 ): z.output<Schema> {
+  const excess = findExcess(schema, input);
+  if (excess) throw refusal([path, ...excess.path], excess.complaint);
   const result = schema.safeParse(input);
   if (result.success) return result.data;
 
   // Worded only now: passing the error map would slow every valid event down.
   const [issue] = schema.safeParse(input, { error: complaints }).error?.issues ?? [];
   const unknownKey = issue?.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [];
-  const field = [path, ...(issue?.path ?? []), ...unknownKey]
-    .filter((part) => part !== "")
-    .join(".");
-  const complaint = issue?.message ?? "is not valid";
-  throw field ? invalid(field, complaint) : new SumbucketError("invalid", `The value ${complaint}`);
+  throw refusal([path, ...(issue?.path ?? []), ...unknownKey], issue?.message ?? "is not valid");
+}
+
+function refusal(path: PropertyKey[], complaint: string): SumbucketError {
+  const field = path.filter((part) => part !== "").join(".");
+  return field
+    ? invalid(field, complaint)
+    : new SumbucketError("invalid", `The value ${complaint}`);
 }

@@ -18,33 +18,33 @@ export function coreRule(name: string, rule: Rule | null): RuleInput {
   checkNesting(rule, path);
   const { when, ...given } = rule;
   const steps: ConditionStepInput[] = [];
-  addSteps(when, `${path}.when`, steps);
-  if (steps.length > LIMITS.stepsPerRule)
-    throw invalid(`${path}.when`, `must have at most ${LIMITS.stepsPerRule} parts`);
+  addSteps(when, `${path}.when`, (step) => {
+    if (steps.push(step) > LIMITS.stepsPerRule)
+      throw invalid(`${path}.when`, `must have at most ${LIMITS.stepsPerRule} parts`);
+  });
 
   const event = { ...given, type: name, stream: given.stream ?? DEFAULT_RULE_STREAM };
   const json = JSON.stringify({ ...event, rule: name });
   return { name, steps, definition: JSON.stringify(rule), eventLine: eventLine(event, json, path) };
 }
 
-function addSteps(condition: unknown, path: string, steps: ConditionStepInput[]): void {
+function addSteps(condition: unknown, path: string, add: (step: ConditionStepInput) => void): void {
   const entries = Object.entries(typeof condition === "object" ? (condition ?? {}) : {});
   const connective = entries.find(([key]) => CONNECTIVES.includes(key));
   if (!connective) {
     const { fact, op, value } = validate(comparisonSchema, condition, path);
-    steps.push({ op, fact, json: canonicalJson(value, `${path}.value`), operands: 0 });
+    add({ op, fact, json: canonicalJson(value, `${path}.value`), operands: 0 });
     return;
   }
   const [op, inner] = connective;
   if (entries.length > 1) throw invalid(path, `must hold nothing beside ${op}`);
   if (op === "not") {
-    addSteps(inner, `${path}.not`, steps);
-    steps.push({ op, operands: 1 });
+    addSteps(inner, `${path}.not`, add);
+    add({ op, operands: 1 });
     return;
   }
   if (!Array.isArray(inner) || inner.length === 0)
     throw invalid(`${path}.${op}`, "must be an array of conditions");
-  for (const [index, operand] of inner.entries())
-    addSteps(operand, `${path}.${op}.${index}`, steps);
-  steps.push({ op: op as ConditionStepInput["op"], operands: inner.length });
+  for (const [index, operand] of inner.entries()) addSteps(operand, `${path}.${op}.${index}`, add);
+  add({ op: op as ConditionStepInput["op"], operands: inner.length });
 }

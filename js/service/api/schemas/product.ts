@@ -79,7 +79,12 @@ export const previewRequestSchema = z
       .optional()
       .describe("Gives the tenant, the locale and the data; and the events, if none are given."),
     stream: streamNameSchema.optional().describe("Of the account's pending events."),
-    events: z.array(z.unknown()).min(1).optional().describe("With no account."),
+    events: z
+      .array(z.unknown())
+      .min(1)
+      .max(LIMITS.eventsPerRequest)
+      .optional()
+      .describe("With no account."),
     tenant: actorNameSchema.optional(),
     locale: localeSchema.optional(),
     templates: lookSchema.shape.templates.describe("To try before they are stored."),

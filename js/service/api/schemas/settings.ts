@@ -14,6 +14,7 @@ export const policySchema = z
     z.string(),
     z.union([z.string(), z.number(), z.null()], "must be a duration, a number or null").optional(),
   )
+  .meta({ maxProperties: LIMITS.policySettings })
   .describe(
     "emailCost, maxWait, minWait, emailsPerHour, emailsPerDay, newKindsPerHour, and what `sumbucket tune` prints.",
   );
@@ -38,6 +39,8 @@ const streamSettingsSchema = z.strictObject({
     .describe("Keep the facts and evaluate the rules, but mail no event."),
 });
 
+const streamsSchema = z.record(streamNameSchema, streamSettingsSchema.nullable());
+
 /** What both a deployment and an account can set. */
 export const overridesSchema = streamSettingsSchema.extend({
   maxPending: z
@@ -51,7 +54,7 @@ export const overridesSchema = streamSettingsSchema.extend({
     .boolean()
     .nullish()
     .describe("false leaves out the links, as for a team alias. Default true."),
-  streams: z.record(streamNameSchema, streamSettingsSchema.nullable()).optional(),
+  streams: streamsSchema.optional(),
 });
 
 export const destinationNameSchema = z
@@ -92,8 +95,15 @@ export const accountSettingsSchema = overridesSchema
     ...preferencesSchema.partial().shape,
     mutedTypes: preferencesSchema.shape.mutedTypes.nullish(),
     mutedKinds: preferencesSchema.shape.mutedKinds.nullish(),
-    destinations: z.record(destinationNameSchema, destinationSchema.nullable()).optional(),
-    rules: z.record(ruleNameSchema, ruleSchema.nullable()).optional(),
+    streams: streamsSchema.meta({ maxProperties: LIMITS.changed.streams }).optional(),
+    destinations: z
+      .record(destinationNameSchema, destinationSchema.nullable())
+      .meta({ maxProperties: LIMITS.changed.destinations })
+      .optional(),
+    rules: z
+      .record(ruleNameSchema, ruleSchema.nullable())
+      .meta({ maxProperties: LIMITS.changed.rules })
+      .optional(),
   })
   .meta({ id: "AccountSettings", description: "Merged into the account's own. null removes." });
 
