@@ -1,12 +1,12 @@
 #include "actors/account/dispatch.h"
 
 #include "actors/account/early.h"
+#include "actors/account/holding.h"
 #include "actors/account/release.h"
 #include "actors/account/reporting.h"
 #include "actors/account/sending.h"
 #include "actors/account/wake.h"
 #include "actors/address/address.h"
-#include "actors/control/hold.h"
 #include "actors/turn/notifying.h"
 #include "base/text.h"
 
@@ -43,8 +43,6 @@ Task delivering(const Turn& turn, Context& context, std::uint32_t slot, Attempt 
           .is_send = slot == 0,
           .failure_event = "send-not-recorded"};
 }
-
-Call asking_hold() { return {"control", "all", "hold", "null"}; }
 
 void tell_pacer(Context& context, const std::string& pacer, SendNews news) {
   context.start(
@@ -128,16 +126,6 @@ Task asking_leave(const Context& context, Clearing& clearing) {
   return task;
 }
 
-void wait_for_release(Turn& turn, Context& context, Clearing& clearing, const Hold& hold) {
-  if (clearing.early) finish_early(turn, context, clearing, false);
-  turn.changes_nothing = !turn.exists;
-  if (!turn.exists) return;
-  const bool is_first_look =
-      std::exchange(turn.head.held_until_ms, hold.next_look_ms(turn.now_ms)) == 0;
-  if (is_first_look || turn.now_ms - turn.head.reported_ms.value_or(0) >= kHourMs)
-    context.start(reporting(context, make_report(turn)));
-}
-
 // The pacer keeps a provider's last error for all to see, and no erasure reaches it.
 void leave_out(std::string& text, const std::string& address) {
   constexpr std::string_view kStandIn = "recipient";
@@ -213,6 +201,8 @@ void follow_intake(Turn& turn, Context& context) {
 
 void on_wake(Turn& turn, Context& context, Nothing& /*args*/) {
   const std::optional<SendRequest> request = send_request(turn);
+  // An import wakes every account, and its copy of the index may be older than this one's hold.
+  if (turn.head.held_until_ms > turn.now_ms) report_held(turn, context);
   if (!request) return finish_wake(turn, context, {}, false);
   Clearing clearing{{request->address}, request->ask, request->slot};
   const Destination& destination = turn.head.destination(request->slot);
@@ -241,7 +231,10 @@ void send_early(Turn& turn, Context& context, Nothing& /*args*/) {
 void hear_address(Turn& turn, Context& context, Clearing& clearing) {
   const auto [hold, failure] = context.answer_to<Hold>(0);
   if (failure) return conclude(turn, context, clearing, failure);
-  if (hold.is_on()) return wait_for_release(turn, context, clearing, hold);
+  if (hold.is_on()) {
+    if (clearing.early) finish_early(turn, context, clearing, false);
+    return wait_for_release(turn, context, hold);
+  }
   if (clearing.slot > 0) {
     return clearing.pacer.empty() ? finish_wake(turn, context, clearing, true)
                                   : ask_pacer(turn, context, clearing);
@@ -251,10 +244,6 @@ void hear_address(Turn& turn, Context& context, Clearing& clearing) {
   if (answer.fault || answer.value.standing != Standing::kSubscribed || !turn.deployment.is_paced())
     return conclude(turn, context, clearing, answer.fault);
   ask_pacer(turn, context, clearing);
-}
-
-void resume(Turn& turn, Context& /*context*/, Nothing& /*args*/) {
-  turn.changes_nothing = std::exchange(turn.head.held_until_ms, 0) == 0;
 }
 
 void hear_pacer(Turn& turn, Context& context, Clearing& clearing) {

@@ -79,7 +79,6 @@ void follow_intake(Turn& turn, Context& context);
 void on_wake(Turn& turn, Context& context, Nothing& args);
 void send_early(Turn& turn, Context& context, Nothing& args);
 void hear_address(Turn& turn, Context& context, Clearing& clearing);
-void resume(Turn& turn, Context& context, Nothing& args);
 void hear_pacer(Turn& turn, Context& context, Clearing& clearing);
 void claim_cleared(Turn& turn, Context& context, Clearing& clearing);
 void renew_attempt(Turn& turn, Context& context, Attempt& attempt);

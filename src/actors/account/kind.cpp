@@ -3,6 +3,7 @@
 #include "actors/account/dispatch.h"
 #include "actors/account/failures.h"
 #include "actors/account/feed.h"
+#include "actors/account/holding.h"
 #include "actors/account/ingest.h"
 #include "actors/account/lookup.h"
 #include "actors/account/pending.h"
@@ -319,6 +320,8 @@ constexpr std::array kAccountOperations{
     operation<on_drop>("drop", Access::kInternal),
     operation<on_sweep>("sweep", Access::kInternal),
     operation<seen_once_swept>("sweepSeen", Access::kInternal),
+    operation<hear_listed>("hearListed", Access::kInternal),
+    operation<hear_hold>("hearHold", Access::kInternal),
     operation<resume>("resume", Access::kInternal),
     operation<on_wake>("wake", Access::kInternal),
     operation<send_early>("sendEarly", Access::kInternal),

@@ -33,7 +33,9 @@ Report make_report(Turn& turn) {
                 .since_last = {.events = events_taken(head) - head.reported_events}};
   report.summary.tenant = head.tenant;
   report.summary.has_others = head.has_others();
-  report.summary.is_held = head.held_until_ms > 0 && report.summary.pending > 0;
+  // Even with nothing pending, since the next event would wait for its next look.
+  report.summary.is_held =
+      head.held_until_ms > turn.now_ms || (head.held_until_ms > 0 && report.summary.pending > 0);
   for (std::uint32_t slot = 0; slot < head.slot_count(); ++slot) {
     if (!head.destination(slot).is_reachable() && pending_for(head, slot) > 0) {
       report.summary.is_unreachable = true;

@@ -20,12 +20,13 @@ struct Hold {
   Millis since_ms = kNever;
 
   bool is_on() const { return since_ms != kNever; }
-  // A release wakes the accounts that the index knows to be waiting. This is for the others.
+  // A release wakes the accounts that the index knows to be waiting. This is for one whose host
+  // died before it could report. Every held account pays a commit for each look.
   Millis next_look_ms(Millis now_ms) const {
-    return now_ms + std::clamp((now_ms - since_ms) / 2, 10 * kSecondMs, kLongestLookMs);
+    return now_ms + std::clamp((now_ms - since_ms) / 2, 15 * kMinuteMs, kLongestLookMs);
   }
 
-  static constexpr Millis kLongestLookMs = 15 * kMinuteMs;
+  static constexpr Millis kLongestLookMs = kHourMs;
 
   void fields(auto& field) { field(1, "sinceMs", nullable(since_ms)); }
 };
