@@ -6,7 +6,8 @@ import type { Accounts } from "../../runtime/actor-client.ts";
 const WORDING = ["title", "level", "actor", "group"] as const;
 export const TRACE_HEADER = ["time", "account", "type", ...WORDING].join();
 
-const wordingOf = (event: EventContent): string[] => WORDING.map((name) => event[name] ?? "");
+const wordingOf = (event: EventContent): string[] =>
+  WORDING.map((name) => event[name]).map((value) => (typeof value === "string" ? value : ""));
 
 /**
  * Stored events as a trace, a page at a time. Streams are batched apart, so
