@@ -51,9 +51,9 @@ export class Memberships {
     let count = 0;
     for (let cursor: string | null = ""; cursor !== null; ) {
       const { names, after } = await directory.list("topic", cursor, TOPICS_PER_PAGE);
-      await forEachLimited(names, (topic) =>
-        this.#topics.ask(topic, "tellMembers", null).catch(passOverDamage),
-      );
+      await forEachLimited(names, async (topic) => {
+        while (await this.#topics.ask(topic, "tellMembers", null).catch(passOverDamage));
+      });
       count += names.length;
       cursor = after;
     }

@@ -69,10 +69,12 @@ export function createTopicApi(topics: Topics): TopicApi {
       factPage(await topics.ask(nameOf(topic), "facts", factArguments(query))),
 
     async eraseTopic(topic) {
-      await topics.ask(nameOf(topic), "dissolve", null).catch((error: unknown) => {
+      try {
+        while (await topics.ask(nameOf(topic), "dissolve", null));
+      } catch (error) {
         if (!(error instanceof SumbucketError && error.code === "damaged")) throw error;
-        return topics.ask(nameOf(topic), "erase", null);
-      });
+        await topics.ask(nameOf(topic), "erase", null);
+      }
     },
   };
 }

@@ -198,15 +198,6 @@ Listings list_accounts(IndexTurn& turn, const ListingQuery& query) {
   return result;
 }
 
-std::vector<std::string> list_waiting(IndexTurn& turn, bool for_release) {
-  std::vector<std::string> accounts;
-  visit_listings(turn, [&](Listing& listing) {
-    if (for_release ? listing.summary.is_held : !listing.summary.error.empty())
-      accounts.push_back(std::move(listing.account));
-  });
-  return accounts;
-}
-
 std::vector<std::string> list_names(IndexTurn& turn, const NameQuery& query) {
   std::set<std::string> names;
   visit_listings(turn, [&](Listing& listing) {
@@ -260,7 +251,7 @@ Commit commit(IndexTurn& turn) {
   if (turn.head.oldest_report_ms == kNever) return {};
   return {.head = encode(kHeadKey, turn.head),
           .writes = std::move(turn.store.writes()),
-          .wake_ms = next_tidy_ms(turn),
+          .wake_ms = std::min(next_tidy_ms(turn), turn.head.waking.at_ms),
           .may_bundle = true};
 }
 

@@ -52,18 +52,36 @@ struct Listing {
   }
 };
 
+// A round of the pages, to wake the accounts that wait.
+struct Waking {
+  Millis at_ms = kNever;  // Of the next wave.
+  std::uint64_t next_page = 0;
+  bool wakes_held = false;
+  bool wakes_retrying = false;
+
+  void fields(auto& field) {
+    field(1, at_ms);
+    field(2, next_page);
+    field(3, wakes_held);
+    field(4, wakes_retrying);
+    field.require(next_page < kPagesPerShard);
+  }
+};
+
 struct IndexHead : ActorHead {
   static constexpr std::string_view kKind = "index";
 
   UsageSlot open_slot;  // Format 1 added usage up here. It is counted, and no longer added to.
   Millis oldest_report_ms = kNever;  // No listing is older.
   Millis newest_report_ms = 0;       // Or earlier: a report does not rewrite the head for it.
+  Waking waking;
 
   void fields(auto& field) {
     field(1, incarnation);
     field(2, open_slot);
     field(3, oldest_report_ms);
     field(4, newest_report_ms);
+    field(5, waking);
   }
 };
 
@@ -99,9 +117,6 @@ struct Listings {
 };
 
 Listings list_accounts(IndexTurn& turn, const ListingQuery& query);
-
-// The accounts with an email that is waiting to be retried; or else those that met the hold.
-std::vector<std::string> list_waiting(IndexTurn& turn, bool for_release);
 
 struct NameQuery {
   std::string after;

@@ -1,6 +1,7 @@
 // The operations of an index shard.
 #include "actors/engine.h"
 #include "actors/index/index.h"
+#include "actors/index/waking.h"
 
 namespace sumbucket {
 namespace {
@@ -15,16 +16,9 @@ void on_report(IndexTurn& turn, Context& /*context*/, Batch<AccountNews>& batch)
   }
 }
 
-void on_wake(IndexTurn& turn, Context& /*context*/, Nothing& /*args*/) { tidy(turn); }
-
-template <bool kIsForRelease>
-void wake_waiting(IndexTurn& turn, Context& context, Nothing& /*args*/) {
-  turn.changes_nothing = true;
-  Task task{.failure_event = "mail-not-released"};
-  for (std::string& account : list_waiting(turn, kIsForRelease))
-    task.calls.push_back(
-        {"account", std::move(account), kIsForRelease ? "resume" : "refresh", "null"});
-  if (!task.calls.empty()) context.start(std::move(task));
+void on_wake(IndexTurn& turn, Context& context, Nothing& /*args*/) {
+  tidy(turn);
+  start_waking_wave(turn, context);
 }
 
 Listings on_accounts(IndexTurn& turn, Context& /*context*/, ListingQuery& query) {
@@ -49,8 +43,9 @@ constexpr std::array kIndexOperations{
     operation<on_usage>("usage", Access::kRead),
     operation<on_totals>("totals", Access::kRead),
     operation<on_report>("report", Access::kInternal),
-    operation<wake_waiting<false>>("wakeRetrying", Access::kInternal),
-    operation<wake_waiting<true>>("wakeHeld", Access::kInternal),
+    operation<wake_retrying>("wakeRetrying", Access::kInternal),
+    operation<wake_held>("wakeHeld", Access::kInternal),
+    operation<end_waking_wave>("endWave", Access::kInternal),
     operation<on_wake>("wake", Access::kInternal),
 };
 

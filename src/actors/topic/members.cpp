@@ -7,6 +7,22 @@
 namespace sumbucket {
 namespace {
 
+// Each takes a call to every shard, and a Worker on the Free plan may make 1,000 in an invocation.
+constexpr std::uint64_t kRostersPerCall = 32;
+
+// By the earlier turns of this call, which count them in the note.
+std::uint64_t rosters_done(const Context& context) {
+  std::uint64_t count = 0;
+  from_json(context.input.note, count);
+  return count;
+}
+
+Message with_one_more_done(const Context& context, Message onward) {
+  std::uint64_t count = rosters_done(context) + 1;
+  onward.note = to_json(count);
+  return onward;
+}
+
 std::vector<MembershipChange> changes_for(const Roster& roster, bool is_member) {
   std::vector<MembershipChange> changes;
   changes.reserve(roster.size());
@@ -44,17 +60,23 @@ void start_telling(TopicTurn& turn, Context& context) {
   context.start({.onward = Message{"tellMembers", "null"}, .failure_event = "index-not-updated"});
 }
 
-void tell_all_members(TopicTurn& turn, Context& context, std::optional<std::string>& after) {
+bool tell_all_members(TopicTurn& turn, Context& context, std::optional<std::string>& after) {
+  TopicHead& head = turn.head;
   turn.changes_nothing = true;
-  if (turn.head.has_told_members || !were_members_told(turn, context)) return;
-  Roster roster = list_subscribers(turn, after.value_or(""), false).subscribers;
-  if (roster.empty()) {
-    turn.head.has_told_members = true;
+  if (head.has_told_members || !were_members_told(turn, context)) return false;
+  const std::string told_through = after.value_or(head.told_through);
+  Roster roster = list_subscribers(turn, told_through, false).subscribers;
+  if (roster.empty() || rosters_done(context) == kRostersPerCall) {
+    head.has_told_members = roster.empty();
+    head.told_through = roster.empty() ? "" : told_through;
+    head.tell_again_ms = turn.now_ms;
     turn.changes_nothing = false;
-    return;
+    return !roster.empty();
   }
-  context.go_on(telling_members(context, changes_for(roster, true),
-                                message_of("tellMembers", roster.back().account)));
+  const Message onward = message_of("tellMembers", roster.back().account);
+  context.go_on(
+      telling_members(context, changes_for(roster, true), with_one_more_done(context, onward)));
+  return true;
 }
 
 void check_member(TopicTurn& turn, Context& context, std::string& account) {
@@ -62,14 +84,18 @@ void check_member(TopicTurn& turn, Context& context, std::string& account) {
     context.output.next = telling_members(context, {{account, true}});
 }
 
-void dissolve(TopicTurn& turn, Context& context, Nothing& /*args*/) {
-  if (!were_members_told(turn, context)) return;
-  turn.changes_nothing = turn.head.rosters.empty();
-  if (turn.head.rosters.empty()) return context.go_on(message_of("erase", Nothing{}));
-  const std::optional<Roster> roster = read_roster(turn, 0);
-  if (!roster) return;
-  write_roster(turn, 0, {});
-  context.go_on(telling_members(context, changes_for(*roster, false), Message{"dissolve"}));
+std::optional<bool> dissolve(TopicTurn& turn, Context& context, Nothing& /*args*/) {
+  turn.changes_nothing = true;
+  if (!were_members_told(turn, context) || rosters_done(context) == kRostersPerCall) return true;
+  if (turn.head.rosters.empty()) {
+    context.go_on(message_of("erase", Nothing{}));
+  } else if (const std::optional<Roster> roster = read_roster(turn, 0)) {
+    turn.changes_nothing = false;
+    write_roster(turn, 0, {});
+    context.go_on(telling_members(context, changes_for(*roster, false),
+                                  with_one_more_done(context, Message{"dissolve"})));
+  }
+  return std::nullopt;
 }
 
 }  // namespace sumbucket

@@ -66,6 +66,7 @@ struct TopicHead : ActorHead {
   std::uint64_t waves_begun = 0;
   bool has_told_members = false;  // Format 1 kept no memberships.
   Millis tell_again_ms = 0;
+  std::string told_through;  // An account, while the telling is under way.
 
   void fields(auto& field) {
     field(1, incarnation);
@@ -84,6 +85,7 @@ struct TopicHead : ActorHead {
     field(14, waves_begun);
     field(15, has_told_members);
     field(16, tell_again_ms);
+    field(17, told_through);
   }
 };
 
