@@ -6,8 +6,11 @@ import { mayPass, pauseMs } from "./failures.ts";
 import type { Packed } from "./pack.ts";
 import type { Transport } from "./transport.ts";
 
-/** As many as a Worker may have waiting, and at 5 MB each within what the service takes at once. */
+/** As many as a Worker may have waiting. */
 const REQUESTS_AT_ONCE = 6;
+/** What the service takes at once on Workers, where it has the least memory. */
+const BYTES_AT_ONCE = 8 * 1024 * 1024;
+const LARGEST_LONE_EVENT_BYTES = LIMITS.eventBytes + "[]".length;
 
 /** One call of `push` or `publish`, or the queue of `enqueue`. Only its events share a request. */
 export interface Sender {
@@ -47,6 +50,7 @@ export class Courier {
   readonly #ready = new Map<Sender, Set<Lane>>();
   readonly #draining: (() => void)[] = [];
   #requests = 0;
+  #freeBytes = BYTES_AT_ONCE;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(transport: Transport, maxRetries: number) {
@@ -75,13 +79,19 @@ export class Courier {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     for (const [sender, lanes] of this.#ready) {
-      if (this.#requests === REQUESTS_AT_ONCE) break;
+      if (this.#requests === REQUESTS_AT_ONCE || this.#freeBytes < LARGEST_LONE_EVENT_BYTES) break;
       this.#ready.delete(sender);
-      const load = takeLoad(sender, lanes);
+      const { load, bytes } = takeLoad(
+        sender,
+        lanes,
+        Math.min(this.#freeBytes, LIMITS.requestBytes),
+      );
       if (lanes.size > 0) this.#ready.set(sender, lanes);
       this.#requests++;
+      this.#freeBytes -= bytes;
       void this.#post(sender, load).then(() => {
         this.#requests--;
+        this.#freeBytes += bytes;
         this.dispatch();
       });
     }
@@ -167,7 +177,11 @@ export class Courier {
 }
 
 /** Takes the sender's events from the front of its ready lanes, up to the limits of a request. */
-function takeLoad(sender: Sender, lanes: Set<Lane>): Load {
+function takeLoad(
+  sender: Sender,
+  lanes: Set<Lane>,
+  maxBytes: number,
+): { load: Load; bytes: number } {
   const load: Load = new Map();
   let events = 0;
   let bytes = "[".length;
@@ -175,7 +189,7 @@ function takeLoad(sender: Sender, lanes: Set<Lane>): Load {
     let taken = 0;
     for (const parcel of lane.parcels) {
       const withIt = bytes + parcel.bytes + ",".length;
-      const fits = events < LIMITS.eventsPerRequest && withIt <= LIMITS.requestBytes;
+      const fits = events < LIMITS.eventsPerRequest && withIt <= maxBytes;
       if (parcel.sender !== sender || !fits) break;
       bytes = withIt;
       events++;
@@ -186,5 +200,5 @@ function takeLoad(sender: Sender, lanes: Set<Lane>): Load {
     load.set(lane, lane.parcels.splice(0, taken));
     if (load.size === LIMITS.accountsPerRequest) break;
   }
-  return load;
+  return { load, bytes };
 }
