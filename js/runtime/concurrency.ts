@@ -41,7 +41,7 @@ export class InFlightLimit {
     this.#maxBytes = bytes;
   }
 
-  /** `grow` claims more bytes for this work, and throws if the rest has taken all the room. */
+  /** `grow` claims more bytes for this work, and throws if they do not fit. Work that is alone always fits. */
   async run<Value>(bytes: number, work: (grow: Grow) => Promise<Value>): Promise<Value> {
     const nowMs = Date.now();
     for (const old of this.#places) {
@@ -52,7 +52,9 @@ export class InFlightLimit {
     const place = { bytes: 0, untilMs: 0 };
     const grow: Grow = (moreBytes) => {
       const isPlaced = this.#places.has(place);
-      if (this.#bytes - (isPlaced ? place.bytes : 0) >= this.#maxBytes) throw overloaded();
+      const othersBytes = this.#bytes - (isPlaced ? place.bytes : 0);
+      if (othersBytes > 0 && othersBytes + place.bytes + moreBytes > this.#maxBytes)
+        throw overloaded();
       // A slow upload that has outstayed its place takes it again.
       if (!isPlaced) {
         place.untilMs = Date.now() + LONGEST_STAY_MS;

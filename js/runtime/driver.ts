@@ -12,7 +12,6 @@ import { faultReply, readReply } from "./replies.ts";
 import { type Message, type Turn, Turns } from "./turns.ts";
 import { wakeOrRetry } from "./wake.ts";
 
-/** Several objects share a Worker's 128 MB. */
 const WAITING_MESSAGES = { count: 2000, bytes: 32 * 1024 * 1024 };
 /** So that messages together are far smaller than one may be. */
 const BATCH_CHARACTERS = 256 * 1024;

@@ -105,6 +105,8 @@ export interface WakeUp {
 export interface Messenger {
   /** A call that may have failed in transit is made again, unless it is to be made `atMostOnce`. */
   call(to: ActorId, operation: string, payload: string, atMostOnce?: boolean): Promise<string>;
+  /** Where a request may make only so many calls: see relay.ts. */
+  hasRelays?: boolean;
 }
 
 export interface SendRoom {

@@ -18,7 +18,7 @@ import { createSourceApi, withSendersIds } from "./api/source-api.ts";
 import { createTenantApi } from "./api/tenant-api.ts";
 import { createTopicApi } from "./api/topic-api.ts";
 import type { FeedLive } from "./feed-live.ts";
-import { createFetchHandler, type FetchHandler } from "./http/app.ts";
+import { type App, createApp } from "./http/app.ts";
 import { inboxThrough } from "./inbox.ts";
 import { createExporter } from "./moving/export.ts";
 import { createImporter } from "./moving/import.ts";
@@ -28,9 +28,14 @@ import type { Settings } from "./settings.ts";
 import { Receiver } from "./sources/receiver.ts";
 import { Tenants } from "./tenants.ts";
 
-export interface Service {
+const BODY_ROOM = {
+  requestBytes: 32 * 2 ** 20,
+  webhookBytes: 32 * 2 ** 20,
+  smallBytes: 32 * 2 ** 20,
+};
+
+export interface Service extends App {
   api: SumbucketApi;
-  fetch: FetchHandler;
 }
 
 /** The front of the service, the same on every runtime. It keeps no state of its own. */
@@ -66,17 +71,19 @@ export function createService(
     ...createMonitoringApi(settings, messenger, platform),
     ...createSourceApi(settings, new ActorClient(REFUSALS, messenger)),
   };
-  const receiver = new Receiver(api, messenger);
+  const { bodyRoom = BODY_ROOM } = platform;
+  const receiver = new Receiver(api, settings, messenger, bodyRoom);
   const inbox = settings.hasInbox ? inboxThrough(messenger) : undefined;
   return {
     api,
-    fetch: createFetchHandler({
+    ...createApp({
       api,
       accounts,
       addresses,
       settings,
       inbox,
       receiver,
+      bodyRoom,
       lookOf,
       feed,
       feedLive,

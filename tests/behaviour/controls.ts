@@ -76,7 +76,7 @@ export function controlTests(world) {
     const heavy = Array.from({ length: 8 }, () => upload(4_900_000));
     const refused = await Promise.race(heavy);
     expect([refused.status, refused.headers.get("retry-after")]).toEqual([503, "1"]);
-    expect((await world.http("POST", "/v1/events", large)).status).toBe(503);
+    expect((await upload(4_900_000)).status).toBe(503);
     expect(await world.push(likes(1, {}, 3))).toMatchObject({ accepted: 1 });
 
     for (const controller of uploads) controller.close();

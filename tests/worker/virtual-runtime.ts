@@ -1,9 +1,10 @@
 import { abortAllDurableObjects, runDurableObjectAlarm, runInDurableObject } from "cloudflare:test";
 import { env } from "cloudflare:workers";
-import { vi } from "vitest";
+import { expect, vi } from "vitest";
 import { DurableObjectStore } from "../../js/runtime/durable-object/storage.ts";
 import { variableOf } from "../../js/service/settings.ts";
 import { createMailbox, SETTINGS } from "../behaviour/world.ts";
+import { breaches, invoke, metered } from "./free-plan.ts";
 import handler, { fixture } from "./worker.ts";
 
 /** Real Durable Objects in workerd. The clock is set years ahead, so only the test rings alarms. */
@@ -28,7 +29,7 @@ export async function startWorkerRuntime() {
   async function restart(settings = {}) {
     const given = Object.entries({ ...SETTINGS, ...settings });
     const variables = given.map(([name, value]) => [variableOf(name), value]);
-    fixture.variables = { ...Object.fromEntries(variables), SUMBUCKET_ACTORS: actors };
+    fixture.variables = { ...Object.fromEntries(variables), SUMBUCKET_ACTORS: metered(actors) };
     await abortAllDurableObjects();
   }
 
@@ -41,11 +42,14 @@ export async function startWorkerRuntime() {
     return earliest;
   }
 
+  breaches.clear();
   fixture.mailbox = createMailbox();
   await restart();
   return {
     mailbox: fixture.mailbox,
-    fetch: (request) => handler.fetch(request, fixture.variables),
+    actors,
+    fetch: (request) =>
+      invoke(request.url, { depth: 0 }, () => handler.fetch(request, fixture.variables)),
     restart,
     async advance(spanMs) {
       const endMs = Date.now() + spanMs;
@@ -80,6 +84,7 @@ export async function startWorkerRuntime() {
       // Not `reset()`, which passes over objects that are not in memory.
       for (const name of names) await inside(name, (storage) => storage.deleteAll());
       vi.useRealTimers();
+      expect([...breaches]).toEqual([]);
     },
   };
 }

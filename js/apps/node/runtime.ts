@@ -41,7 +41,7 @@ export interface RuntimeOptions {
   onRecipientChange?: RecipientListener | undefined;
 }
 
-export interface Runtime extends Service {
+export interface Runtime extends Omit<Service, "warmUp"> {
   settings: Settings;
   /** Ends the replies that never end by themselves. `close` does so too. */
   endStreams(): void;

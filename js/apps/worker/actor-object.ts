@@ -1,8 +1,11 @@
 import { DurableObject } from "cloudflare:workers";
 import { type Accounts, ActorClient } from "../../runtime/actor-client.ts";
+import { InFlightLimit } from "../../runtime/concurrency.ts";
 import { EnrolledStore, NAME_KEY } from "../../runtime/durable-object/enrolled-store.ts";
 import { DurableObjectStore } from "../../runtime/durable-object/storage.ts";
 import { type Actor, actorIdOf, type Storage, type WakeUp } from "../../runtime/ports.ts";
+import { answerAsRelay, RELAY } from "../../runtime/relay.ts";
+import { faultReply } from "../../runtime/replies.ts";
 import { wakeOrRetry } from "../../runtime/wake.ts";
 import { createActor } from "../../service/actors.ts";
 import { isRevoked } from "../../service/feed-live.ts";
@@ -10,6 +13,10 @@ import type { Unnamed } from "../../service/moving/objects.ts";
 import { core, type Deployment, type SumbucketEnv } from "./deployment.ts";
 import { answerAsDirectory, DIRECTORY, ObjectDirectory } from "./directory.ts";
 import { acceptSocket, dismiss, signalSockets } from "./feed-sockets.ts";
+
+/** The objects of an isolate share its 128 MB. A small message is never turned away for a large one. */
+const largeMessages = new InFlightLimit({ count: Infinity, bytes: 16 * 1024 * 1024 });
+const SMALL_MESSAGE_CHARACTERS = 256 * 1024;
 
 /** One class holds every kind of actor, so that new kinds need no new binding or migration. */
 export class ActorObject<Env extends SumbucketEnv> extends DurableObject<Env> {
@@ -37,7 +44,10 @@ export class ActorObject<Env extends SumbucketEnv> extends DurableObject<Env> {
     if (this.#key?.startsWith(`${DIRECTORY}:`))
       return answerAsDirectory(this.ctx.storage.kv, operation, payload);
     if (operation === "enrol") return JSON.stringify({ value: await this.#enrol() });
-    return this.#open().actor.receive(operation, payload);
+    if (operation === RELAY) return answerAsRelay(this.#deploymentOf(this.env).messenger, payload);
+    const take = (): Promise<string> => this.#open().actor.receive(operation, payload);
+    if (payload.length <= SMALL_MESSAGE_CHARACTERS) return take();
+    return largeMessages.run(payload.length, take).catch(faultReply);
   }
 
   /** The runtime retries an alarm that throws for two minutes only, so a failure sets a new one. */

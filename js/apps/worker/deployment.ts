@@ -94,6 +94,7 @@ export function readDeployment<Env extends SumbucketEnv>(
     },
   );
   const messenger: Messenger = {
+    hasRelays: true,
     call(to, operation, payload, atMostOnce) {
       // A new stub for each call: one that has thrown stays broken.
       const key = actorKey(to);

@@ -12,6 +12,7 @@ import {
 import { ObjectDirectory } from "./directory.ts";
 import { socketsThrough } from "./feed-sockets.ts";
 import { namespaceOf } from "./namespace.ts";
+import { atStartUp, oncePerEnv } from "./per-env.ts";
 
 export * from "../../service/api/index.ts";
 export type { SumbucketEnv, SumbucketWorkerOptions };
@@ -32,15 +33,8 @@ export interface SumbucketWorker<Env extends SumbucketEnv> {
   api(env: Env): SumbucketApi;
 }
 
-/** An isolate's requests and objects share one `env`, so they also share what is read from it. */
-function oncePerEnv<Env extends object, Value>(read: (env: Env) => Value): (env: Env) => Value {
-  const values = new WeakMap<Env, Value>();
-  return (env) => {
-    const value = values.get(env) ?? read(env);
-    values.set(env, value);
-    return value;
-  };
-}
+/** A body takes over four times its size until it is stored, and an isolate has 128 MB. */
+const BODY_ROOM = { requestBytes: 8 * 2 ** 20, webhookBytes: 4 * 2 ** 20, smallBytes: 2 * 2 ** 20 };
 
 export function createSumbucketWorker<Env extends SumbucketEnv = SumbucketEnv>(
   options: SumbucketWorkerOptions<Env> = {},
@@ -53,10 +47,16 @@ export function createSumbucketWorker<Env extends SumbucketEnv = SumbucketEnv>(
       core,
       settings,
       messenger,
-      { store: "durable-objects", directory, namespace: namespaceOf(env, messenger, directory) },
+      {
+        store: "durable-objects",
+        directory,
+        namespace: namespaceOf(env, messenger, directory),
+        bodyRoom: BODY_ROOM,
+      },
       socketsThrough(env.SUMBUCKET_ACTORS),
     );
   });
+  atStartUp((env: Env) => serviceOf(env).warmUp());
 
   return {
     handler: {

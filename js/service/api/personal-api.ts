@@ -11,8 +11,8 @@ import {
   type Addresses,
   type Topics,
 } from "../../runtime/actor-client.ts";
-import { forEachLimited } from "../../runtime/concurrency.ts";
 import type { Messenger } from "../../runtime/ports.ts";
+import { forEachRelayed } from "../../runtime/relay.ts";
 import { addressKey } from "../actor-names.ts";
 import { inboxThrough } from "../inbox.ts";
 import { Memberships, passOverDamage } from "../memberships.ts";
@@ -23,7 +23,9 @@ import { jsonDocument } from "./json-document.ts";
 import type { AccountTopics } from "./schemas/listings.ts";
 import { publicSuppression } from "./views.ts";
 
-const ASK_WAVE_EVERY_MS = 50;
+const WAVE_PAUSE_MS = { first: 50, longest: 1000 };
+
+const topicsVia = (messenger: Messenger): Topics => new ActorClient("topic", messenger);
 
 const idOf = (account: unknown): string => validate(actorNameSchema, account, "account");
 
@@ -35,24 +37,23 @@ export function createPersonalApi(
 ): PersonalApi {
   const accounts: Accounts = new ActorClient("account", messenger);
   const addresses: Addresses = new ActorClient("address", messenger);
-  const topics: Topics = new ActorClient("topic", messenger);
   const memberships = new Memberships(messenger, platform);
 
   async function accountTopics(account: string): Promise<AccountTopics> {
     const found: AccountTopics["topics"] = [];
     const names = await memberships.topicsOf(idOf(account));
-    await forEachLimited([...names.entries()], async ([place, topic]) => {
-      const subscriber = await topics.ask(topic, "subscriber", account);
+    await forEachRelayed(messenger, [...names.entries()], async ([place, topic], via) => {
+      const subscriber = await topicsVia(via).ask(topic, "subscriber", account);
       if (subscriber) found[place] = { topic, keys: subscriber.keys, types: subscriber.types };
     });
     return { topics: found.filter(Boolean) };
   }
 
   /** A delivery that is under way would make the account anew. */
-  async function leaveForGood(topic: string, account: string): Promise<void> {
+  async function leaveForGood(topics: Topics, topic: string, account: string): Promise<void> {
     let { wave } = await topics.ask(topic, "leave", { account });
-    while (wave !== null) {
-      await new Promise((resolve) => setTimeout(resolve, ASK_WAVE_EVERY_MS));
+    for (let pauseMs = WAVE_PAUSE_MS.first; wave !== null; pauseMs *= 2) {
+      await new Promise((resolve) => setTimeout(resolve, Math.min(pauseMs, WAVE_PAUSE_MS.longest)));
       ({ wave } = await topics.ask(topic, "leave", { account, wave }));
     }
   }
@@ -94,7 +95,9 @@ export function createPersonalApi(
     async erase(given) {
       const account = idOf(given);
       const names = await memberships.topicsOf(account);
-      await forEachLimited(names, (topic) => leaveForGood(topic, account).catch(passOverDamage));
+      await forEachRelayed(messenger, names, (topic, via) =>
+        leaveForGood(topicsVia(via), topic, account).catch(passOverDamage),
+      );
       await accounts.ask(account, "erase", null);
       if (settings.hasInbox) await inboxThrough(messenger).forget(account).catch(passOverDamage);
       await platform.purge?.();

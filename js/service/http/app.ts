@@ -9,6 +9,7 @@ import type { Accounts, Addresses } from "../../runtime/actor-client.ts";
 import { InFlightLimit } from "../../runtime/concurrency.ts";
 import type { SumbucketApi } from "../api/api.ts";
 import type { Inbox } from "../inbox.ts";
+import type { BodyRoom } from "../platform.ts";
 import type { Settings } from "../settings.ts";
 import type { Receiver } from "../sources/receiver.ts";
 import { requireToken } from "./access.ts";
@@ -44,13 +45,7 @@ const ROUTES = [
   ...DATA_ROUTES,
   ...MONITORING_ROUTES,
 ];
-/** A body takes several times its size while it is parsed, and a Worker has 128 MB. */
-const BODY_LIMITS = {
-  name: "A request",
-  eachBytes: LIMITS.requestBytes,
-  allBytes: 32 * 1024 * 1024,
-};
-const SMALL_REQUESTS = { count: 5000, bytes: 32 * 1024 * 1024 };
+const MOST_REQUESTS = 5000;
 
 export interface AppParts extends FeedParts {
   api: SumbucketApi;
@@ -59,6 +54,7 @@ export interface AppParts extends FeedParts {
   settings: Settings;
   inbox: Inbox | undefined;
   receiver: Receiver;
+  bodyRoom: BodyRoom;
   /** The brand and the words of an account's pages. */
   lookOf(account: string, recipient: Recipient): Promise<Look>;
 }
@@ -72,7 +68,13 @@ export function isOwnPath(path: string): boolean {
   );
 }
 
-export function createFetchHandler(parts: AppParts): FetchHandler {
+export interface App {
+  fetch: FetchHandler;
+  /** Does now, with no I/O, the work that would fall to the first requests. */
+  warmUp(): void;
+}
+
+export function createApp(parts: AppParts): App {
   const { api, settings, inbox, receiver } = parts;
   const prefix = new URL(settings.url).pathname.replace(/\/$/, "");
   const app = new OpenAPIHono({
@@ -92,26 +94,41 @@ export function createFetchHandler(parts: AppParts): FetchHandler {
   addFeedRoutes(app, parts);
   app.use("/v1/*", requireToken(settings.tokens));
   app.use("/metrics", requireToken(settings.tokens));
-  app.use("/v1/*", readBodies());
+  app.use("/v1/*", readBodies(parts.bodyRoom));
   addRoutes(app, api);
-  app.doc31("/openapi.json", {
-    openapi: "3.1.0",
-    info: { title: "sumbucket", version: "1" },
-    servers: [{ url: settings.url }],
-    security: [{ token: [] }],
-  });
+  let openApiJson: string | undefined;
+  const describe = (): string =>
+    (openApiJson ??= JSON.stringify(
+      app.getOpenAPI31Document({
+        openapi: "3.1.0",
+        info: { title: "sumbucket", version: "1" },
+        servers: [{ url: settings.url }],
+        security: [{ token: [] }],
+      }),
+    ));
+  app.get("/openapi.json", (c) => c.body(describe(), 200, { "Content-Type": "application/json" }));
 
   app.route("/", recapPages(parts));
   app.route("/", recipientPages(parts));
   if (inbox) app.route("/inbox", inboxPages(inbox)).get("/inbox/", (c) => c.redirect("../inbox"));
   app.get("/feed.js", (c) => feedScript(c.req.raw));
   app.get("/", (c) => dashboardPage(c.req.raw, !!inbox));
-  return async (request) => app.fetch(request);
+  return {
+    fetch: async (request) => app.fetch(request),
+    warmUp() {
+      describe();
+      app.router.match("POST", "/v1/events");
+    },
+  };
 }
 
-function readBodies(): MiddlewareHandler {
-  const requests = new InFlightLimit(SMALL_REQUESTS);
-  const bodies = new BodyReader(BODY_LIMITS);
+function readBodies({ requestBytes, smallBytes }: BodyRoom): MiddlewareHandler {
+  const requests = new InFlightLimit({ count: MOST_REQUESTS, bytes: smallBytes });
+  const bodies = new BodyReader({
+    name: "A request",
+    eachBytes: LIMITS.requestBytes,
+    allBytes: requestBytes,
+  });
   return (c, next) =>
     requests.run(0, (grow) => {
       if (c.req.method === "GET") return next();

@@ -12,7 +12,7 @@ import { FEED_OPERATIONS } from "./feed-openapi.ts";
 import { problemResponse } from "./problem.ts";
 import { BodyReader } from "./raw-body.ts";
 
-const BODY_LIMITS = { name: "A request", eachBytes: 1024 * 1024, allBytes: 8 * 1024 * 1024 };
+const BODY_LIMITS = { name: "A request", eachBytes: 1024 * 1024, allBytes: 2 * 1024 * 1024 };
 /** The longest that Chromium keeps a preflight's answer. */
 const PREFLIGHT_SECONDS = 7200;
 

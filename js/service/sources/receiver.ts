@@ -17,7 +17,9 @@ import { log } from "../../runtime/log.ts";
 import type { Messenger } from "../../runtime/ports.ts";
 import type { SumbucketApi } from "../api/api.ts";
 import { UNVERIFIED_PER_MINUTE, type WebhookResult } from "../api/schemas/sources.ts";
-import { BodyReader, requireRawBody } from "../http/raw-body.ts";
+import { BodyReader, requireRawBody, SMALL_BYTES } from "../http/raw-body.ts";
+import type { BodyRoom } from "../platform.ts";
+import type { Settings } from "../settings.ts";
 import type { Delivery } from "./delivery.ts";
 import { MinuteAllowance } from "./minute-allowance.ts";
 import type { Source } from "./source.ts";
@@ -25,9 +27,9 @@ import { takeBounce } from "./take-bounce.ts";
 import { takeEvents } from "./take-events.ts";
 import { Tally } from "./tally.ts";
 
-const VERIFIED_IN_FLIGHT = { count: 2000, bytes: Infinity };
-/** The most that GitHub sends. With one such body, the rest still fit a Worker's 128 MB. */
-const BODY_LIMITS = { name: "A webhook", eachBytes: 25 * 1024 * 1024, allBytes: 24 * 1024 * 1024 };
+const MOST_VERIFIED_IN_FLIGHT = 2000;
+/** The most that GitHub sends. */
+const BODY_LIMITS = { name: "A webhook", eachBytes: 25 * 1024 * 1024 };
 const EXCERPT_BYTES = 1000;
 /** Each that a person sends by hand is noted, and a storm costs next to nothing. */
 const ACCEPTED_PER_MINUTE = 5;
@@ -45,18 +47,24 @@ type Cause = Pick<UnverifiedCause, "code" | "detail" | "delivery">;
 
 export class Receiver {
   readonly #api: SumbucketApi;
+  readonly #settings: Settings;
+  readonly #messenger: Messenger;
   readonly #alerts: Alerts;
   readonly #refusals: Refusals;
   readonly #tokens: Nonces;
-  readonly #bodies = new BodyReader(BODY_LIMITS);
-  readonly #inFlight = new InFlightLimit(VERIFIED_IN_FLIGHT);
+  readonly #bodies: BodyReader;
+  readonly #inFlight: InFlightLimit;
   /** By source and cause, so that a flood of junk does not reach the actor either. */
   readonly #unverifiedNotes = new MinuteAllowance(UNVERIFIED_PER_MINUTE);
   /** By source. A refusal renews it, so that the delivery which ends the trouble is noted. */
   readonly #acceptedNotes = new MinuteAllowance(ACCEPTED_PER_MINUTE);
 
-  constructor(api: SumbucketApi, messenger: Messenger) {
+  constructor(api: SumbucketApi, settings: Settings, messenger: Messenger, room: BodyRoom) {
     this.#api = api;
+    this.#settings = settings;
+    this.#messenger = messenger;
+    this.#bodies = new BodyReader({ ...BODY_LIMITS, allBytes: room.webhookBytes });
+    this.#inFlight = new InFlightLimit({ count: MOST_VERIFIED_IN_FLIGHT, bytes: room.smallBytes });
     this.#alerts = new ActorClient(ALERTS, messenger);
     this.#refusals = new ActorClient(REFUSALS, messenger);
     this.#tokens = new ActorClient(NONCE, messenger);
@@ -77,7 +85,8 @@ export class Receiver {
         isVerified = true;
         const body = inflate();
         excerpt = new TextDecoder().decode(body.subarray(0, EXCERPT_BYTES));
-        return this.#inFlight.run(0, () => this.#take(source, { headers, body }, tally));
+        const smallBytes = body.length <= SMALL_BYTES ? body.length : 0;
+        return this.#inFlight.run(smallBytes, () => this.#take(source, { headers, body }, tally));
       });
     } catch (error) {
       if (!isVerified) {
@@ -111,7 +120,7 @@ export class Receiver {
     if ("read" in source) {
       return takeEvents(source, delivery, { api: this.#api, alerts: this.#alerts }, tally);
     }
-    return takeBounce(source, delivery, this.#api, tally);
+    return takeBounce(source, delivery, this.#settings, this.#messenger, tally);
   }
 
   async #noteAccepted(source: Source, result: WebhookResult, headers: Headers): Promise<void> {

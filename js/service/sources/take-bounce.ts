@@ -1,7 +1,12 @@
 import { SumbucketError } from "../../core/errors.ts";
-import { forEachLimited } from "../../runtime/concurrency.ts";
-import type { RecipientApi } from "../api/api.ts";
+import { LIMITS } from "../../core/schemas/limits.ts";
+import { ActorClient } from "../../runtime/actor-client.ts";
+import type { Messenger } from "../../runtime/ports.ts";
+import { forEachRelayed } from "../../runtime/relay.ts";
+import { tooManyEvents } from "../api/batch.ts";
+import { createRecipientApi } from "../api/recipient-api.ts";
 import { parseJsonBody } from "../http/body.ts";
+import type { Settings } from "../settings.ts";
 import type { Delivery } from "./delivery.ts";
 import type { BounceSource } from "./source.ts";
 import type { Tally } from "./tally.ts";
@@ -10,13 +15,21 @@ import type { Tally } from "./tally.ts";
 export async function takeBounce(
   source: BounceSource,
   delivery: Delivery,
-  api: RecipientApi,
+  settings: Settings,
+  messenger: Messenger,
   tally: Tally,
 ): Promise<void> {
   const reports = await source.readBounces(parseJsonBody(delivery.body));
   const bounces = reports.filter((report) => report !== undefined);
   tally.result.ignored += reports.length - bounces.length;
-  await forEachLimited(bounces, async ({ email, ...details }) => {
+  const excess = bounces.splice(LIMITS.eventsPerRequest).length;
+  if (excess > 0) tally.refuse(excess, tooManyEvents());
+  await forEachRelayed(messenger, bounces, async ({ email, ...details }, via) => {
+    const api = createRecipientApi(
+      settings,
+      new ActorClient("account", via),
+      new ActorClient("address", via),
+    );
     try {
       await api.suppress(email, details);
       tally.result.accepted++;
