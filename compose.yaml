@@ -4,6 +4,8 @@ services:
     build: .
     restart: unless-stopped
     ports: ["127.0.0.1:8787:8787"]
+    # All of it, since SUMBUCKET_CONFIG may refer to a variable of any name.
+    env_file: [{ path: .env, required: false }]
     environment:
       SUMBUCKET_TOKEN: ${SUMBUCKET_TOKEN:?set it in .env}
       SUMBUCKET_SECRET: ${SUMBUCKET_SECRET:?set it in .env}

@@ -1,5 +1,7 @@
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
+import { unstable_readConfig } from "wrangler";
 import { coreFingerprint, FINGERPRINT_FILE } from "../../js/scripts/core-fingerprint.ts";
 import { ROOT } from "../../js/scripts/run.ts";
 import { sandboxOf } from "./processes.ts";
@@ -9,6 +11,11 @@ test("the committed core was built from the committed sources", () => {
   expect(readFileSync(FINGERPRINT_FILE, "utf8"), "run `npm run build:wasm`").toBe(
     coreFingerprint(),
   );
+});
+
+test("a deployed Worker keeps its log, without the URLs of its requests", () => {
+  const { observability } = unstable_readConfig({ config: join(ROOT, "wrangler.toml") });
+  expect(observability).toMatchObject({ enabled: true, logs: { invocation_logs: false } });
 });
 
 test.concurrent("wrangler.toml passes a dry run of the deployment", async (t) => {

@@ -121,6 +121,7 @@ test.for(["SQLite", "PostgreSQL"])(
     const env = Object.fromEntries(
       Object.entries(services.sumbucket.environment).map(([name, text]) => [name, filled(text)]),
     );
+    expect(services.sumbucket.env_file).toMatchObject([{ path: ".env" }]);
     const database = new URL(env.SUMBUCKET_DATABASE);
     const { POSTGRES_USER, POSTGRES_PASSWORD } = services[database.hostname].environment;
     expect([database.username, database.password, database.pathname]).toEqual([

@@ -33,6 +33,12 @@ test("every metric that they name is served", async () => {
   for (const name of names) expect(served).toContain(`# TYPE ${name.replace(/_bucket$/, "")} `);
 });
 
+test("each rate has the scrape interval on its query, where $__rate_interval reads it", () => {
+  const targets = dashboard.panels.flatMap((panel) => panel.targets);
+  const rates = targets.filter(({ expr }) => expr.includes("$__rate_interval"));
+  expect(new Set(rates.map(({ interval }) => interval))).toEqual(new Set(["1m"]));
+});
+
 describe.skipIf(isMissing)("promtool", () => {
   test("takes the rules and the metrics", async () => {
     promtool(["check", "rules", RULES]);
