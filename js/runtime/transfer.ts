@@ -17,7 +17,10 @@ const key = z.number().min(1).max(END_KEY).refine(Number.isInteger);
 export const pieceSchema = z.object({
   isFirst: z.literal(true).optional(),
   range: z.tuple([key, key]).optional(),
-  records: z.array(z.tuple([key, z.base64()])).optional(),
+  records: z
+    .array(z.tuple([key, z.base64()]))
+    .max(PAGE.limit)
+    .optional(),
   head: z.base64().nullish(),
 });
 

@@ -22,7 +22,13 @@ test("counts are checked first, on every route", async (t) => {
     [account({ rules: { a: { when: { all: [...comparisons, 0] } } } }), "at most 200 parts"],
     [["PUT", "tenants/acme", { policy: record(101) }], "policy must be at most 100 entries"],
     [["POST", "preview", { events: list(10_001) }], "events must be at most 10000 items"],
-    [["PATCH", "schedules/web", { floor: record(150_001) }], "150000 entries in all"],
+    [["PATCH", "schedules/web", { floor: record(101) }], "floor must be at most 100 entries"],
+    [["PATCH", "schedules/web", { plan: { threads: record(101) } }], "threads must be at most 100"],
+    [["PUT", "tenants/acme", { messages: { de: record(401) } }], "de must be at most 400 entries"],
+    [
+      ["POST", "import", { entries: Array(31).fill({ records: list(5000) }) }],
+      "150000 entries in all",
+    ],
   ]) {
     const headers = { authorization: `Bearer ${SETTINGS.token}` };
     const response = await sumbucket.fetch(

@@ -17,7 +17,7 @@ export type Shape = "any" | "scalar" | [Shape] | Fields;
 export interface Fields {
   [name: string]: Shape;
 }
-type Scope = Map<string, Shape>;
+type Scope = Pick<Map<string, Shape>, "get">;
 
 export function scalars<Name extends string>(...names: Name[]): Record<Name, Shape> {
   return Object.fromEntries(names.map((name) => [name, "scalar"])) as Record<Name, Shape>;
@@ -44,11 +44,11 @@ export function checkNames(templates: Template[], variables: Fields): void {
   // Which of several values a name holds is known only when the template runs.
   const isSetOnce = (name: string): boolean =>
     locals[name]?.length === 1 && !Object.hasOwn(variables, name);
-  const outermost: Scope = new Map(Object.entries(variables));
+  const outermost = new Map(Object.entries(variables));
   for (const name of Object.keys(locals)) outermost.set(name, "any");
 
-  function visit(template: Template, loopVariables: Scope): void {
-    const scope = new Map([...outermost, ...loopVariables]);
+  function visit(template: Template, loopVariables: Map<string, Shape>): void {
+    const scope: Scope = { get: (name) => loopVariables.get(name) ?? outermost.get(name) };
     const [first = "any"] = shapesOfArguments(template, scope);
     if (template instanceof AssignTag) {
       for (const { content } of template.localScope()) {

@@ -12,6 +12,7 @@ export { type Words, wordsFor } from "./lookup.ts";
 const MESSAGE_CHARACTERS = 1000;
 /** As JSON. A whole language takes about 10,000. */
 const ALL_CHARACTERS = 100_000;
+const MOST = { languages: 200, messages: 400 };
 const NO_LOCALE = "must be a BCP 47 language tag, such as de or pt-BR";
 
 export const localeSchema = z
@@ -20,7 +21,8 @@ export const localeSchema = z
   .overwrite((written) => localeOf(written)?.tag ?? written);
 
 export const messagesSchema = z
-  .record(z.string(), z.record(z.string(), z.string()))
+  .record(z.string(), z.record(z.string(), z.string()).meta({ maxProperties: MOST.messages }))
+  .meta({ maxProperties: MOST.languages })
   .superRefine((languages, context) => {
     if (JSON.stringify(languages).length > ALL_CHARACTERS)
       return context.addIssue(`must have at most ${ALL_CHARACTERS} characters`);

@@ -20,6 +20,8 @@ export const LIMITS = {
   /** Of keys, and of types, that one subscriber lists. */
   filterEntries: 200,
   stepsPerRule: 200,
+  /** Of the rules in one change. The core keeps no more for an account. */
+  ruleCharacters: 900_000,
   /** That one destination lists. */
   streams: 100,
   sendsPerSecond: { min: 0.001, max: 500 },

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { parseDuration } from "../../core/duration.ts";
 import { isTimeZone, TIME_ZONE_HINT } from "../../core/time-zone.ts";
-import { isProcessName, PROCESS_HINT } from "../load/load.ts";
+import { isProcessName, MAX_PROCESSES, PROCESS_HINT } from "../load/load.ts";
 
 /** The core's kMaxServers. */
 export const MAX_SERVERS = 1_000_000;
@@ -16,7 +16,11 @@ const serversSchema = z
   .min(0, "must not be negative")
   .max(MAX_SERVERS, `must be at most ${MAX_SERVERS}`);
 
-export const floorSchema = z.record(processSchema, serversSchema);
+/** A setting may name process types that have no load, so it has room to spare. */
+const byProcess = <Value extends z.ZodType>(value: Value): z.ZodRecord<z.ZodString, Value> =>
+  z.record(processSchema, value).meta({ maxProperties: 5 * MAX_PROCESSES });
+
+export const floorSchema = byProcess(serversSchema);
 
 /** A service time may be a fraction of a millisecond. */
 export const exactMs = (text: string): number | undefined => parseDuration(text, { exact: true });
@@ -32,7 +36,7 @@ export function durationBetween(least: string, most: string): z.ZodString {
 
 /** One value for all process types, or one for each by name. */
 function perProcess<Value extends z.ZodType>(value: Value, hint: string) {
-  return z.union([value, z.record(processSchema, value)], hint).optional();
+  return z.union([value, byProcess(value)], hint).optional();
 }
 
 const between = (least: number, most: number) => {

@@ -128,6 +128,8 @@ export function clockText(minute: number): string {
 function parseWindow(window: unknown, field: string): Omit<Window, "timeZone"> {
   if (!isObject(window))
     throw invalid(field, 'must be a window such as {"duration": "0900-0930", "web": 20}');
+  if (Object.keys(window).length > MAX_PROCESSES + 2)
+    throw invalid(field, `may have at most ${MAX_PROCESSES} process types`);
   const { duration, days, ...servers } = window;
   const hours = parseHours(duration, `${field}.duration`);
   for (const [process, count] of Object.entries(servers)) {

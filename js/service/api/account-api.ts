@@ -17,7 +17,7 @@ import { push } from "./intake.ts";
 import { checkNesting } from "./json-depth.ts";
 import { coreOverrides } from "./overrides.ts";
 import { corePreferences } from "./preferences.ts";
-import { coreRule } from "./rules.ts";
+import { coreRules } from "./rules.ts";
 import { emailNumberSchema, emailQuerySchema, eventQuerySchema } from "./schemas/accounts.ts";
 import { accountSettingsSchema, destinationNameSchema } from "./schemas/settings.ts";
 import { exportTrace } from "./trace-export.ts";
@@ -90,7 +90,7 @@ export function createAccountApi(
         address: email === null || destinations[EMAIL] === null ? "" : email,
         preferences: corePreferences({ timeZone, quietHours, digest, mutedTypes, mutedKinds }),
         overrides: coreOverrides(core, overrides, readPolicy),
-        rules: Object.entries(rules).map(([name, rule]) => coreRule(name, rule)),
+        rules: coreRules(rules),
       });
       return { ...accountStatus(core, account, status), ...note };
     },

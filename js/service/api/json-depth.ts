@@ -15,5 +15,10 @@ export function checkNesting(object: object, path: string): void {
 
 function isDeeperThan(value: unknown, levels: number): boolean {
   if (typeof value !== "object" || value === null) return false;
-  return levels === 0 || Object.values(value).some((inner) => isDeeperThan(inner, levels - 1));
+  if (levels === 0) return true;
+  // `Object.values` is several times slower on an object of very many keys.
+  const inner = Array.isArray(value)
+    ? value
+    : Object.keys(value).map((key) => Reflect.get(value, key));
+  return inner.some((item) => isDeeperThan(item, levels - 1));
 }

@@ -11,8 +11,19 @@ import { comparisonSchema, type Rule } from "./schemas/rules.ts";
 const DEFAULT_RULE_STREAM = "rules";
 const CONNECTIVES = ["all", "any", "not"];
 
+export function coreRules(rules: Record<string, Rule | null>): RuleInput[] {
+  let characters = 0;
+  return Object.entries(rules).map(([name, rule]) => {
+    const input = coreRule(name, rule);
+    characters += input.definition?.length ?? 0;
+    if (characters > LIMITS.ruleCharacters)
+      throw invalid("rules", `must be at most ${LIMITS.ruleCharacters / 1000} KB as stored`);
+    return input;
+  });
+}
+
 /** With no rule: one with no steps, which removes its namesake. */
-export function coreRule(name: string, rule: Rule | null): RuleInput {
+function coreRule(name: string, rule: Rule | null): RuleInput {
   if (!rule) return { name, steps: [] };
   const path = `rules.${name}`;
   checkNesting(rule, path);
