@@ -3,9 +3,10 @@ import {
   AssignTag,
   analyzeSync,
   ForTag,
+  type StaticAnalysis,
   TablerowTag,
   type Template,
-  type Token,
+  Token,
   TypeGuards,
   toValueSync,
   Value,
@@ -34,12 +35,12 @@ const FILTERS_TO_ITEM = ["find", "first", "last"];
 
 /** Throws at the first name that is wrong. What it cannot follow, it lets pass. */
 export function checkNames(templates: Template[], variables: Fields): void {
-  const { globals, locals } = analyzeSync(templates);
+  const { globals, locals, tokens } = analyze(templates);
   const unknown = Object.keys(globals).find((name) => !Object.hasOwn(variables, name));
   if (unknown) {
-    const { row = 1, col = 1 } = globals[unknown]?.[0]?.location ?? {};
+    const position = tokens[globals[unknown]?.[0]?.location.row ?? 0]?.getPosition() ?? [1, 1];
     const known = Object.keys(variables).join(", ");
-    throw new Error(`${unknown} is not a variable; there are ${known}${placeOf([row, col])}`);
+    throw new Error(`${unknown} is not a variable; there are ${known}${placeOf(position)}`);
   }
   // Which of several values a name holds is known only when the template runs.
   const isSetOnce = (name: string): boolean =>
@@ -65,6 +66,23 @@ export function checkNames(templates: Template[], variables: Fields): void {
     for (const child of children) visit(child, inner);
   }
   for (const template of templates) visit(template, new Map());
+}
+
+/**
+ * Liquid finds each variable's line by reading the source from its start, which takes seconds for
+ * a long template. Here a variable's `row` is the index of its token instead.
+ */
+function analyze(templates: Template[]): StaticAnalysis & { tokens: Token[] } {
+  const tokens: Token[] = [];
+  const { getPosition } = Token.prototype;
+  Token.prototype.getPosition = function () {
+    return [tokens.push(this) - 1, 1];
+  };
+  try {
+    return { ...analyzeSync(templates), tokens };
+  } finally {
+    Token.prototype.getPosition = getPosition;
+  }
 }
 
 /** As Liquid's own errors end. */

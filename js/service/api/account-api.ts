@@ -36,10 +36,9 @@ const numberOf = (email: unknown): number => validate(emailNumberSchema, email, 
 function dataJson(data: unknown): string {
   if (data === null) return "";
   checkNesting({ data }, "");
-  const json = canonicalJson(data, "data");
-  if (Buffer.byteLength(json) > LIMITS.accountDataBytes)
+  if (Buffer.byteLength(JSON.stringify(data) ?? "") > LIMITS.accountDataBytes)
     throw invalid("data", `must be at most ${LIMITS.accountDataBytes} bytes of JSON`);
-  return json;
+  return canonicalJson(data, "data");
 }
 
 /** Each method checks its input, so HTTP and direct callers meet the same rules. */
