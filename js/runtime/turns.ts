@@ -89,7 +89,7 @@ export class Turns {
     const head = args.pieces.at(-1)?.head;
     if (!head || !(isTaken || args.ifFound === "merge")) return isTaken;
     const message = isTaken
-      ? { operation: "refresh", payloads: ["null"] }
+      ? { operation: "restored", payloads: ["null"] }
       : { operation: "absorb", payloads: [bytesOf(head)] };
     const turn = await this.take(message, () => {});
     if (!isTaken) readReply(textOf(turn, turn.replies[0] as number));

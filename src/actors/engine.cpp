@@ -24,6 +24,8 @@ Hash64 identify(ActorTurn& turn, Context& /*context*/, Nothing& /*args*/) {
 
 constexpr std::array kCommonOperations{
     operation<refresh<ActorTurn>>("refresh", Access::kUpkeep),
+    // After an import. A kind has its own if others, copied at other moments, must agree with it.
+    operation<refresh<ActorTurn>>("restored", Access::kInternal),
     operation<identify>("identify", Access::kRead),
 };
 

@@ -43,6 +43,7 @@ export function movingTests(world) {
   }
   async function finish() {
     await part({ isLast: true });
+    await world.ok("DELETE", "/v1/hold");
     await world.advance(DAY);
   }
 
@@ -127,6 +128,45 @@ export function movingTests(world) {
     expect((await part({ entries: exported.entries.slice(0, 1) })).status).toBe(400);
   });
 
+  test("a backup is restored with sending held, and says who would be mailed again", async () => {
+    await world.update({ policy: { minWait: "20m" } });
+    await world.push(likes(1));
+    const exported = await exportAll(world);
+    await wipe(exported);
+
+    const { warnings } = (await part({ manifest: exported.manifest })).body;
+    expect(warnings).toEqual([expect.stringContaining("unsubscribed, bounced or been erased")]);
+    await world.advance(2 * SECOND);
+    await load(exported.entries);
+    expect((await part({ isLast: true })).body.isHeld).toBe(true);
+    await world.advance(DAY);
+    expect([world.counts(), (await world.status()).pending]).toEqual([[], 1]);
+  });
+
+  test("a tenant or a schedule that is made during an export comes back whole", async () => {
+    let cursor = JSON.stringify({ kind: "schedule", after: "", waiting: [] });
+    const { manifest, entries } = await world.ok("POST", "/v1/export");
+    await world.ok("PATCH", "/v1/schedules/web", {});
+    while (cursor) {
+      if (JSON.parse(cursor).kind === "account") {
+        await world.ok("PUT", "/v1/tenants/rye", { from: "hi@rye.example" });
+        await world.update({ tenant: "rye" });
+      }
+      const next = await world.ok("POST", "/v1/export", { cursor });
+      entries.push(...next.entries);
+      cursor = next.cursor;
+    }
+    await wipe({ entries });
+    for (const path of ["schedules/web", "tenants/rye"]) await world.ok("DELETE", `/v1/${path}`);
+
+    await begin({ manifest });
+    await load(entries);
+    await finish();
+    await world.push(likes(1));
+    expect(world.mailbox.sent[0].from).toContain("hi@rye.example");
+    expect((await world.ok("GET", "/v1/schedules")).schedules).toMatchObject([{ name: "web" }]);
+  });
+
   test("an import overwrites nothing, whether it was there before or came meanwhile", async () => {
     await world.push(likes(1));
     const exported = await exportAll(world);
@@ -153,7 +193,7 @@ export function movingTests(world) {
     await load(exported.entries.filter(({ kind }) => kind !== "address"));
     await world.ok("PUT", "/v1/accounts/new/opt-out");
     await load(exported.entries);
-    await part({ isLast: true });
+    await finish();
     for (const account of ["old", "new"]) await world.push(likes(1, { account }));
     await world.advance(HOUR);
     expect(world.mailbox.attempts).toEqual([]);

@@ -163,7 +163,7 @@ test("a spoilt file loads nothing, an interrupted import goes on, and data is no
   const asSavedOnWindows = gzipSync(`\ufeff${lines.join("\r\n")}\r\n`);
   const { stderr } = await ok(target, "import", saved(asSavedOnWindows));
   expect(stderr).toMatch(
-    /SUMBUCKET_SECRET lacks the key.*Imported 2,000 accounts.*Sending has begun/s,
+    /SUMBUCKET_SECRET lacks the key.*will be mailed again.*Imported 2,000 accounts.*Sending is held/s,
   );
   expect((await target.api.status("u1999@example.com")).pending).toBe(1);
   expect((await run(target, "import", saved(whole))).stderr).toContain("Only an empty deployment");

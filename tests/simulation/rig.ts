@@ -45,10 +45,16 @@ export async function playOnRig(core, seed, crashAt, story) {
     api: shared.api,
     violated: (...why) => surprises.push(why.join(": ")),
   };
-  rig.runtime = new Runtime(rig, {
-    ...{ core, settings: shared.settings, onCommit() {}, alterPorts: (ports) => ports },
-    send: (...delivery) => rig.send(...delivery),
-  });
+  const runtimes = [];
+  /** The API turns to new storage, and the old deployment runs on. */
+  rig.startEmpty = () => {
+    rig.runtime = new Runtime(rig, {
+      ...{ core, settings: shared.settings, onCommit() {}, alterPorts: (ports) => ports },
+      send: (...delivery) => rig.send(...delivery),
+    });
+    runtimes.push(rig.runtime);
+  };
+  rig.startEmpty();
   current = rig;
   const restore = replace(console, {
     error: (...parts) =>
@@ -58,7 +64,7 @@ export async function playOnRig(core, seed, crashAt, story) {
     await clock.play(() => story(rig), dice);
   } finally {
     restore();
-    rig.runtime.stop();
+    for (const runtime of runtimes) runtime.stop();
   }
   if (surprises.length > 0) throw new Error(surprises[0]);
 }

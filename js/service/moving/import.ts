@@ -1,7 +1,13 @@
-// Loads an export, a part at a time. Sending is held from the first part to the last.
+// Loads an export, a part at a time. It holds sending, and leaves it held.
 import { invalid, SumbucketError } from "../../core/errors.ts";
 import { validate } from "../../core/schemas/validate.ts";
-import { ActorClient, CONTROL, type Control } from "../../runtime/actor-client.ts";
+import {
+  ActorClient,
+  CONTROL,
+  type Control,
+  ROSTER,
+  type Roster,
+} from "../../runtime/actor-client.ts";
 import { forEachLimited } from "../../runtime/concurrency.ts";
 import type { Messenger } from "../../runtime/ports.ts";
 import type { Piece, Transfers } from "../../runtime/transfer.ts";
@@ -25,6 +31,7 @@ export function createImporter(
   { directory, namespace }: Platform,
 ): (part: unknown) => Promise<ImportResult> {
   const control: Control = new ActorClient(CONTROL.kind, messenger);
+  const roster: Roster = new ActorClient(ROSTER.kind, messenger);
 
   async function requireEmpty(): Promise<void> {
     if (namespace) await enrolKnown(namespace, settings, messenger);
@@ -39,7 +46,7 @@ export function createImporter(
     }
   }
 
-  function warningsAbout({ secretCheck, url }: Manifest): string[] {
+  function warningsAbout({ secretCheck, url, isHeld, exportedAt }: Manifest): string[] {
     const warnings: string[] = [];
     if (!verify(settings, "export", secretCheck))
       warnings.push(
@@ -47,6 +54,10 @@ export function createImporter(
       );
     if (url !== settings.url)
       warnings.push(`Links in earlier mail point to ${url}: send its requests to ${settings.url}`);
+    if (!isHeld)
+      warnings.push(
+        `Sending went on after this file was taken, at ${exportedAt}. Whoever has since unsubscribed, bounced or been erased will be mailed again, unless you repeat those calls before you release the hold`,
+      );
     return warnings;
   }
 
@@ -65,6 +76,9 @@ export function createImporter(
         );
       });
     }
+    // One that was made after their list was copied would scale unseen.
+    for (const { kind, name, head } of entries)
+      if (kind === "schedule" && head) await roster.ask(ROSTER.name, "add", { name });
   }
 
   return async (part) => {
@@ -72,7 +86,7 @@ export function createImporter(
     let state = await control.ask(CONTROL.name, "read", null);
     if (manifest) {
       if (!state.isImporting) await requireEmpty();
-      state = await control.ask(CONTROL.name, "beginImport", { file, wasHeld: manifest.isHeld });
+      state = await control.ask(CONTROL.name, "beginImport", file);
     }
     // The last part may come twice, if its reply was lost.
     if (state.file !== file || (!state.isImporting && entries.length > 0))

@@ -5,27 +5,35 @@ import { actorNameSchema, instant } from "../../core/schemas/common.ts";
 import { type IfFound, pieceSchema } from "../../runtime/transfer.ts";
 
 /**
- * In the order of an export. A topic is read before its subscribers, so that a restore may deliver
- * an event to them twice, which they notice, but never skips one. Unsubscribes are read last.
+ * In the order of an export. Whoever passes events on is read before whoever takes them, so that
+ * a restore may pass one on twice, which is noticed, but never skips one. A tenant is read after
+ * the accounts that name it, and unsubscribes last. What order cannot settle, "restored" does.
  * With each is what an import does on finding one of the same name. The pacers are left behind.
  */
 export const MOVED_KINDS = {
-  topic: "refuse",
-  memberships: "replace",
   alerts: "replace",
+  memberships: "replace",
+  topic: "refuse",
   refusals: "replace",
   nonce: "replace",
   inbox: "replace",
-  tenant: "refuse",
   schedules: "replace",
   schedule: "refuse",
   index: "replace",
   account: "refuse",
+  tenant: "refuse",
   address: "merge",
 } satisfies Record<Exclude<keyof Kinds, "pacer" | "control">, IfFound>;
 
 export type MovedKind = keyof typeof MOVED_KINDS;
 export const KIND_ORDER = Object.keys(MOVED_KINDS) as [MovedKind, ...MovedKind[]];
+
+/** An import goes over a file once for each: accounts ask their tenants, and topics deliver at once. */
+export const IMPORT_PASSES: MovedKind[][] = [
+  ["tenant"],
+  KIND_ORDER.filter((kind) => kind !== "tenant" && kind !== "topic"),
+  ["topic"],
+];
 
 /** A Worker on the Free plan may make 1,000 calls in a request, and each of these may take a few. */
 export const MOST_PER_PART = { entries: 400, names: 125, ids: 200 };

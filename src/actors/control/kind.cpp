@@ -12,7 +12,6 @@ struct ControlHead : ActorHead {
   Millis resume_ms = kNever;  // By then every host knows of a release.
   std::string file;           // The checksum of the last import's.
   bool is_importing = false;
-  bool stays_held = false;           // After the import.
   bool has_all_memberships = false;  // Of the topics of format 1 too.
 
   std::optional<Millis> after_hold(Millis delay_ms) const {
@@ -27,7 +26,7 @@ struct ControlHead : ActorHead {
     field(2, resume_ms);
     field(3, "file", nullable(file));
     field(4, "isImporting", is_importing);
-    field(5, stays_held);
+    // Tag 5 is retired.
     field(6, "hasAllMemberships", has_all_memberships);
   }
 };
@@ -44,16 +43,6 @@ Commit commit(ControlTurn& turn) {
 
 namespace {
 
-struct ImportStart {
-  std::string file;
-  bool was_held = false;
-
-  void fields(auto& field) {
-    field("file", file);
-    field("wasHeld", was_held);
-  }
-};
-
 void switch_hold(ControlTurn& turn, bool is_on) {
   if (is_on == turn.head.hold.is_on()) return;
   turn.head.hold.since_ms = is_on ? turn.now_ms : kNever;
@@ -69,27 +58,26 @@ ControlHead on_read(ControlTurn& turn, Context& /*context*/, Nothing& /*args*/) 
 ControlHead on_set_hold(ControlTurn& turn, Context& /*context*/, bool& is_on) {
   if (turn.head.is_importing && !is_on)
     turn.store.fail({Fault::Code::kConflict, "An import is unfinished: run it again first"});
-  turn.head.stays_held = is_on;
   switch_hold(turn, is_on);
   return turn.head;
 }
 
-// Nothing may be sent until the last unsubscribe is in.
-ControlHead on_begin_import(ControlTurn& turn, Context& /*context*/, ImportStart& start) {
+// Only an operator ends this hold: the file lacks the unsubscribes and erasures that came after it,
+// and the deployment that it came from may still be sending.
+ControlHead on_begin_import(ControlTurn& turn, Context& /*context*/, std::string& file) {
   ControlHead& head = turn.head;
-  if (head.is_importing && head.file != start.file)
+  if (head.is_importing && head.file != file)
     turn.store.fail({Fault::Code::kConflict, "The import of another file is unfinished here"});
   if (head.is_importing) return head;
-  head.file = start.file;
+  head.file = file;
   head.is_importing = true;
-  head.stays_held = head.hold.is_on() || start.was_held;
   head.has_all_memberships = false;
   switch_hold(turn, true);
   return head;
 }
 
 ControlHead on_end_import(ControlTurn& turn, Context& /*context*/, Nothing& /*args*/) {
-  if (std::exchange(turn.head.is_importing, false)) switch_hold(turn, turn.head.stays_held);
+  turn.head.is_importing = false;
   return turn.head;
 }
 

@@ -26,7 +26,9 @@ void append(TopicTurn& turn, const std::vector<const Event*>& events) {
   std::string lines;
   for (const Event* event : events) {
     // A published line starts with an empty field, for its position.
-    lines.append(std::to_string(head.next_position)).append(event->line).push_back('\n');
+    lines.append(std::to_string(head.next_position + head.position_offset))
+        .append(event->line)
+        .push_back('\n');
     if (lines.size() >= kRowFullBytes || event == events.back()) {
       BacklogRow row{lines, event == events.back()};
       turn.store.put(backlog_key(head.next_position), row);
@@ -79,6 +81,11 @@ IntakeResult publish(TopicTurn& turn, std::span<const Event> events) {
   put_note(head.recall, turn.store, turn.now_ms, screen.finish());
   if (!head.rosters.empty()) append(turn, fresh);
   return result;
+}
+
+void skip_positions(TopicTurn& turn) {
+  constexpr std::uint64_t kMoreThanAnExportSees = std::uint64_t{1} << 40;
+  turn.head.position_offset += kMoreThanAnExportSees;
 }
 
 BacklogSlice read_backlog(TopicTurn& turn, std::uint64_t position) {

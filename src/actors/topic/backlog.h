@@ -12,6 +12,10 @@ namespace sumbucket {
 // Appends a batch, less what says nothing new. With no subscribers, only its facts are kept.
 IntakeResult publish(TopicTurn& turn, std::span<const Event> events);
 
+// After an import. The subscribers were copied later, so they may have marked positions that the
+// topic has yet to use, and would take its next events for repeats.
+void skip_positions(TopicTurn& turn);
+
 struct BacklogSlice {
   std::vector<Event> events;
   std::uint64_t end = 0;

@@ -199,6 +199,13 @@ void on_settle(TopicTurn& turn, Context& context, WaveUnderWay& wave) {
   settle_deliveries(turn, wave.incarnation, receipts, !context.input.is_late);
 }
 
+void on_restored(TopicTurn& turn, Context& /*context*/, Nothing& /*args*/) {
+  skip_positions(turn);
+  // The memberships were copied at another moment, and an erasure must find every subscription.
+  turn.head.has_told_members = false;
+  turn.head.told_through.clear();
+}
+
 TopicStatus on_status(TopicTurn& turn, Context& /*context*/, Nothing& /*args*/) {
   turn.require_existing();
   return {turn.head};
@@ -224,6 +231,7 @@ constexpr std::array kTopicOperations{
     operation<read_facts<TopicTurn>>("facts", Access::kRead),
     operation<check_member>("checkMember", Access::kRead),
     operation<on_change_rosters>("changeRosters", Access::kInternal),
+    operation<on_restored>("restored", Access::kInternal),
     operation<on_wake>("wake", Access::kInternal),
     operation<on_renew>("renew", Access::kInternal),
     operation<on_settle>("settle", Access::kInternal),

@@ -66,7 +66,8 @@ struct TopicHead : ActorHead {
   std::uint64_t waves_begun = 0;
   bool has_told_members = false;  // Format 1 kept no memberships.
   Millis tell_again_ms = 0;
-  std::string told_through;  // An account, while the telling is under way.
+  std::string told_through;           // An account, while the telling is under way.
+  std::uint64_t position_offset = 0;  // Added to the positions that accounts are told.
 
   void fields(auto& field) {
     field(1, incarnation);
@@ -86,6 +87,7 @@ struct TopicHead : ActorHead {
     field(15, has_told_members);
     field(16, tell_again_ms);
     field(17, told_through);
+    field(18, position_offset);
   }
 };
 

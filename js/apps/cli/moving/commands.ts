@@ -29,7 +29,7 @@ export function exportCommand(): Command {
 
 export function importCommand(): Command {
   return new Command("import")
-    .description("load an export into an empty deployment; if it is interrupted, run it again")
+    .description("load an export into an empty deployment, and leave sending held")
     .argument("<file>", "what sumbucket export wrote, gzipped or not")
     .addOption(urlOption())
     .action(async (file: string, { url }: { url: string }) => {

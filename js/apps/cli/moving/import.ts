@@ -2,7 +2,7 @@ import { setTimeout } from "node:timers/promises";
 import { HOLD_STALE_MS } from "../../../core/generated/messages.ts";
 import { formatCount } from "../../../core/text.ts";
 import type { SumbucketApi } from "../../../service/api/api.ts";
-import { type Entry, MOST_PER_PART } from "../../../service/moving/schemas.ts";
+import { type Entry, IMPORT_PASSES, MOST_PER_PART } from "../../../service/moving/schemas.ts";
 import { withProgress } from "../progress.ts";
 import { COVERAGE_WARNINGS, readExport } from "./file.ts";
 import { Count, say, warn } from "./report.ts";
@@ -32,11 +32,11 @@ export async function runImport(api: SumbucketApi, path: string): Promise<void> 
       progress.update(() => `Importing: ${Math.floor((100 * loaded) / (lines || 1))}%, ${count}`);
       part = { entries: [], characters: 0 };
     }
-    // A topic delivers as soon as it is in, so its subscribers go first.
-    for (const isForTopics of [false, true]) {
+    for (const kinds of IMPORT_PASSES) {
       const { sha256 } = await readExport(path, async (line) => {
         const entry: Entry = JSON.parse(line);
-        if ((entry.kind === "topic") !== isForTopics) return;
+        // A kind that is in no pass goes too, for the deployment to take or refuse.
+        if (IMPORT_PASSES.some((other) => other !== kinds && other.includes(entry.kind))) return;
         part.entries.push(entry);
         part.characters += line.length;
         if (
@@ -49,7 +49,7 @@ export async function runImport(api: SumbucketApi, path: string): Promise<void> 
       await send();
     }
   });
-  const { isHeld } = await api.importPart({ file, isLast: true });
+  await api.importPart({ file, isLast: true });
   say(`Imported ${count}, as of ${manifest.exportedAt}.`);
-  say(isHeld ? "Sending is held. Release it with: sumbucket hold off" : "Sending has begun.");
+  say("Sending is held. Nothing goes until you run: sumbucket hold off");
 }
