@@ -28,6 +28,8 @@ void append_event_lines(std::string_view lines, std::vector<Event>& events) {
                         &event.brief, &event.json, &event.alert}) {
       *field = next();
     }
+    if (const std::string_view firing = next(); !firing.empty())
+      event.firing = firing == "repeats" ? Event::Firing::kRepeats : Event::Firing::kBegins;
   }
 }
 

@@ -10,6 +10,9 @@ inline constexpr std::string_view kDefaultStream = "default";
 
 // An event that the host has validated. Empty means absent.
 struct Event {
+  // What a report of an alert says. A repeat is one that its source has passed on before.
+  enum class Firing : std::uint8_t { kNo, kBegins, kRepeats };
+
   std::uint64_t position = 0;  // In its topic's backlog, when it comes from one.
   std::string_view id;
   std::string_view stream;
@@ -23,7 +26,8 @@ struct Event {
   std::string_view brief;       // Shortened JSON to list it by, when `json` is long.
   std::string_view json;
   std::string_view alert;  // The alert whose state it reports. A newer report replaces it.
-  std::string_view line;   // All of the above, as it was given.
+  Firing firing = Firing::kNo;
+  std::string_view line;  // All of the above, as it was given.
 };
 
 // One event a line, its fields in the order above and separated by tabs, as

@@ -127,6 +127,7 @@ export function destinationTests(world) {
     await world.update({
       policy: { maxWait: "1m" },
       maxPending: 20,
+      overflow: "drop-oldest",
       destinations: { room: ROOM, app: APP },
     });
     await storm(5 * MINUTE);
@@ -146,8 +147,42 @@ export function destinationTests(world) {
     expect((await statusOf("room")).counters).toMatchObject({ emailed: 30, dropped: 9 });
   });
 
+  test("with `reject`, one that is full refuses events, and none is dropped", async () => {
+    world.mailbox.respond = () => Promise.reject(new Error("Down"));
+    await world.update({ maxPending: 5, destinations: { bell: { channel: "feed" }, app: APP } });
+    await world.ok("POST", "/v1/topics/news/subscribers", { account: ANN });
+    const statuses = [];
+    for (let number = 0; number < 8; number++) {
+      statuses.push((await world.http("POST", "/v1/events", likes(1, {}, number))).status);
+      await world.advance(HOUR);
+    }
+    expect(statuses).toEqual([202, 202, 202, 202, 202, 503, 503, 503]);
+    await world.ok("POST", "/v1/topics/news/events", { title: "News" });
+    world.mailbox.respond = () => {};
+    await world.advance(HOUR);
+    for (const name of ["email", "bell", "app"])
+      expect((await statusOf(name)).counters).toMatchObject({ emailed: 6, dropped: 0 });
+  });
+
+  test("a webhook that answers 404 keeps events for `retention`, and can recover", async () => {
+    await world.restart({ config: { retention: "1d" } });
+    answer = () => ({ kind: "retry", text: "404" });
+    await world.update({ destinations: { app: APP } });
+    await storm(30 * SECOND);
+    await world.advance(23 * HOUR);
+    await world.push(likes(1, { stream: "later" }, 3));
+    expect((await statusOf("app")).counters).toMatchObject({ pending: 4, expired: 0 });
+    await world.advance(2 * HOUR);
+    expect((await statusOf("app")).counters).toMatchObject({ pending: 1, expired: 3 });
+    answer = () => ({ kind: "sent" });
+    await world.advance(HOUR);
+    expect(totals()).toEqual([1]);
+    await world.advance(4 * DAY);
+    expect(await world.storedRecords()).toBe(1);
+  });
+
   test("one that never recovers keeps only its own events stored", async () => {
-    await world.restart({ config: { retention: "10m", maxPending: 5 } });
+    await world.restart({ config: { retention: "10m", maxPending: 5, overflow: "drop-oldest" } });
     answer = () => ({ kind: "retry", text: "Down" });
     await world.update({ destinations: { app: APP } });
     for (let round = 0; round < 10; round++) {

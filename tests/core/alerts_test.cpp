@@ -12,7 +12,10 @@ struct Source : Virtual<AlertsTurn> {
   std::optional<std::uint32_t> report(bool is_firing, std::uint64_t key = 1) {
     Alert alert{Hash64{key}, is_firing};
     std::optional<std::uint32_t> episode;
-    write([&](AlertsTurn& turn) { episode = check_alerts(turn, {&alert, 1}).front(); });
+    write([&](AlertsTurn& turn) {
+      const std::optional<AlertNews> news = check_alerts(turn, {&alert, 1}).front();
+      if (news && !news->is_repeat) episode = news->episode;
+    });
     alert.episode = episode.value_or(0);
     if (episode) write([&](AlertsTurn& turn) { note_told(turn, {&alert, 1}); });
     return episode;

@@ -4,7 +4,7 @@ import { insist } from "./caller.ts";
 import { MINUTE } from "./clock.ts";
 import { storedStatus } from "./state-checks.ts";
 import { FACT, GROUP, MAX_PENDING } from "./traffic.ts";
-import { ACCOUNTS, ANN, type World } from "./world.ts";
+import { ANN, type World } from "./world.ts";
 
 export const ADDRESSES = [ANN, "team@example.com"];
 
@@ -66,8 +66,7 @@ export class Controls {
 
   async changeAddress(account: string): Promise<void> {
     const life = this.#world.lifeOf(account);
-    // The others would adopt theirs again.
-    const email = this.#world.dice.pick(ACCOUNTS[account] ? ADDRESSES : [...ADDRESSES, null]);
+    const email = this.#world.dice.pick([...ADDRESSES, null]);
     if (email) life.addresses.add(email);
     await this.#edit(account, () =>
       life.spells.set("no-address", !email, () => this.#update(account, { email })),

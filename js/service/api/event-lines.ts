@@ -12,7 +12,12 @@ export const ALERT = Symbol("alert");
 export interface AlertMark extends AlertSummary {
   /** A newer state with the same identity replaces one that is still pending. */
   identity: string;
+  /** Its source has passed it on before, so only those who missed it then take it. */
+  isRepeat: boolean;
 }
+
+const firingField = ({ isFiring, isRepeat }: AlertMark): string =>
+  isRepeat ? "repeats" : isFiring ? "begins" : "";
 
 /** Ids and groups are only hashed, so they can be quoted, which leaves no separator in them. */
 export const quoted = (text: string | null | undefined): string =>
@@ -49,7 +54,7 @@ export function eventLine(
     `\t${quoted(event.id)}\t${event.stream ?? ""}\t${type}\t${event.email ?? ""}` +
     `\t${event.urgent ? "1" : ""}\t${quoted(group)}\t${actor}\t${fact?.key ?? ""}\t${value}` +
     (alert
-      ? `\t${alertBriefJson(event, alert)}\t${json}\t${quoted(alert.identity)}\n`
+      ? `\t${alertBriefJson(event, alert)}\t${json}\t${quoted(alert.identity)}\t${firingField(alert)}\n`
       : `\t${briefJson(event, json)}\t${json}\n`)
   );
 }

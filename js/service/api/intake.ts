@@ -61,7 +61,7 @@ async function store({ shares, warnings }: Batch, destination: Destination): Pro
         result.accepted += reply.accepted;
         result.duplicates += reply.duplicates;
         result.unchanged += reply.unchanged;
-        if (!reply.reaches) unreached.push(name);
+        if (!reply.reaches && reply.accepted > 0) unreached.push(name);
         if (reply.ignoredAddresses > 0) addressed.push(name);
         if (reply.demoted > 0) demoted.push(name);
         if (reply.limit === null) return;
@@ -82,7 +82,7 @@ async function store({ shares, warnings }: Batch, destination: Destination): Pro
   }
   if (addressed.length > 0) {
     warnings.unshift(
-      `email was ignored for ${listOf(addressed)}, which has another address: PATCH the account to change it`,
+      `email was ignored for ${listOf(addressed)}, whose address is another or was removed: PATCH the account to change it`,
     );
   }
   if (unreached.length > 0) warnings.unshift(destination.warning(listOf(unreached)));

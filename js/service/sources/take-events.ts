@@ -10,14 +10,14 @@ import { forEachLimited } from "../../runtime/concurrency.ts";
 import { log } from "../../runtime/log.ts";
 import type { SumbucketApi } from "../api/api.ts";
 import { tooLarge } from "../api/batch.ts";
-import { ALERT } from "../api/event-lines.ts";
+import { ALERT, type AlertMark } from "../api/event-lines.ts";
 import { NotStoredError } from "../api/not-stored.ts";
 import { type Delivery, digestOf, type Item } from "./delivery.ts";
 import type { Routed } from "./router.ts";
 import type { EventSource } from "./source.ts";
 import type { Tally } from "./tally.ts";
 
-type Outgoing = Routed & { alert?: AlertReport };
+type Outgoing = Routed & { alert?: { report: AlertReport; mark: AlertMark } };
 
 export async function takeEvents(
   source: EventSource,
@@ -31,7 +31,7 @@ export async function takeEvents(
     for (const batch of inBatches(share)) stored.push(...(await store(api, batch, tally)));
   });
 
-  const told = stored.flatMap(({ alert }) => alert ?? []);
+  const told = stored.flatMap(({ alert }) => (alert && !alert.mark.isRepeat ? alert.report : []));
   if (told.length === 0) return;
   const noted = await alerts.ask(source.name, "told", told).catch(carryOn(source));
   if (noted?.firingPushedOut) {
@@ -79,11 +79,12 @@ function asAlert(routed: Routed, alert: NonNullable<Item["alert"]>, source: Even
   // For each destination, so that whoever takes over the alerts hears of those still firing.
   const scoped = (text: string): string => digestOf(JSON.stringify([routed.to, text])).slice(0, 12);
   const { key, identity, isFiring, startedAtMs, endedAtMs } = alert;
-  const marked = { [ALERT]: { ...alert, identity: `${source.name}/${digestOf(identity)}` } };
   return {
     ...routed,
-    event: { ...routed.event, ...marked },
-    alert: { key: scoped(key), identity: scoped(identity), isFiring, startedAtMs, endedAtMs },
+    alert: {
+      report: { key: scoped(key), identity: scoped(identity), isFiring, startedAtMs, endedAtMs },
+      mark: { ...alert, identity: `${source.name}/${digestOf(identity)}`, isRepeat: false },
+    },
   };
 }
 
@@ -100,17 +101,21 @@ async function withoutOldAlerts(
   alerts: Alerts,
   tally: Tally,
 ): Promise<Outgoing[]> {
-  const reports = events.flatMap(({ alert }) => alert ?? []);
+  const reports = events.flatMap(({ alert }) => alert?.report ?? []);
   if (reports.length === 0) return events;
-  const episodes = await alerts.ask(source.name, "check", reports).catch(carryOn(source));
+  const answers = await alerts.ask(source.name, "check", reports).catch(carryOn(source));
   let next = 0;
   return events.flatMap((outgoing) => {
     const { alert, event } = outgoing;
-    const episode = alert && episodes?.[next++];
-    if (episode === null) tally.result.duplicates++;
-    if (!alert || !episode) return episode === null ? [] : outgoing;
-    const id = `${event.id}/${episode}`;
-    return { ...outgoing, event: { ...event, id }, alert: { ...alert, episode } };
+    const news = alert && answers?.[next++];
+    if (news === null) tally.result.duplicates++;
+    if (!alert || !news) return news === null ? [] : outgoing;
+    const { episode, isRepeat } = news;
+    return {
+      ...outgoing,
+      event: episode > 0 ? { ...event, id: `${event.id}/${episode}` } : event,
+      alert: { report: { ...alert.report, episode }, mark: { ...alert.mark, isRepeat } },
+    };
   });
 }
 
@@ -146,7 +151,9 @@ function* inBatches(share: Outgoing[]): Generator<Outgoing[]> {
 /** Gives those that are now on disk. All of `batch` has one destination. */
 async function store(api: SumbucketApi, batch: Outgoing[], tally: Tally): Promise<Outgoing[]> {
   const { kind, name } = (batch[0] as Outgoing).to;
-  const events = batch.map(({ event }) => event);
+  const events = batch.map(({ event, alert }) =>
+    alert ? { ...event, [ALERT]: alert.mark } : event,
+  );
   try {
     tally.add(
       await (kind === "topic"

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
+#include "base/time.h"
 #include "storage/record.h"
 
 namespace sumbucket {
@@ -13,6 +15,10 @@ namespace sumbucket {
 struct AlertStates {
   static constexpr std::size_t kMaxTracked = 10'000;
   static constexpr std::size_t kMaxTrackedByOthers = 2000;  // Ten of them must fit the head too.
+
+  static constexpr std::size_t max_tracked_by(std::uint32_t slot) {
+    return slot == 0 ? kMaxTracked : kMaxTrackedByOthers;
+  }
 
   struct Latest {
     Hash64 alert{};
@@ -26,6 +32,8 @@ struct AlertStates {
 
   std::vector<Latest> latest;  // In the order of `alert`.
   std::vector<Key> outdated;   // Replaced, and still to be swept out.
+  std::vector<Hash64> untold;  // Sorted. See untold_alerts.h.
+  Millis untold_ms = 0;        // When one of them was last reported.
 
   void note(Hash64 alert, Key event, std::size_t max_tracked) {
     const auto place = std::ranges::lower_bound(latest, alert, {}, &Latest::alert);
@@ -45,6 +53,8 @@ struct AlertStates {
   void fields(auto& field) {
     field(1, latest);
     field(2, outdated);
+    field(3, untold);
+    field(4, untold_ms);
   }
 };
 

@@ -108,7 +108,8 @@ struct Destination {
   AlertStates alert_states;
   std::string last_error;
   Millis last_error_ms = kNever;
-  Millis put_off_until_ms = 0;  // Its address or its pacer could not be asked.
+  Millis put_off_until_ms = 0;             // Its address or its pacer could not be asked.
+  std::optional<Millis> failing_since_ms;  // Not kept for email.
 
   bool is_feed() const { return endpoint.channel == "feed"; }
   // Otherwise its events wait, until `retention` ends.
@@ -129,6 +130,7 @@ struct Destination {
     field(10, last_error);
     field(11, last_error_ms);
     field(12, put_off_until_ms);
+    field(13, failing_since_ms);
   }
 };
 

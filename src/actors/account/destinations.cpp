@@ -63,6 +63,7 @@ void change_destination(Turn& turn, std::uint32_t slot, const DestinationChange&
       fault && !change.policy.empty())
     return refuse_destination(turn, "." + change.name + ".policy." + fault->field, fault->message);
   if (!change.endpoint || slot == 0) return;
+  if (destination.endpoint.target != change.endpoint->target) destination.failing_since_ms.reset();
   if (destination.endpoint.gate != change.endpoint->gate)
     destination.ticket = destination.urgent_ticket = {};
   destination.endpoint = *change.endpoint;

@@ -97,7 +97,7 @@ struct Head : ActorHead, Destination {
   bool address_is_own_id = false;  // Then it need not be kept: the next event brings it again.
   Preferences preferences;
   Overrides overrides;
-  bool was_address_removed = false;  // Then, beside other destinations, its id does not stand in.
+  bool was_address_removed = false;  // Then it adopts no other.
   bool has_rules = false;
   std::string tenant;
   std::string locale;

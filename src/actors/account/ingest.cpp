@@ -7,6 +7,7 @@
 #include "actors/account/seen.h"
 #include "actors/account/sending.h"
 #include "actors/account/trim.h"
+#include "actors/account/untold_alerts.h"
 #include "base/text.h"
 #include "ledger/rule.h"
 
@@ -17,9 +18,8 @@ constexpr std::size_t kMaxTopicMarks = 5000;
 // A bucket counts in 32 bits, which `drop-oldest` alone could overflow.
 constexpr std::uint64_t kMaxCountedEvents = 4'000'000'000;
 
-// How much more detail the account takes before it pushes back. It does so only when none of an
-// event's destinations has room: one that is behind drops its oldest details, and holds up no
-// other.
+// How much more detail the account takes before it pushes back. An event is stored for all its
+// destinations or for none, so one that is full refuses it.
 class Room {
  public:
   explicit Room(const Turn& turn)
@@ -29,14 +29,7 @@ class Room {
       details_[slot] = bounded_detail(turn.head, slot, handling_.drop_oldest == 0);
   }
 
-  bool is_full(Readers readers) const {
-    bool has_room = can_drop_;
-    for_each_reader(readers, [&](std::uint32_t slot) {
-      has_room = has_room ||
-                 (details_[slot].count < max_count() && details_[slot].bytes < kMaxPendingBytes);
-    });
-    return !has_room;
-  }
+  bool is_full(Readers readers) const { return full_among(readers) != 0; }
   void take(const Event& event, Readers readers) {
     for_each_reader(readers, [&](std::uint32_t slot) {
       ++details_[slot].count;
@@ -44,7 +37,7 @@ class Room {
     });
   }
   void refuse(std::uint32_t index, Readers readers, IntakeResult& result) const {
-    if (details_[std::countr_zero(readers)].count >= max_count()) {
+    if (details_[std::countr_zero(full_among(readers))].count >= max_count()) {
       result.refuse(index, max_count(), "pending events");
     } else {
       result.refuse(index, kMaxPendingBytes >> 30, "GB of pending events");
@@ -53,26 +46,38 @@ class Room {
 
  private:
   std::uint64_t max_count() const { return static_cast<std::uint64_t>(handling_.max_pending); }
+  Readers full_among(Readers readers) const {
+    Readers full = 0;
+    for_each_reader(can_drop_ ? Readers{0} : readers, [&](std::uint32_t slot) {
+      if (details_[slot].count >= max_count() || details_[slot].bytes >= kMaxPendingBytes)
+        full |= reader_bit(slot);
+    });
+    return full;
+  }
 
   Handling handling_;
   std::array<Detail, kSlots> details_{};
   bool can_drop_;
 };
 
+bool is_repeat(const Event& event) { return event.firing == Event::Firing::kRepeats; }
+
 void adopt_address(Head& head, std::span<const Event> events, const Source& source) {
-  if (!head.address.empty()) return;
+  if (!head.address.empty() || head.was_address_removed) return;
+  // An alert that goes on firing must not bring back an account that was erased.
+  if (!events.empty() && std::ranges::all_of(events, is_repeat)) return;
   // One event of a topic reaches many accounts, so its `email` is nobody's.
   const auto offers = [&](const Event& event) { return !source.topic && !event.email.empty(); };
   if (const auto event = std::ranges::find_if(events, offers); event != events.end()) {
     head.address = event->email;
-  } else if (!head.was_address_removed || !head.has_others()) {
+  } else {
     head.address = source.offered_address.empty() ? source.own_address : source.offered_address;
   }
   head.address_is_own_id = head.address == source.own_address;
 }
 
 bool names_another_address(const Event& event, const Head& head) {
-  return !event.email.empty() &&
+  return !event.email.empty() && !is_repeat(event) &&
          !std::ranges::equal(event.email, head.address, {}, to_lower, to_lower);
 }
 
@@ -113,6 +118,14 @@ Sifted sift(const Turn& turn, LaneSorter& sorter, const Event& event) {
                                       : Sifted{takers, takers};
 }
 
+// A repeat counts only where it is sent.
+Sifted sift_report(Turn& turn, LaneSorter& sorter, const Event& event) {
+  const Sifted sifted = sift(turn, sorter, event);
+  if (!is_repeat(event)) return sifted;
+  const auto untold = static_cast<Readers>(sifted.readers & untold_of(turn, event));
+  return {untold, untold};
+}
+
 void count_accepted(Head& head, const Sifted& sifted) {
   if ((sifted.counters & kEmailReader) == 0) ++head.unmailed;
   for_each_reader(sifted.counters, [&](std::uint32_t slot) {
@@ -135,11 +148,28 @@ void add_raised(Turn& turn, LaneSorter& sorter, std::string_view lines) {
   }
 }
 
-Readers all_takers(const Head& head) {
-  Readers readers = 0;
-  for (std::uint32_t slot = 0; slot < head.slot_count(); ++slot)
-    readers |= head.takes_events(slot) ? reader_bit(slot) : 0;
-  return readers;
+// Counts the event, and returns true, if it says nothing new.
+bool absorb(Head& head, Screen& screen, const Event& event, const Sifted& sifted,
+            IntakeResult& result) {
+  if (is_repeat(event)) {
+    result.duplicates += sifted.readers == 0 ? 1 : 0;
+    return sifted.readers == 0;
+  }
+  const auto accepted_before = result.accepted;
+  if (!screen.absorb(event, result)) return false;
+  if (result.accepted > accepted_before) {
+    count_accepted(head, {sifted.counters, 0, Fate::kUnchanged});
+  } else {
+    for_each_reader(sifted.counters,
+                    [&](std::uint32_t slot) { ++head.destination(slot).counters.duplicates; });
+  }
+  return true;
+}
+
+void note_alert(Turn& turn, const Event& event, const Sifted& sifted) {
+  const Readers told = sifted.fate == Fate::kSeen ? sifted.counters : sifted.readers;
+  note_told(turn, event, told);
+  note_untold(turn, event, static_cast<Readers>(sifted.counters & ~told));
 }
 
 }  // namespace
@@ -163,27 +193,23 @@ std::vector<IntakeResult> ingest(Turn& turn, std::span<const std::string_view> r
 
   // A deadline that has passed fires before these events arrive, however late its wake-up is.
   close_due_buckets(turn);
+  adopt_address(turn.head, events, source);
   Room room(turn);
+  LaneSorter sorter(turn);
   if (source.topic && !events.empty()) {
-    if (room.is_full(all_takers(turn.head))) {
+    const auto lacks_room = [&](const Event& event) {
+      return room.is_full(sift_report(turn, sorter, event).readers);
+    };
+    if (std::ranges::any_of(events, lacks_room)) {
       turn.store.fail({Fault::Code::kOverloaded, "The account is at its limit of pending events"});
       return {};
     }
     ++counters.deliveries;
   }
-  adopt_address(turn.head, events, source);
 
-  LaneSorter sorter(turn);
   const auto take = [&](const Event& event, std::uint32_t index, IntakeResult& result) {
-    const Sifted sifted = sift(turn, sorter, event);
-    const auto accepted_before = result.accepted;
-    if (screen.absorb(event, result)) {
-      if (result.accepted > accepted_before)
-        return count_accepted(turn.head, {sifted.counters, 0, Fate::kUnchanged});
-      return for_each_reader(sifted.counters, [&](std::uint32_t slot) {
-        ++turn.head.destination(slot).counters.duplicates;
-      });
-    }
+    const Sifted sifted = sift_report(turn, sorter, event);
+    if (absorb(turn.head, screen, event, sifted, result)) return;
     if (may_refuse && !screen.has_room(event))
       return result.refuse(index, kMaxFacts, "facts, or 4 MB of them");
     if (sifted.readers != 0 && !may_refuse) {
@@ -195,6 +221,7 @@ std::vector<IntakeResult> ingest(Turn& turn, std::span<const std::string_view> r
     }
     screen.admit(event, result, sifted.readers == 0 ? sifted.fate : Fate::kLogged);
     count_accepted(turn.head, sifted);
+    note_alert(turn, event, sifted);
   };
   std::vector<IntakeResult> results;
   std::size_t next = 0;

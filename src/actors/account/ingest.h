@@ -12,7 +12,8 @@
 namespace sumbucket {
 
 struct Source {
-  // Adopted, in this order after an event's own `email`, while the account has no address.
+  // Adopted, in this order after an event's own `email`, until the account is given an address, or
+  // has it removed.
   std::string_view offered_address;
   std::string_view own_address;  // The account's id, if that is an address.
   // A topic's incarnation. Its delivery comes alone, and is taken once, whole or not at all.

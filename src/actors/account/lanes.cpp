@@ -201,9 +201,9 @@ void LaneSorter::log(std::span<const std::uint32_t> lanes, const Event& event) {
     readers |= reader_bit(lane.slot);
     lane.open_bytes += logged.stored_bytes();
     ++shares_[index].logged;
-    const std::size_t max_tracked =
-        lane.slot == 0 ? AlertStates::kMaxTracked : AlertStates::kMaxTrackedByOthers;
-    if (alert) head.destination(lane.slot).alert_states.note(*alert, key, max_tracked);
+    if (alert)
+      head.destination(lane.slot).alert_states.note(*alert, key,
+                                                    AlertStates::max_tracked_by(lane.slot));
   }
   logged.set_readers(readers);
 }

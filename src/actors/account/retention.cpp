@@ -5,6 +5,7 @@
 #include "actors/account/sending.h"
 #include "actors/account/shared_log.h"
 #include "actors/account/trim.h"
+#include "actors/account/untold_alerts.h"
 
 namespace sumbucket {
 namespace {
@@ -12,6 +13,8 @@ namespace {
 constexpr std::uint64_t kMaxEventsErasedPerTurn = 20'000;
 constexpr std::uint32_t kRecordsPerRead = 256;
 constexpr Millis kPauseAfterDamageMs = kHourMs;
+// However short `retention` is, an outage of less than this loses nothing.
+constexpr Millis kPassingOutageMs = kDayMs;
 
 Millis retention_end_ms(const Turn& turn, Millis since_ms) {
   return since_ms == kNever ? kNever : since_ms + turn.retention_ms;
@@ -43,6 +46,12 @@ Millis lane_expiry_ms(const Head& head, const Lane& lane) {
 
 Millis mark_expiry_ms(const TopicMark& mark) { return mark.at_ms + kIdLifetimeMs; }
 
+void expire_email(Turn& turn, const OutboxEntry& entry, Email email) {
+  note_withdrawn(turn, entry.events);
+  finish_email(turn, entry.email, std::move(email), Email::State::kExpired,
+               turn.now_ms - turn.retention_ms);
+}
+
 void expire_unaddressed(Turn& turn) {
   Head& head = turn.head;
   for (std::uint32_t lane = 0; lane < head.lanes.size(); ++lane) {
@@ -52,9 +61,8 @@ void expire_unaddressed(Turn& turn) {
   }
   for (const OutboxEntry& entry : head.outbox) {
     if (entry_expiry_ms(turn, entry) > turn.now_ms) continue;
-    if (std::optional<Email> email = turn.store.expect<Email>(email_key(entry.email))) {
-      finish_email(turn, entry.email, std::move(*email), Email::State::kExpired, entry.queued_ms);
-    }
+    if (std::optional<Email> email = turn.store.expect<Email>(email_key(entry.email)))
+      expire_email(turn, entry, std::move(*email));
     return;
   }
 }
@@ -121,6 +129,18 @@ bool is_past_retention(const Turn& turn, const Email& email) {
          retention_end_ms(turn, email.settled_ms) <= turn.now_ms;
 }
 
+void follow_outage(Turn& turn, std::uint32_t slot, std::uint64_t number) {
+  std::optional<Millis>& since_ms = turn.head.destination(slot).failing_since_ms;
+  const OutboxEntry* entry = find_entry(turn.head.outbox, number);
+  if (entry == nullptr) return since_ms.reset();
+  if (!since_ms) since_ms = turn.now_ms;
+  const Millis cutoff_ms = turn.now_ms - std::max(turn.retention_ms, kPassingOutageMs);
+  if (entry->leased || *since_ms > cutoff_ms) return;
+  std::optional<Email> email = turn.store.expect<Email>(email_key(number));
+  if (email && (entry->is_resend ? entry->queued_ms : email->newest_ms) <= cutoff_ms)
+    expire_email(turn, *entry, std::move(*email));
+}
+
 Millis next_tidy_ms(const Turn& turn) {
   const Head& head = turn.head;
   // Ids lapse by their time, stored or not. So they can wait to be deleted with an email.
@@ -128,6 +148,7 @@ Millis next_tidy_ms(const Turn& turn) {
   Millis next_ms = emails_ms == kNever
                        ? recall_expiry_ms(head.recall, turn.retention_ms)
                        : std::min(emails_ms, facts_expiry_ms(head.recall, turn.retention_ms));
+  next_ms = std::min(next_ms, untold_expiry_ms(head));
   if (!head.topic_marks.empty())
     next_ms = std::min(next_ms, mark_expiry_ms(head.topic_marks.front()));
   for (const Lane& lane : head.lanes) {
@@ -145,6 +166,7 @@ void tidy(Turn& turn) {
   expire_recall(head.recall, turn.store, turn.now_ms, turn.retention_ms);
   std::erase_if(head.topic_marks,
                 [&](const TopicMark& mark) { return mark_expiry_ms(mark) <= turn.now_ms; });
+  expire_untold(turn);
   // One or the other: a scan would not see an email that this very turn expired.
   if (retention_end_ms(turn, head.oldest_settled_ms) <= turn.now_ms) {
     erase_old_emails(turn);

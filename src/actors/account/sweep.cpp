@@ -5,6 +5,7 @@
 #include "actors/account/lanes.h"
 #include "actors/account/sending.h"
 #include "actors/account/strike.h"
+#include "actors/account/untold_alerts.h"
 
 namespace sumbucket {
 namespace {
@@ -32,9 +33,13 @@ std::optional<Struck> strike_unwanted(Turn& turn, const EventRange& events, Drop
   KeyRange rows = events.keys();
   rows.from = std::clamp(*unswept, rows.from, rows.to);
   std::uint64_t seen = 0;
+  std::vector<Key> muted;  // In order.
   Struck struck =
       strike_events(turn, rows, {&events, 1}, [&](Key key, Millis at_ms, const LoggedEvent& event) {
-        if (preferences.mutes(event.type, event.json)) return Fate::kMuted;
+        if (preferences.mutes(event.type, event.json)) {
+          muted.push_back(key);
+          return Fate::kMuted;
+        }
         const auto covers = [&](const SeenMark& mark) {
           return mark.covers(at_ms, event) || mark.covers_item(key, event);
         };
@@ -45,6 +50,8 @@ std::optional<Struck> strike_unwanted(Turn& turn, const EventRange& events, Drop
       });
   if (!was_read(turn)) return std::nullopt;
   unswept = struck.next;
+  note_withdrawn(turn, turn.head.lanes[events.lane].slot,
+                 [&](Key key) { return std::ranges::binary_search(muted, key); });
   for (const std::string& type : preferences.muted_types) {
     const std::uint64_t count = dropped.totals.remove(type);
     dropped.count -= count;

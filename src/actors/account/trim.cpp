@@ -4,6 +4,7 @@
 
 #include "actors/account/lanes.h"
 #include "actors/account/shared_log.h"
+#include "actors/account/untold_alerts.h"
 
 namespace sumbucket {
 namespace {
@@ -43,7 +44,7 @@ bool exceeds(const Detail& detail, const Handling& handling) {
 
 std::optional<std::uint32_t> slot_over_bound(const Turn& turn) {
   const Handling handling = turn.settings().handling;
-  if (handling.drop_oldest == 0 && !turn.head.has_others()) return std::nullopt;
+  if (handling.drop_oldest == 0) return std::nullopt;
   for (std::uint32_t slot = 0; slot < turn.head.slot_count(); ++slot) {
     if (exceeds(bounded_detail(turn.head, slot, false), handling)) return slot;
   }
@@ -111,6 +112,8 @@ void expire_unaddressed_events(Turn& turn, std::uint32_t lane_index) {
     return;
   }
   turn.head.destination(lane.slot).counters.expired += expired;
+  note_withdrawn(
+      turn, turn.head.open_events(lane_index).part(before.first_open_event, lane.first_open_event));
   withdraw_from_lane(turn, lane_index, expired);
 }
 

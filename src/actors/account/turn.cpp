@@ -9,6 +9,7 @@
 #include "actors/account/seen.h"
 #include "actors/account/sending.h"
 #include "actors/account/sweep.h"
+#include "actors/account/untold_alerts.h"
 #include "actors/control/hold.h"
 
 namespace sumbucket {
@@ -40,7 +41,7 @@ void catch_up(Turn& turn) {
 
 bool has_settings(const Head& head) {
   const bool has_own_address = !head.address.empty() && !head.address_is_own_id;
-  return has_own_address || !head.overrides.empty() || head.has_rules ||
+  return has_own_address || head.was_address_removed || !head.overrides.empty() || head.has_rules ||
          !head.preferences.empty() || !head.choices.empty() || head.has_others() ||
          !head.tenant.empty() || !head.locale.empty() || !head.data.empty();
 }
@@ -53,7 +54,8 @@ bool is_fleeting(const Turn& turn) {
   };
   const auto is_empty = [](const Lane& lane) { return lane.stream.bucket.count == 0; };
   return !has_settings(head) && head.next_email > 1 && head.seen_marks.empty() &&
-         turn.retention_ms >= kIdLifetimeMs && std::ranges::all_of(head.lanes, is_empty) &&
+         untold_expiry_ms(head) == kNever && turn.retention_ms >= kIdLifetimeMs &&
+         std::ranges::all_of(head.lanes, is_empty) &&
          std::ranges::all_of(head.outbox, is_on_first_way);
 }
 
@@ -61,6 +63,7 @@ bool holds_nothing(const Turn& turn) {
   const Head& head = turn.head;
   return !has_settings(head) && head.lanes.empty() && head.topic_marks.empty() &&
          head.seen_marks.empty() && head.notices.notices.empty() &&
+         untold_expiry_ms(head) == kNever &&
          recall_expiry_ms(head.recall, turn.retention_ms) == kNever;
 }
 

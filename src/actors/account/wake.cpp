@@ -75,8 +75,10 @@ std::optional<Report> finish_attempt(Turn& turn, Hash64 incarnation, const Outco
   if (incarnation != turn.head.incarnation) return std::nullopt;
   const OutboxEntry* entry = find_entry(turn.head.outbox, outcome.number);
   if (entry == nullptr) return std::nullopt;
-  const bool is_mail = turn.head.lanes[entry->lane].slot == 0;
+  const std::uint32_t slot = turn.head.lanes[entry->lane].slot;
+  const bool is_mail = slot == 0;
   settle(turn, outcome);
+  if (!is_mail) follow_outage(turn, slot, outcome.number);
   turn.head.served_ms = turn.now_ms;
   turn.head.reopenable.reset();
   Report report = make_report(turn);

@@ -1,6 +1,7 @@
 #include "actors/account/withholding.h"
 
 #include "actors/account/sending.h"
+#include "actors/account/untold_alerts.h"
 
 namespace sumbucket {
 
@@ -22,6 +23,7 @@ void withhold_pending(Turn& turn) {
                                                                       : Email::State::kSuppressed;
   for (const OutboxEntry& entry : Outbox(head.outbox)) {
     if (head.lanes[entry.lane].slot > 0 || !entry.is_at_rest(turn.now_ms)) continue;
+    note_withdrawn(turn, entry.events);
     if (std::optional<Email> email = turn.store.expect<Email>(email_key(entry.email)))
       finish_email(turn, entry.email, std::move(*email), state, turn.now_ms);
   }

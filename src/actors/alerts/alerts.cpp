@@ -7,24 +7,26 @@ namespace sumbucket {
 namespace {
 
 // A resolved one outlasts its ids, so that its episodes can start again from 0.
-Millis lapse_ms(const Alert& alert) { return alert.noted_ms + (alert.is_firing ? 90 : 4) * kDayMs; }
+Millis lapse_ms(const Alert& alert) {
+  return alert.noted_ms + (alert.is_firing ? kFiringAlertLifetimeMs : 4 * kDayMs);
+}
 
 std::vector<Alert>& live_alerts(AlertsTurn& turn) {
   std::erase_if(turn.head.alerts, [&](const Alert& old) { return lapse_ms(old) <= turn.now_ms; });
   return turn.head.alerts;
 }
 
-std::optional<std::uint32_t> episode_of(AlertsTurn& turn, Alert& known, bool is_firing) {
+std::optional<AlertNews> news_of(AlertsTurn& turn, Alert& known, bool is_firing) {
   const Millis age_ms = turn.now_ms - known.noted_ms;
-  if (!is_firing) return known.is_firing ? std::optional(known.episode) : std::nullopt;
+  if (!is_firing) return known.is_firing ? std::optional(AlertNews{known.episode}) : std::nullopt;
   // It may be another replica's late copy, but a false "firing" does less harm than a missed one.
-  if (!known.is_firing) return known.episode + 1;
+  if (!known.is_firing) return AlertNews{known.episode + 1};
   // A repeat keeps it from lapsing, at one write a day.
   if (age_ms >= kDayMs) {
     known.noted_ms = turn.now_ms;
     turn.changes_nothing = false;
   }
-  return std::nullopt;
+  return AlertNews{known.episode, true};
 }
 
 using Times = std::unordered_map<Hash64, Millis>;
@@ -51,23 +53,23 @@ bool is_late_copy(const Alert& report, const Alert* known, const Times& starts) 
 
 }  // namespace
 
-std::vector<std::optional<std::uint32_t>> check_alerts(AlertsTurn& turn,
-                                                       std::span<const Alert> reports) {
+std::vector<std::optional<AlertNews>> check_alerts(AlertsTurn& turn,
+                                                   std::span<const Alert> reports) {
   std::vector<Alert>& alerts = live_alerts(turn);
   turn.changes_nothing = true;
-  std::vector<std::optional<std::uint32_t>> episodes;
-  episodes.reserve(reports.size());
+  std::vector<std::optional<AlertNews>> news;
+  news.reserve(reports.size());
   const Times starts = latest_by_identity(alerts, &Alert::started_ms);
   for (const Alert& report : reports) {
     const auto place = std::ranges::lower_bound(alerts, report.key, {}, &Alert::key);
     Alert* known = place != alerts.end() && place->key == report.key ? &*place : nullptr;
     if (is_late_copy(report, known, starts)) {
-      episodes.emplace_back();
+      news.emplace_back();
     } else {
-      episodes.push_back(known == nullptr ? 0 : episode_of(turn, *known, report.is_firing));
+      news.push_back(known == nullptr ? AlertNews{} : news_of(turn, *known, report.is_firing));
     }
   }
-  return episodes;
+  return news;
 }
 
 std::size_t note_told(AlertsTurn& turn, std::span<const Alert> told) {
@@ -96,6 +98,11 @@ std::size_t note_told(AlertsTurn& turn, std::span<const Alert> told) {
     alerts.erase(first_to_lapse);
   }
   return firing_pushed_out;
+}
+
+void skip_episodes(AlertsTurn& turn) {
+  constexpr std::uint32_t kMoreThanAnExportSees = 1'000'000;
+  for (Alert& alert : turn.head.alerts) alert.episode += kMoreThanAnExportSees;
 }
 
 Commit commit(AlertsTurn& turn) {

@@ -14,6 +14,7 @@
 namespace sumbucket {
 
 inline constexpr std::size_t kMaxAlerts = 10'000;
+inline constexpr Millis kFiringAlertLifetimeMs = 90 * kDayMs;  // After its last report.
 
 // One firing of an alert, from one start.
 struct Alert {
@@ -49,12 +50,25 @@ struct AlertsHead : ActorHead {
 
 using AlertsTurn = TurnOn<AlertsHead>;
 
-// For each report, its episode; none if it is no news.
-std::vector<std::optional<std::uint32_t>> check_alerts(AlertsTurn& turn,
-                                                       std::span<const Alert> reports);
+struct AlertNews {
+  std::uint32_t episode = 0;
+  bool is_repeat = false;  // It is still firing, which is news to whoever missed that.
+
+  void fields(auto& field) {
+    field("episode", episode);
+    field("isRepeat", is_repeat);
+  }
+};
+
+// None for a report that is news to nobody.
+std::vector<std::optional<AlertNews>> check_alerts(AlertsTurn& turn,
+                                                   std::span<const Alert> reports);
 
 // Once their events are on disk. Returns how many firing alerts the limit pushed out.
 std::size_t note_told(AlertsTurn& turn, std::span<const Alert> told);
+
+// After an import. The accounts were copied later, and may know the ids of the next episodes.
+void skip_episodes(AlertsTurn& turn);
 
 Commit commit(AlertsTurn& turn);
 

@@ -40,8 +40,8 @@ std::vector<Alert> alerts_of(const std::vector<AlertReport>& reports) {
   return alerts;
 }
 
-std::vector<std::optional<std::uint32_t>> on_check(AlertsTurn& turn, Context& /*context*/,
-                                                   std::vector<AlertReport>& reports) {
+std::vector<std::optional<AlertNews>> on_check(AlertsTurn& turn, Context& /*context*/,
+                                               std::vector<AlertReport>& reports) {
   return check_alerts(turn, alerts_of(reports));
 }
 
@@ -49,9 +49,12 @@ AlertsNoted on_told(AlertsTurn& turn, Context& /*context*/, std::vector<AlertRep
   return {note_told(turn, alerts_of(reports))};
 }
 
+void on_restored(AlertsTurn& turn, Context& /*context*/, Nothing& /*args*/) { skip_episodes(turn); }
+
 constexpr std::array kAlertsOperations{
     operation<on_check>("check", Access::kWrite),
     operation<on_told>("told", Access::kWrite),
+    operation<on_restored>("restored", Access::kInternal),
     operation<just_commit<AlertsTurn>>("wake", Access::kInternal),
 };
 

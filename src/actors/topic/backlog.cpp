@@ -61,6 +61,12 @@ IntakeResult publish(TopicTurn& turn, std::span<const Event> events) {
                        head.backlog_bytes >= kMaxBacklogBytes;
   for (std::uint32_t index = 0; index < events.size(); ++index) {
     const Event& event = events[index];
+    if (event.firing == Event::Firing::kRepeats) {
+      // Only a subscriber knows whether it has missed the alert.
+      ++result.duplicates;
+      if (!is_full) fresh.push_back(&event);
+      continue;
+    }
     const Millis renewals = renewals_of_fact(turn, event);
     if (screen.absorb(event, result)) {
       if (!is_full && renewals_of_fact(turn, event) > renewals) fresh.push_back(&event);
