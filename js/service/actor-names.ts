@@ -4,13 +4,22 @@ import type { Kinds } from "../core/generated/messages.ts";
 import { ActorClient } from "../runtime/actor-client.ts";
 import { forEachLimited } from "../runtime/concurrency.ts";
 import type { Messenger } from "../runtime/ports.ts";
+import { spellingsOf } from "./address-spellings.ts";
 
 export const SHARDS = Array.from("0123456789abcdef");
 
 /** It uses no secret, since secrets are rotated. */
-export function addressKey(address: string): string {
-  return createHash("sha256").update(address.toLowerCase()).digest("base64url").slice(0, 22);
-}
+const keyOf = (spelling: string): string =>
+  createHash("sha256").update(spelling).digest("base64url").slice(0, 22);
+
+/** Of the actor that takes the address's new wishes. */
+export const addressKey = (address: string): string => keyOf(spellingsOf(address)[0]);
+
+/**
+ * Release 0.2.0 kept each spelling under its own hash, and a hash cannot be respelt.
+ * So a wish is read from all of these, and undone in all.
+ */
+export const addressKeys = (address: string): string[] => spellingsOf(address).map(keyOf);
 
 export function shardOf(account: string): string {
   return createHash("sha256").update(account).digest("hex").charAt(0);

@@ -13,7 +13,8 @@ import { messageJson } from "../runtime/engine.ts";
 import { log } from "../runtime/log.ts";
 import { type Actor, actorIdOf, type Outside, type Ports } from "../runtime/ports.ts";
 import { endingAt } from "../runtime/timeouts.ts";
-import { addressKey, shardOf } from "./actor-names.ts";
+import { shardOf } from "./actor-names.ts";
+import { nameToRead, readingEverySpelling } from "./address-wishes.ts";
 import { composeEmail, composeMessage } from "./compose.ts";
 import { keepingHold } from "./hold.ts";
 import { deliverNotice } from "./notices.ts";
@@ -37,7 +38,7 @@ export interface ActorPorts extends Ports {
 
 export function createActor(key: string, core: Core, settings: Settings, ports: ActorPorts): Actor {
   const id = actorIdOf(key);
-  const messenger = keepingHold(settings, ports.messenger);
+  const messenger = keepingHold(settings, readingEverySpelling(ports.messenger));
   return new Driver(id, core, { ...ports, messenger }, outsideOf(id.name, core, settings, ports));
 }
 
@@ -74,7 +75,7 @@ function outsideOf(
     deployment: settings.deployment,
     isNameAnAddress: isAddress(name),
     now: settings.now,
-    deriveName: (kind, subject) => (kind === "address" ? addressKey(subject) : shardOf(subject)),
+    deriveName: (kind, subject) => (kind === "address" ? nameToRead(subject) : shardOf(subject)),
     tenantPolicy: async (tenant) => messageJson({ value: await tenants.policyOf(tenant) }),
     async render(channel, draft) {
       try {

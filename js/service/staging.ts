@@ -1,15 +1,14 @@
 // Keeps a staging deployment's mail from real people. It applies as each email is sent, so also to
 // mail that was frozen in a copy of production's data.
 import { type Email, PermanentSendError } from "../channels/email/email.ts";
+import { asciiDomain } from "./address-spellings.ts";
 import type { Staging } from "./api/schemas/settings.ts";
 
 /** Throws for an email that may go nowhere. */
 export function staged(email: Email, staging: Staging | undefined): Email {
-  if (
-    !staging ||
-    staging.domains?.includes(email.to.slice(email.to.lastIndexOf("@") + 1).toLowerCase())
-  )
-    return email;
+  if (!staging) return email;
+  const domain = asciiDomain(email.to.slice(email.to.lastIndexOf("@") + 1));
+  if (staging.domains?.some((listed) => asciiDomain(listed) === domain)) return email;
   if (!staging.to) throw new PermanentSendError("Staging withheld it: its domain is not listed");
   const original = email.to.replace(/[^ -~]+/g, encodeURIComponent);
   return {

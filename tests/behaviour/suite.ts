@@ -1,6 +1,7 @@
 // One suite for every runtime and store.
 import { describe } from "vitest";
 import { accountTests } from "./accounts.ts";
+import { addressTests } from "./addresses.ts";
 import { alertTests } from "./alerts.ts";
 import { badInputTests } from "./bad-input.ts";
 import { bareRecordTests } from "./bare-records.ts";
@@ -44,6 +45,7 @@ export function behaviouralSuite(startRuntime) {
   describe("signed reports", () => signedReportTests(world));
   describe("sending", () => sendingTests(world));
   describe("recipients", () => recipientTests(world));
+  describe("addresses", () => addressTests(world));
   describe("scaling", () => scalingTests(world));
   describe("links", () => linkTests(world));
   describe("monitoring", () => monitoringTests(world));

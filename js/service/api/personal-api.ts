@@ -13,7 +13,8 @@ import {
 } from "../../runtime/actor-client.ts";
 import type { Messenger } from "../../runtime/ports.ts";
 import { forEachRelayed } from "../../runtime/relay.ts";
-import { addressKey } from "../actor-names.ts";
+import { addressKeys } from "../actor-names.ts";
+import { wishesOf } from "../address-wishes.ts";
 import { inboxThrough } from "../inbox.ts";
 import { Memberships, passOverDamage } from "../memberships.ts";
 import type { Platform } from "../platform.ts";
@@ -108,7 +109,7 @@ export function createPersonalApi(
       const [status = null] = Object.values((await api.statusOfAll([account])).accounts);
       const { topics: subscribed } = await accountTopics(account);
       const email = status?.email ?? (isAddress(account) ? account : null);
-      const wishes = email && (await addresses.ask(addressKey(email), "read", { account }));
+      const wishes = email && (await wishesOf(addresses, addressKeys(email), account));
       const { standing, suppression } = wishes || { standing: "subscribed", suppression: null };
       if (!status && subscribed.length === 0 && standing === "subscribed")
         throw new SumbucketError("not-found", "Nothing is held on this account");

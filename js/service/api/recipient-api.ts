@@ -4,7 +4,8 @@ import { actorNameSchema } from "../../core/schemas/common.ts";
 import { validate } from "../../core/schemas/validate.ts";
 import type { Accounts, Addresses } from "../../runtime/actor-client.ts";
 import { shortText } from "../../runtime/timeouts.ts";
-import { addressKey } from "../actor-names.ts";
+import { addressKey, addressKeys } from "../actor-names.ts";
+import { wishesOf } from "../address-wishes.ts";
 import { deliveryNoticeOf, noticeOf } from "../notices.ts";
 import type { Settings } from "../settings.ts";
 import type { RecipientApi } from "./api.ts";
@@ -24,7 +25,8 @@ export function createRecipientApi(
     const address = recipient.address ?? (isAddress(account) ? account : undefined);
     if (!address)
       throw new SumbucketError("conflict", "The account has no address: set its email first");
-    await addresses.ask(addressKey(address), "optOut", { account, optedOut });
+    for (const key of optedOut ? [addressKey(address)] : addressKeys(address))
+      await addresses.ask(key, "optOut", { account, optedOut });
     await accounts.ask(account, "askAddress", null);
   }
 
@@ -61,13 +63,13 @@ export function createRecipientApi(
 
     async unsuppress(given) {
       const email = mailboxOf(given);
-      await addresses.ask(addressKey(email), "suppress", { suppression: null });
+      for (const key of addressKeys(email))
+        await addresses.ask(key, "suppress", { suppression: null });
       await tellNamesake(email);
     },
 
     async suppression(email) {
-      const key = addressKey(mailboxOf(email));
-      const { suppression } = await addresses.ask(key, "read", { account: "" });
+      const { suppression } = await wishesOf(addresses, addressKeys(mailboxOf(email)), "");
       if (!suppression) throw new SumbucketError("not-found", "This address is not suppressed");
       return publicSuppression(suppression);
     },

@@ -9,7 +9,8 @@ import type { MessageId } from "../../channels/words/catalogues.ts";
 import type { Words } from "../../channels/words/lookup.ts";
 import { SumbucketError } from "../../core/errors.ts";
 import type { Recipient } from "../../core/generated/messages.ts";
-import { addressKey } from "../actor-names.ts";
+import { addressKeys } from "../actor-names.ts";
+import { wishesOf } from "../address-wishes.ts";
 import type { Standing } from "../api/schemas/accounts.ts";
 import { audienceOf, LINK_PATHS, type RecipientClaims, verifyRecipientToken } from "../links.ts";
 import { deliveryNoticeOf, noticeOf } from "../notices.ts";
@@ -37,6 +38,9 @@ interface Visit {
   email: string | null;
   look: Look;
 }
+
+const keysOf = ({ claims, email }: Visit): string[] =>
+  email ? addressKeys(email) : [claims.addressKey];
 
 type Purpose = "unsubscribe" | "preferences";
 
@@ -96,12 +100,13 @@ export function recipientPages(parts: AppParts): Hono {
       if (!recipient.mayUnsubscribe)
         return show(look, "refusal.shared", paragraph(look.words, "refusal.sharedWhy"), 403);
       const { address } = recipient;
-      const email = address && addressKey(address) === claims.addressKey ? address : null;
+      const email = address && addressKeys(address).includes(claims.addressKey) ? address : null;
       return answer({ claims, recipient, email, look }, c);
     };
 
   // It holds for the link's own address, whatever has become of the account: an old link works.
-  async function setOptedOut({ claims, email }: Visit, optedOut: boolean): Promise<void> {
+  async function setOptedOut(visit: Visit, optedOut: boolean): Promise<void> {
+    const { claims, email } = visit;
     const { account } = claims;
     const notice = noticeOf(settings, `subscription ${account}`, {
       type: optedOut ? "recipient.unsubscribed" : "recipient.resubscribed",
@@ -113,7 +118,8 @@ export function recipientPages(parts: AppParts): Hono {
           data: { account, to: email },
         })
       : undefined;
-    await addresses.ask(claims.addressKey, "optOut", { account, optedOut, notice, deliveryNotice });
+    for (const key of optedOut ? keysOf(visit).slice(0, 1) : keysOf(visit))
+      await addresses.ask(key, "optOut", { account, optedOut, notice, deliveryNotice });
     await accounts.ask(account, "askAddress", null);
   }
 
@@ -133,8 +139,8 @@ export function recipientPages(parts: AppParts): Hono {
   const isCurrent = ({ claims, recipient }: Visit): boolean =>
     audienceOf(recipient) === claims.audience;
 
-  async function standingOf({ claims: { account, addressKey } }: Visit): Promise<Standing> {
-    return (await addresses.ask(addressKey, "read", { account })).standing;
+  async function standingOf(visit: Visit): Promise<Standing> {
+    return (await wishesOf(addresses, keysOf(visit), visit.claims.account)).standing;
   }
 
   /** `unsaved` is what was entered and refused, to be shown again. */

@@ -16,7 +16,7 @@ import {
 } from "../../runtime/actor-client.ts";
 import { forEachLimited } from "../../runtime/concurrency.ts";
 import type { ActorId, Messenger } from "../../runtime/ports.ts";
-import { addressKey, SHARDS } from "../actor-names.ts";
+import { addressKeys, SHARDS } from "../actor-names.ts";
 import { INBOX } from "../inbox.ts";
 import { passOverDamage } from "../memberships.ts";
 import type { Settings } from "../settings.ts";
@@ -64,8 +64,8 @@ export async function findObjects(
   const { enrol, inspect } = namespace;
   const accounts: Accounts = new ActorClient("account", messenger);
   const topics: Topics = new ActorClient("topic", messenger);
-  const enrolAddress = (email: string): Promise<boolean> =>
-    enrol({ kind: "address", name: addressKey(email) });
+  const enrolAddress = (email: string): Promise<unknown> =>
+    Promise.all(addressKeys(email).map((name) => enrol({ kind: "address", name })));
 
   await forEachLimited(names, async (name) => {
     await enrol({ kind: REFUSALS, name });
