@@ -167,6 +167,17 @@ export function movingTests(world) {
     expect((await world.ok("GET", "/v1/schedules")).schedules).toMatchObject([{ name: "web" }]);
   });
 
+  test("an account whose trouble the file's index lacks is among the failures", async () => {
+    await world.push(likes(1, { account: "nobody" }));
+    await world.advance(HOUR);
+    const exported = await exportAll(world);
+    await wipe(exported);
+    await begin(exported);
+    await load(exported.entries.filter(({ kind }) => kind !== "index"));
+    await finish();
+    expect((await world.ok("GET", "/v1/failures")).failures).toMatchObject([{ account: "nobody" }]);
+  });
+
   test("an import overwrites nothing, whether it was there before or came meanwhile", async () => {
     await world.push(likes(1));
     const exported = await exportAll(world);

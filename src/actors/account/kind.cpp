@@ -7,6 +7,7 @@
 #include "actors/account/ingest.h"
 #include "actors/account/lookup.h"
 #include "actors/account/pending.h"
+#include "actors/account/reporting.h"
 #include "actors/account/seen.h"
 #include "actors/account/sending.h"
 #include "actors/account/settings.h"
@@ -285,6 +286,10 @@ TracePage on_trace(Turn& turn, Context& /*context*/, TraceQuery& query) {
   return export_trace(turn, query.number, query.from, query.with_events);
 }
 
+void on_restored(Turn& turn, Context& /*context*/, Nothing& /*args*/) {
+  report_trouble_again(turn);
+}
+
 void leave_index(Context& context) {
   announce_feed(context);
   context.output.next = reporting(context, std::nullopt);
@@ -317,6 +322,7 @@ constexpr std::array kAccountOperations{
     operation<on_failures>("failures", Access::kRead),
     operation<on_is_sending>("isSending", Access::kRead),
     operation<on_deliver>("deliver", Access::kInternal),
+    operation<on_restored>("restored", Access::kInternal),
     operation<on_drop>("drop", Access::kInternal),
     operation<on_sweep>("sweep", Access::kInternal),
     operation<seen_once_swept>("sweepSeen", Access::kInternal),

@@ -27,6 +27,15 @@ void schedule_report(Turn& turn) {
     head.report_due_ms = std::min(head.report_due_ms, turn.now_ms + kReportEveryMs);
 }
 
+void report_trouble_again(Turn& turn) {
+  Head& head = turn.head;
+  const bool keeps_emails = head.oldest_settled_ms != kNever;
+  for (std::uint32_t slot = 0; slot < head.slot_count(); ++slot) {
+    if (pending_for(head, slot) > 0 || (keeps_emails && head.destination(slot).counters.failed > 0))
+      head.report_due_ms = std::min(head.report_due_ms, turn.now_ms + kReportEveryMs);
+  }
+}
+
 Report make_report(Turn& turn) {
   Head& head = turn.head;
   Report report{.summary = {head.address, events_taken(head), pending_events(head)},

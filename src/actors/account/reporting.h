@@ -16,4 +16,8 @@ bool may_report_now(const Turn& turn);
 
 Report make_report(Turn& turn);
 
+// After an import. The index was copied earlier, and its list of failures must not lack the
+// account.
+void report_trouble_again(Turn& turn);
+
 }  // namespace sumbucket
