@@ -53,12 +53,13 @@ export function createService(
     (await tenants.senderFor(account, recipient)).look;
   const feed = createFeedReader(accounts, lookOf);
   const accountApi = withSendersIds(createAccountApi(core, accounts, settings), settings);
+  const previewApi = createPreviewApi(core, settings, accounts, tenants);
   const api: SumbucketApi = {
     ...accountApi,
     ...createPersonalApi(settings, messenger, platform, accountApi),
     ...createBellApi(settings, accounts),
-    ...createTenantApi(core, tenants),
-    ...createPreviewApi(core, settings, accounts, tenants),
+    ...createTenantApi(core, tenants, previewApi),
+    ...previewApi,
     ...createTopicApi(new ActorClient("topic", messenger)),
     ...createRecipientApi(settings, accounts, addresses),
     ...createOperationsApi(settings, messenger, platform),

@@ -13,6 +13,10 @@ export const TEMPLATE_LIMITS = {
   allocations: 2_000_000,
 };
 
+/** Whether a template's failure, as worded here or by Liquid, was that of passing a limit. */
+export const isOverLimit = (problem: string): boolean =>
+  /(took|made|would be) over \d|memory alloc limit/.test(problem);
+
 const FILE_TAGS = ["include", "render", "layout", "block"];
 // Any other could loop uncounted, read the clock or chance, or decode a value into markup.
 const FILTERS = new Set(

@@ -5,16 +5,18 @@ import { actorNameSchema } from "../../core/schemas/common.ts";
 import { validate } from "../../core/schemas/validate.ts";
 import { stampOf } from "../settings.ts";
 import type { Tenants } from "../tenants.ts";
-import type { TenantApi } from "./api.ts";
+import type { PreviewApi, TenantApi } from "./api.ts";
 import { tenantSchema } from "./schemas/product.ts";
+import { tryTemplates } from "./template-trial.ts";
 
 const idOf = (tenant: unknown): string => validate(actorNameSchema, tenant, "tenant");
 
-export function createTenantApi(core: Core, tenants: Tenants): TenantApi {
+export function createTenantApi(core: Core, tenants: Tenants, previews: PreviewApi): TenantApi {
   return {
     async putTenant(id, given) {
       const tenant = validate(tenantSchema, given);
       const policy = parsePolicy(core, tenant.policy ?? {}, "policy.");
+      if (tenant.templates) await tryTemplates(previews, tenant.templates);
       const senderStamp = tenant.from ? stampOf(tenant.from) : 0;
       await tenants.write(idOf(id), {
         json: JSON.stringify(tenant),

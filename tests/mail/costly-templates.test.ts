@@ -1,0 +1,21 @@
+// One tenant's template must not hold up the others.
+import { expect, test } from "vitest";
+import { createSumbucket } from "../../js/apps/node/index.ts";
+import { SETTINGS } from "../behaviour/world.ts";
+
+const loop = (outer, inner, body = "") =>
+  `{% for a in (1..${outer}) %}{% for b in (1..${inner}) %}${body}{% endfor %}{% endfor %}`;
+
+test("a tenant's template that passes a limit on a small email is refused", async (t) => {
+  const sumbucket = await createSumbucket({ ...SETTINGS, data: ":memory:", send() {} });
+  t.onTestFinished(() => sumbucket.close());
+  const put = (templates) => sumbucket.putTenant("acme", { templates });
+  await expect(put({ html: loop(300, 300) })).rejects.toThrow(
+    /^templates.html is too costly.*took over \d+ steps/,
+  );
+  await expect(put({ text: `{% unless event %}${loop(300, 300)}{% endunless %}` })).rejects.toThrow(
+    "templates.text is too costly",
+  );
+  await expect(sumbucket.tenant("acme")).rejects.toThrow("No such tenant");
+  await put({ html: loop(10, 10, "{{ subject }}") });
+});
