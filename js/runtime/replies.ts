@@ -8,6 +8,12 @@ export function faultReply(error: unknown): string {
   return JSON.stringify({ fault });
 }
 
+/** For work on many actors, which one that cannot be read must not stop. */
+export function passOverDamage(error: unknown): null {
+  if (error instanceof SumbucketError && error.code === "damaged") return null;
+  throw error;
+}
+
 export function readReply<Value>(reply: string): Value {
   const { value, fault }: { value: Value; fault?: Fault } = JSON.parse(reply);
   if (fault)

@@ -1,6 +1,5 @@
 // Makes an actor: the driver, with the service's channels plugged in.
 import { attemptSend } from "../channels/email/attempt-send.ts";
-import type { Send, SendContext } from "../channels/email/email.ts";
 import { FEED } from "../channels/feed/feed.ts";
 import { messageOf } from "../core/errors.ts";
 import type { Draft } from "../core/generated/messages.ts";
@@ -18,16 +17,10 @@ import { nameToRead, readingEverySpelling } from "./address-wishes.ts";
 import { composeEmail, composeMessage } from "./compose.ts";
 import { keepingHold } from "./hold.ts";
 import { deliverNotice } from "./notices.ts";
+import type { SendVia } from "./providers.ts";
 import type { Settings } from "./settings.ts";
 import { staged } from "./staging.ts";
 import { Tenants } from "./tenants.ts";
-
-/** Sends through the provider that the core has chosen. */
-export type SendVia = (
-  email: Parameters<Send>[0],
-  context: SendContext,
-  provider: string,
-) => unknown;
 
 export interface ActorPorts extends Ports {
   send: SendVia;

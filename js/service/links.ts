@@ -1,8 +1,9 @@
 // A link's token is `claims.signature`. The signature is checked before any actor is reached, so
 // a made-up link costs nothing; the audience is then compared with the account's present one.
-import { createHash, createHmac, timingSafeEqual } from "node:crypto";
+import { createHash, createHmac } from "node:crypto";
 import type { Recipient } from "../core/generated/messages.ts";
 import { addressKey } from "./actor-names.ts";
+import { sameSecret } from "./same-secret.ts";
 import type { Settings } from "./settings.ts";
 
 /** By purpose. A token signed for one is worthless for another. */
@@ -61,13 +62,6 @@ export function verifyRecipientToken(
 ): RecipientClaims | undefined {
   const claims = verify<[string, string, string]>(settings, purpose, token);
   return claims && { account: claims[0], addressKey: claims[1], audience: claims[2] };
-}
-
-/** Takes the same time wherever the two differ. */
-export function sameSecret(given: string, expected: string): boolean {
-  const [givenBytes, expectedBytes] = [Buffer.from(given), Buffer.from(expected)];
-  const sameLength = givenBytes.length === expectedBytes.length;
-  return timingSafeEqual(sameLength ? givenBytes : expectedBytes, expectedBytes) && sameLength;
 }
 
 function link(settings: Settings, purpose: LinkPurpose, claims: unknown[]): string {

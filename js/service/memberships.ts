@@ -1,20 +1,14 @@
 // From an account to the topics that it has subscribed to.
 
-import { SumbucketError } from "../core/errors.ts";
 import type { Kinds } from "../core/generated/messages.ts";
 import { ActorClient, CONTROL, type Control, type Topics } from "../runtime/actor-client.ts";
 import { forEachLimited } from "../runtime/concurrency.ts";
 import { byBytes, type Messenger } from "../runtime/ports.ts";
+import { passOverDamage } from "../runtime/replies.ts";
 import { SHARDS } from "./actor-names.ts";
 import type { Platform } from "./platform.ts";
 
 const TOPICS_PER_PAGE = 500;
-
-/** A topic that cannot be read delivers nothing, and must not stop every erasure. */
-export function passOverDamage(error: unknown): null {
-  if (error instanceof SumbucketError && error.code === "damaged") return null;
-  throw error;
-}
 
 export class Memberships {
   readonly #shards: ActorClient<Kinds["memberships"]>;

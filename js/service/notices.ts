@@ -3,11 +3,17 @@
 import type { NoticeInput as Notice } from "../core/generated/messages.ts";
 import { log } from "../runtime/log.ts";
 import type { RecipientChange } from "./api/schemas/recipients.ts";
-import type { Settings } from "./settings.ts";
 
 /** Throw to have it repeated, for up to three days. A repeat has the same `id`. */
 export type RecipientListener = (change: RecipientChange) => unknown;
 export type DeliveryListener = (event: { id: string }) => unknown;
+
+/** What notices need of the settings. */
+interface Listening {
+  recipientListeners: RecipientListener[];
+  deliveryListeners: DeliveryListener[];
+  now: () => number;
+}
 
 function notice(
   listeners: unknown[],
@@ -26,14 +32,14 @@ function notice(
 
 /** Undefined when nobody listens. */
 export const noticeOf = (
-  { recipientListeners, now }: Settings,
+  { recipientListeners, now }: Listening,
   subject: string,
   change: Pick<RecipientChange, "type" | "data">,
 ): Notice | undefined => notice(recipientListeners, now(), subject, change);
 
 /** The core makes the other delivery events. Undefined when nobody listens. */
 export const deliveryNoticeOf = (
-  { deliveryListeners, now }: Settings,
+  { deliveryListeners, now }: Listening,
   subject: string,
   event: {
     type: "delivery.bounced" | "delivery.complained" | "delivery.unsubscribed";

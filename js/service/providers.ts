@@ -1,13 +1,15 @@
 // The mailers that `SUMBUCKET_MAILER` lists, in order of preference.
-import type { Mailer } from "../channels/email/email.ts";
+import type { Email, Mailer, SendContext } from "../channels/email/email.ts";
 import { mailerFor } from "../channels/email/mailers.ts";
 import { LIMITS } from "../core/schemas/limits.ts";
 import type { Messenger } from "../runtime/ports.ts";
-import type { SendVia } from "./actors.ts";
 import { inboxThrough } from "./inbox.ts";
 
 const MAX_MAILERS = 5;
 const RATE_OPTION = /[?&]sendsPerSecond=([^&#]*)/;
+
+/** Sends through the provider that the core has chosen. */
+export type SendVia = (email: Email, context: SendContext, provider: string) => unknown;
 
 export interface Provider {
   /** Its URL's scheme, with a number from the second of a scheme on; or `function`, or `inbox`. */

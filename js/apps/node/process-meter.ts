@@ -1,6 +1,6 @@
-import type { SendVia } from "../../service/actors.ts";
 import { counter, gauge, type Metric } from "../../service/api/metrics.ts";
 import type { FetchHandler } from "../../service/http/app.ts";
+import type { SendVia } from "../../service/providers.ts";
 
 const BOUNDS_SECONDS = [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10];
 

@@ -8,7 +8,8 @@ import {
   type Messenger,
   namePage,
 } from "../../runtime/ports.ts";
-import { createActor, type SendVia } from "../../service/actors.ts";
+import { createActor } from "../../service/actors.ts";
+import type { SendVia } from "../../service/providers.ts";
 import type { Settings } from "../../service/settings.ts";
 import { MemoryStorage } from "./memory-storage.ts";
 import { Timeline } from "./timeline.ts";

@@ -2,8 +2,8 @@
 import type { Email } from "../../channels/email/email.ts";
 import { iso } from "../../core/duration.ts";
 import { invalid } from "../../core/errors.ts";
-import type { SendVia } from "../../service/actors.ts";
 import type { SumbucketApi } from "../../service/api/api.ts";
+import type { SendVia } from "../../service/providers.ts";
 import { createService } from "../../service/service.ts";
 import { resolveSettings } from "../../service/settings.ts";
 import { loadCore } from "../node/core.ts";

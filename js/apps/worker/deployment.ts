@@ -5,10 +5,9 @@ import { SumbucketError } from "../../core/errors.ts";
 import wasm from "../../core/generated/core.wasm";
 import { instantiateCore } from "../../core/module.ts";
 import { actorKey, type Messenger } from "../../runtime/ports.ts";
-import type { SendVia } from "../../service/actors.ts";
 import type { RecipientChange } from "../../service/api/schemas/recipients.ts";
 import type { Config } from "../../service/api/schemas/settings.ts";
-import { openMailers } from "../../service/providers.ts";
+import { openMailers, type SendVia } from "../../service/providers.ts";
 import { resolveSettings, type Settings, settingsFromEnv } from "../../service/settings.ts";
 import { workerPost } from "./post.ts";
 

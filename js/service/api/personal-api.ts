@@ -13,10 +13,11 @@ import {
 } from "../../runtime/actor-client.ts";
 import type { Messenger } from "../../runtime/ports.ts";
 import { forEachRelayed } from "../../runtime/relay.ts";
+import { passOverDamage } from "../../runtime/replies.ts";
 import { addressKeys } from "../actor-names.ts";
 import { wishesOf } from "../address-wishes.ts";
 import { inboxThrough } from "../inbox.ts";
-import { Memberships, passOverDamage } from "../memberships.ts";
+import { Memberships } from "../memberships.ts";
 import type { Platform } from "../platform.ts";
 import type { Settings } from "../settings.ts";
 import type { AccountApi, PersonalApi } from "./api.ts";

@@ -1,7 +1,7 @@
 // Which token may call what. A route is closed to the lesser tokens unless it is opened here.
 import type { MiddlewareHandler } from "hono";
 import { SumbucketError } from "../../core/errors.ts";
-import { sameSecret } from "../links.ts";
+import { sameSecret } from "../same-secret.ts";
 import type { Right, Tokens } from "../settings.ts";
 
 const SENDS_EVENTS = /^\/v1\/(topics\/[^/]+\/)?events$/;

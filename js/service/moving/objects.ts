@@ -16,9 +16,9 @@ import {
 } from "../../runtime/actor-client.ts";
 import { forEachLimited } from "../../runtime/concurrency.ts";
 import type { ActorId, Messenger } from "../../runtime/ports.ts";
+import { passOverDamage } from "../../runtime/replies.ts";
 import { addressKeys, SHARDS } from "../actor-names.ts";
 import { INBOX } from "../inbox.ts";
-import { passOverDamage } from "../memberships.ts";
 import type { Settings } from "../settings.ts";
 import { type Manifest, type ObjectSearchResult, objectSearchSchema } from "./schemas.ts";
 

@@ -4,7 +4,7 @@
 // retries. A replay in that time can only repeat a true report.
 import { createHmac, createPublicKey, createVerify, type KeyObject } from "node:crypto";
 import { invalid } from "../../core/errors.ts";
-import { sameSecret } from "../links.ts";
+import { sameSecret } from "../same-secret.ts";
 import { digestOf } from "./delivery.ts";
 import { textsOf, valueAt } from "./paths.ts";
 import type { SnsTopic } from "./sns-topic.ts";

@@ -5,7 +5,7 @@ import type { Webhook } from "standardwebhooks";
 import { messageOf, SumbucketError } from "../../core/errors.ts";
 import type { Nonces } from "../../runtime/actor-client.ts";
 import type { HmacSettings } from "../api/schemas/sources.ts";
-import { sameSecret } from "../links.ts";
+import { sameSecret } from "../same-secret.ts";
 
 export const REPLAY_WINDOW_SECONDS = 300;
 

@@ -1,12 +1,6 @@
 import { Command } from "commander";
 import { connect, urlOption } from "../remote.ts";
-
-export interface ExportOptions {
-  url: string;
-  namespace?: string;
-  names?: string;
-  partial?: true;
-}
+import type { ExportOptions } from "./export.ts";
 
 export function exportCommand(): Command {
   return new Command("export")

@@ -5,10 +5,16 @@ import type { SumbucketApi } from "../../../service/api/api.ts";
 import type { Manifest } from "../../../service/moving/schemas.ts";
 import { type Progress, withProgress } from "../progress.ts";
 import { listObjects } from "./cloudflare.ts";
-import type { ExportOptions } from "./commands.ts";
 import { Checksum, COVERAGE_WARNINGS, headerOf, lineOf } from "./file.ts";
 import { describeUnnamed, nameObjects } from "./name-objects.ts";
 import { Count, say, warn } from "./report.ts";
+
+export interface ExportOptions {
+  url: string;
+  namespace?: string;
+  names?: string;
+  partial?: true;
+}
 
 /** The deployment is waiting for a send to end, or for its hold to take. */
 const ASK_AGAIN_MS = 100;
