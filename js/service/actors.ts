@@ -18,6 +18,7 @@ import { composeEmail, composeMessage } from "./compose.ts";
 import { keepingHold } from "./hold.ts";
 import { deliverNotice } from "./notices.ts";
 import type { SendVia } from "./providers.ts";
+import { withRests } from "./render-rests.ts";
 import type { Settings } from "./settings.ts";
 import { staged } from "./staging.ts";
 import { Tenants } from "./tenants.ts";
@@ -77,7 +78,11 @@ function outsideOf(
         const sender = await tenants.senderFor(name, (draft as Draft).recipient);
         if (channel === "destination")
           return { frozen: composeMessage(name, draft as Draft, settings, sender) };
-        const { email, warning } = composeEmail(name, draft as Draft, settings, sender);
+        const compose = () => composeEmail(name, draft as Draft, settings, sender);
+        const { templates, tenant } = sender.look;
+        const { email, warning } = Object.values(templates).some(Boolean)
+          ? await withRests(settings, tenant?.id ?? "", compose)
+          : compose();
         return { frozen: JSON.stringify(email), warning };
       } catch (error) {
         return { error: `Rendering failed: ${messageOf(error)}` };

@@ -1,6 +1,7 @@
 // One tenant's template must not hold up the others.
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { createSumbucket } from "../../js/apps/node/index.ts";
+import { withRests } from "../../js/service/render-rests.ts";
 import { SETTINGS } from "../behaviour/world.ts";
 
 const loop = (outer, inner, body = "") =>
@@ -18,4 +19,20 @@ test("a tenant's template that passes a limit on a small email is refused", asyn
   );
   await expect(sumbucket.tenant("acme")).rejects.toThrow("No such tenant");
   await put({ html: loop(10, 10, "{{ subject }}") });
+});
+
+test("a tenant rests after a slow rendering, and the others do not", async (t) => {
+  vi.useFakeTimers();
+  t.onTestFinished(() => void vi.useRealTimers());
+  const [clock, order] = [{ now: () => Date.now() }, []];
+  const render = (tenant, costMs) =>
+    withRests(clock, tenant, () => {
+      vi.setSystemTime(Date.now() + costMs);
+      order.push(tenant);
+    });
+  for (const tenant of ["slow", "slow", "slow", "quick", "quick"])
+    void render(tenant, tenant === "slow" ? 100 : 1);
+  expect(order).toEqual(["slow", "quick", "quick"]);
+  await vi.runAllTimersAsync();
+  expect(order.slice(3)).toEqual(["slow", "slow"]);
 });
