@@ -228,6 +228,7 @@ class EmailDrafter {
     }
   }
 
+  bool is_done() const { return drafter_.is_done(); }
   Out<Draft> draft() const { return drafter_.draft(); }
 
  private:
@@ -265,6 +266,7 @@ EMSCRIPTEN_BINDINGS(replay) {
       .function("markNews(position)", &EmailDrafter::mark_news)
       .function("learn(lines)", &EmailDrafter::learn)
       .function("add(lines, timesMs)", &EmailDrafter::add)
+      .function("isDone", &EmailDrafter::is_done)
       .function("draft", &EmailDrafter::draft);
 }
 

@@ -29,10 +29,20 @@ export function oneLine(text: string, maxCharacters: number): string {
   return shortened(printable(text.replace(/[\s\u0085]+/g, " ")).trim(), maxCharacters);
 }
 
-/** Marks a cut with an ellipsis. */
+/**
+ * Cuts in the middle, and marks the cut: a path ends in its file, and a traceback in its exception.
+ * Of several lines it keeps more of the end, and whole lines where it can.
+ */
 export function shortened(text: string, maxCharacters: number): string {
   if (text.length <= maxCharacters) return text;
-  return maxCharacters === 0 ? "" : `${text.slice(0, maxCharacters - 1).replace(/\p{Cs}$/u, "")}…`;
+  if (maxCharacters === 0) return "";
+  const room = maxCharacters - 1;
+  const hasLines = text.includes("\n");
+  const longEnd = text.slice(text.length - Math.floor(room * (hasLines ? 0.6 : 0.3)));
+  const end = longEnd.slice(Math.max(0, longEnd.indexOf("\n"))).replace(/^\p{Cs}/u, "");
+  const longStart = text.slice(0, room - end.length).replace(/\p{Cs}$/u, "");
+  const wholeLines = longStart.slice(0, longStart.lastIndexOf("\n") + 1);
+  return `${end.startsWith("\n") && 2 * wholeLines.length > longStart.length ? wholeLines : longStart}…${end}`;
 }
 
 export const withoutColours = (text: string): string => text.replace(TERMINAL_COLOUR, "");

@@ -51,6 +51,20 @@ constexpr bool is_code_in(char32_t code, char32_t first, char32_t last) {
   return code >= first && code <= last;
 }
 
+constexpr bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
+constexpr bool is_ascii_capital(char byte) { return byte >= 'A' && byte <= 'Z'; }
+
+constexpr bool is_currency(char32_t code) {
+  return code == '$' || is_code_in(code, 0xa2, 0xa5) || is_code_in(code, 0x20a0, 0x20c0) ||
+         is_code_in(code, 0xffe0, 0xffe6);
+}
+
+// Arrows, shapes, dingbats and emoji.
+constexpr bool is_mark(char32_t code) {
+  return is_code_in(code, 0x2190, 0x2bff) || is_code_in(code, 0x1f000, 0x1faff);
+}
+constexpr bool is_mark_joiner(char32_t code) { return code == 0x200d || code == 0xfe0f; }
+
 // Latin, Greek and Cyrillic.
 constexpr bool is_capital(char32_t code) {
   if (code < 0xc0) return is_code_in(code, 'A', 'Z');

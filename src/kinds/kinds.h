@@ -21,6 +21,7 @@ class Kinds {
   std::size_t size() const { return table_.patterns.size(); }
   // An index below `size()`, or nothing if the event fits no kind.
   std::optional<std::uint32_t> kind_of(const Titled& titled) const;
+  std::optional<std::uint32_t> kind_of(std::string_view type, const Shape& shape) const;
   // Likewise, but nothing for a title that only falls into the catch-all of a type with templates.
   std::optional<std::uint32_t> template_of(const Titled& titled) const;
 
@@ -30,6 +31,7 @@ class Kinds {
   // Such as "Connection to * timed out after *" or "… commented on …": `*` is a value or a word,
   // and `…` is any text. Empty for a type's catch-all, which also has its events with no title.
   std::string pattern(std::uint32_t kind) const { return table_.patterns[kind].text; }
+  ShapeTokens tokens(std::uint32_t kind) const { return table_.patterns[kind].tokens; }
 
   void fields(auto& field) {
     field(1, table_);
@@ -39,7 +41,8 @@ class Kinds {
  private:
   friend class KindLearner;
 
-  std::optional<std::uint32_t> find(const Titled& titled, bool takes_strays) const;
+  std::optional<std::uint32_t> find(std::string_view type_name, const Shape& shape,
+                                    bool takes_strays) const;
 
   PatternTable table_;
 };
@@ -68,9 +71,5 @@ class KindLearner {
   std::uint64_t missed_count_ = 0;   // The most events that a type that was given up can have had.
   std::uint32_t futile_rounds_ = 0;  // Times in a row that generalising made little room.
 };
-
-// Whether a title is of the kind with this pattern. The caller compares types. Every title fits
-// the empty pattern of a catch-all.
-bool fits_pattern(std::string_view pattern, const Titled& titled);
 
 }  // namespace sumbucket

@@ -250,6 +250,40 @@ std::string pattern_text(std::string_view source, ShapeTokens tokens, bool has_p
   return std::move(out.text);
 }
 
+// Bit i of entry n: the pattern's first n tokens can account for the title's first i.
+using Reach = std::array<std::uint64_t, Shape::kTokensMax + 1>;
+
+bool walk(ShapeTokens pattern, ShapeTokens title, Reach& reach) {
+  using Role = ShapeToken::Role;
+  // "Error *" must not take "Error unrecoverable".
+  const bool slots_take_words = weight_of(pattern) >= kTellingWeight || has_gap(pattern);
+  std::uint64_t reached = 1;
+  bool follows_slot = false;
+  for (std::size_t token = 0; token < pattern.size(); ++token) {
+    const ShapeToken& wanted = pattern[token];
+    reach[token] = reached;
+    const bool is_slot = wanted.role == Role::kSlot;
+    // Neighbouring values are one token, so a run of slots may meet fewer.
+    std::uint64_t next = is_slot && follows_slot ? reached : 0;
+    if (wanted.role == Role::kGap) {
+      next = ~std::uint64_t{0} << std::countr_zero(reached);
+    } else {
+      for (std::uint64_t rest = reached; rest != 0; rest &= rest - 1) {
+        const auto i = static_cast<std::size_t>(std::countr_zero(rest));
+        if (i >= title.size()) break;
+        if (title[i].hash == wanted.hash ||
+            (is_slot && slots_take_words && title[i].role == Role::kWord)) {
+          next |= std::uint64_t{2} << i;
+        }
+      }
+    }
+    if (next == 0) return false;
+    reached = next;
+    follows_slot = is_slot;
+  }
+  return (reached >> title.size() & 1) != 0;
+}
+
 }  // namespace
 
 Shape shape_of_title(const Titled& titled) {
@@ -283,32 +317,27 @@ bool has_gap(ShapeTokens tokens) {
 }
 
 bool fits_shape(ShapeTokens pattern, ShapeTokens title) {
-  using Role = ShapeToken::Role;
-  // "Error *" must not take "Error unrecoverable".
-  const bool slots_take_words = weight_of(pattern) >= kTellingWeight || has_gap(pattern);
-  std::uint64_t reached = 1;  // Bit i: the pattern so far can account for the first i tokens.
-  bool follows_slot = false;
-  for (const ShapeToken& wanted : pattern) {
-    const bool is_slot = wanted.role == Role::kSlot;
-    // Neighbouring values are one token, so a run of slots may meet fewer.
-    std::uint64_t next = is_slot && follows_slot ? reached : 0;
-    if (wanted.role == Role::kGap) {
-      next = ~std::uint64_t{0} << std::countr_zero(reached);
-    } else {
-      for (std::uint64_t rest = reached; rest != 0; rest &= rest - 1) {
-        const auto i = static_cast<std::size_t>(std::countr_zero(rest));
-        if (i >= title.size()) break;
-        if (title[i].hash == wanted.hash ||
-            (is_slot && slots_take_words && title[i].role == Role::kWord)) {
-          next |= std::uint64_t{2} << i;
-        }
-      }
+  Reach reach;
+  return walk(pattern, title, reach);
+}
+
+Alignment align(ShapeTokens pattern, ShapeTokens title) {
+  Alignment starts{};
+  Reach reach;
+  if (!walk(pattern, title, reach)) return starts;
+  std::size_t at = title.size();
+  for (std::size_t token = pattern.size(); token > 0; --token) {
+    starts[token] = static_cast<std::uint8_t>(at);
+    const ShapeToken& wanted = pattern[token - 1];
+    const std::uint64_t before = reach[token - 1];
+    // A gap takes all that it can, so that the earlier of two verbs is the pattern's.
+    if (wanted.role == ShapeToken::Role::kGap) {
+      at = static_cast<std::size_t>(std::countr_zero(before));
+    } else if (at > 0 && (before >> (at - 1) & 1) != 0) {
+      --at;
     }
-    if (next == 0) return false;
-    reached = next;
-    follows_slot = is_slot;
   }
-  return (reached >> title.size() & 1) != 0;
+  return starts;
 }
 
 }  // namespace sumbucket

@@ -14,6 +14,7 @@ namespace sumbucket {
 struct Titled {
   std::string_view type, title, actor, group;
   bool is_severe = false;
+  std::string_view body;
 };
 
 struct ShapeToken {
@@ -67,6 +68,9 @@ std::uint32_t weight_of(ShapeTokens tokens);
 bool has_gap(ShapeTokens tokens);
 // `title` may itself be a pattern: then every title that fits it fits `pattern` too.
 bool fits_shape(ShapeTokens pattern, ShapeTokens title);
+// For each token of a pattern, and for its end, the token at which it starts in a title that fits.
+using Alignment = std::array<std::uint8_t, Shape::kTokensMax + 1>;
+Alignment align(ShapeTokens pattern, ShapeTokens title);
 
 constexpr std::uint64_t extend_hash(std::uint64_t hash, std::uint64_t part) {
   const std::uint64_t product = (hash + part + 1) * 0x9e3779b97f4a7c15U;

@@ -53,8 +53,14 @@ constexpr ValueWords kUnitWords(
     "b kb mb gb tb kib mib gib tib byte bytes ns us ms s sec secs second seconds millisecond "
     "milliseconds min mins minute minutes h hour hours day days week weeks am pm utc gmt");
 
+bool is_of_letters(std::string_view word) {
+  return !word.empty() && std::ranges::all_of(word, [](char byte) {
+    return kByteTraits[static_cast<unsigned char>(byte)] == kLetterByte;
+  });
+}
+
 bool is_hex_digit(char byte) {
-  return (byte >= '0' && byte <= '9') || (to_lower(byte) >= 'a' && to_lower(byte) <= 'f');
+  return is_digit(byte) || (to_lower(byte) >= 'a' && to_lower(byte) <= 'f');
 }
 
 // Hexadecimal that happens to have no digit: long, or a group of a MAC or IPv6 address.
@@ -74,6 +80,12 @@ bool is_value_word(std::string_view text, std::size_t begin_byte, std::size_t en
   const std::string_view word = text.substr(begin_byte, end_byte - begin_byte);
   return is_hex_word(text, begin_byte, end_byte) || (follows_number && kUnitWords.has(word)) ||
          (word[0] <= 'Z' && kCalendarWords.has(word));
+}
+
+bool is_unit_word(std::string_view word) { return is_of_letters(word) && kUnitWords.has(word); }
+
+bool is_calendar_word(std::string_view word) {
+  return is_of_letters(word) && is_ascii_capital(word[0]) && kCalendarWords.has(word);
 }
 
 bool is_time_ideograph(char32_t code) {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/hash.h"
+#include "base/text.h"
 
 namespace sumbucket {
 namespace {
@@ -13,23 +14,54 @@ using Role = LoggedEvent::Role;
 constexpr std::uint32_t kRowsPerPage = 10'000;
 constexpr std::uint32_t kEventsPerTurn = 10'000;  // More titles would hold the host up.
 
-// Null when there are too many lines already: the event then counts in the totals alone.
-Line* count_in_line(std::vector<Line>& lines, std::size_t max_lines, Hash64 key, Millis at_ms,
-                    std::string_view json) {
+constexpr std::size_t kNameBytes = 100;
+constexpr std::size_t kCommentBytes = 240;
+
+// An event as the lists would keep it.
+struct Listed {
+  Millis at_ms;
+  std::string_view json;
+  const Sorted& sorted;
+  std::uint32_t kind;
+
+  // Assigning reuses the excerpt's memory.
+  void copy_to(Excerpt& excerpt) const {
+    excerpt.at_ms = at_ms;
+    excerpt.json = json;
+    excerpt.level = sorted.gist.level();
+    excerpt.kind = kind;
+  }
+};
+
+// Null when there is no room for a new line: the event then counts in its kind alone.
+Line* count_in_line(std::vector<Line>& lines, bool has_room, Hash64 key, const Listed& event) {
   auto line = std::ranges::find(lines, key, &Line::key);
   if (line == lines.end()) {
-    if (lines.size() == max_lines) return nullptr;
+    if (!has_room) return nullptr;
     line = lines.insert(line, {.key = key});
   }
   ++line->count;
-  line->newest.at_ms = at_ms;
-  line->newest.json = json;
+  line->titles.add(event.sorted.title);
+  event.copy_to(line->newest);
   return &*line;
 }
 
-// A line never mixes types: a comment and a like on one post are two.
-Hash64 group_key(Hash64 group, std::string_view type) {
-  return Hash64{hash_of(type, static_cast<std::uint64_t>(group))};
+bool is_alert(const LoggedEvent& event) { return event.role && event.role != Role::kUrgent; }
+
+// A row never mixes kinds or levels: a comment and a like on one post are two, and so is the one
+// failure among a group's successes. The alerts of a rule share a row however they are worded.
+Hash64 group_key(const LoggedEvent& event, std::uint32_t kind) {
+  const std::uint64_t key = hash_of(event.type, static_cast<std::uint64_t>(*event.group));
+  return Hash64{extend_hash(key, is_alert(event) ? 0 : kind)};
+}
+
+// What was done, and to what, is the title without the name.
+Hash64 fold_key(const Listed& event) {
+  const std::string_view title = event.sorted.gist.titled().title;
+  const std::string_view name = event.sorted.places.name();
+  const std::size_t at = std::min(title.find(name), title.size());
+  return Hash64{hash_of(title.substr(std::min(title.size(), at + name.size())),
+                        hash_of(title.substr(0, at), event.kind))};
 }
 
 void count_actor(Line& line, std::string_view actor, ActorSet& seen) {
@@ -42,7 +74,35 @@ void count_actor(Line& line, std::string_view actor, ActorSet& seen) {
   }
   seen.insert(member);
   ++line.actor_count;
-  if (is_named) line.actors.emplace_back(actor);
+  if (is_named) line.actors.push_back(shortened(actor, kNameBytes));
+}
+
+void count_person(Digest& digest, Line& line, const Sorted& event, std::string_view actor,
+                  ActorSet& seen) {
+  const std::string_view name = actor.empty() && event.is_personal ? event.places.name() : actor;
+  count_actor(line, name, seen);
+  const std::string_view body = event.gist.titled().body;
+  if (body.empty() || !event.is_personal) return;
+  const bool has_room =
+      digest.count <= Digest::kActivityListed || (line.comments.size() < Digest::kCommentsPerLine &&
+                                                  digest.comment_count < Digest::kMaxComments);
+  if (has_room) {
+    ++digest.comment_count;
+  } else if (line.comments.empty()) {
+    return;
+  } else {
+    line.comments.erase(line.comments.begin());
+  }
+  line.comments.push_back({shortened(name, kNameBytes), shortened(body, kCommentBytes)});
+}
+
+void fold(Digest& digest, const Listed& event, ActorSet& seen) {
+  const auto of_its_kind = std::ranges::count(digest.folds, event.kind,
+                                              [](const Line& line) { return line.newest.kind; });
+  const bool has_room =
+      digest.folds.size() < Digest::kMaxFolds && std::cmp_less(of_its_kind, Digest::kFoldsPerKind);
+  if (Line* line = count_in_line(digest.folds, has_room, fold_key(event), event))
+    count_person(digest, *line, event.sorted, {}, seen);
 }
 
 void keep_alert(const Digest& digest, Line& line) {
@@ -59,7 +119,7 @@ void follow_thread(Digest& digest, const LoggedEvent& event, const Gist& gist) {
   if (!is_first && !digest.thread) return;
   std::string_view key = gist.titled().group;
   std::string_view subject = key;
-  if (event.role && event.role != Role::kUrgent) {
+  if (is_alert(event)) {
     key = gist.text("id").substr(0, gist.text("id").rfind('/'));
     subject = gist.titled().title;
     if (const std::size_t colon = subject.find(": "); colon != std::string_view::npos)
@@ -73,18 +133,22 @@ void follow_thread(Digest& digest, const LoggedEvent& event, const Gist& gist) {
   }
 }
 
-void list(Digest& digest, Millis at_ms, std::string_view json) {
-  if (digest.first.size() < Digest::kFirstListed) {
-    digest.first.push_back({at_ms, std::string(json)});
-    return;
-  }
-  if (digest.newest.size() < Digest::kNewestListed) {
+void list(Digest& digest, const Listed& event) {
+  if (digest.first.size() < Digest::kFirstListed) return event.copy_to(digest.first.emplace_back());
+  if (digest.newest.size() < Digest::kNewestListed || digest.count <= Digest::kActivityListed) {
     digest.newest.emplace_back();
   } else {
     std::ranges::rotate(digest.newest, digest.newest.begin() + 1);
   }
-  digest.newest.back().at_ms = at_ms;
-  digest.newest.back().json = json;
+  event.copy_to(digest.newest.back());
+}
+
+void add_to_totals(Digest& digest, Millis at_ms, const LoggedEvent& event, const Gist& gist) {
+  follow_thread(digest, event, gist);
+  digest.totals.add(event.type);
+  digest.activity.add(at_ms);
+  digest.newest_ms = digest.oldest_ms == kNever ? at_ms : std::max(digest.newest_ms, at_ms);
+  digest.oldest_ms = std::min(digest.oldest_ms, at_ms);
 }
 
 }  // namespace
@@ -92,6 +156,7 @@ void list(Digest& digest, Millis at_ms, std::string_view json) {
 void learn_event(Digest& digest, const LoggedEvent& event) {
   if (digest.learner) digest.learner->add(Gist(event).titled());
   digest.common_types.add(event.type);
+  ++digest.count;
 }
 
 void finish_learning(Digest& digest) {
@@ -106,55 +171,70 @@ void digest_event(Digest& digest, Millis at_ms, const LoggedEvent& event, Treatm
                   ActorSet& actors) {
   const bool in_full = treatment == Treatment::kAlone;
   const Gist gist(event);
-  follow_thread(digest, event, gist);
-  digest.totals.add(event.type);
-  digest.activity.add(at_ms);
-  digest.newest_ms = digest.oldest_ms == kNever ? at_ms : std::max(digest.newest_ms, at_ms);
-  digest.oldest_ms = std::min(digest.oldest_ms, at_ms);
-  const std::string_view json = in_full || event.brief.empty() ? event.json : event.brief;
-  digest.kinds.add(at_ms, gist, event.brief.empty() ? event.json : event.brief,
-                   treatment == Treatment::kNews);
-  if (!in_full && event.role == Role::kUrgent && !event.fact_key &&
-      digest.urgent.size() < Digest::kMaxUrgent) {
-    digest.urgent.push_back({at_ms, std::string(json)});
-    return;
+  if (!digest.is_recounting) add_to_totals(digest, at_ms, event, gist);
+  Sorted sorted = digest.kinds.sort(gist);
+  sorted.is_personal = sorted.is_personal && !is_alert(event) && !event.fact_key;
+  const std::string_view brief = event.brief.empty() ? event.json : event.brief;
+  const Listed listed{at_ms, in_full ? event.json : brief, sorted,
+                      digest.kinds.add(at_ms, sorted, brief, treatment == Treatment::kNews)};
+  if (in_full) return list(digest, listed);
+  if (event.role == Role::kUrgent && !event.fact_key && digest.urgent.size() < Digest::kMaxUrgent)
+    return listed.copy_to(digest.urgent.emplace_back());
+  if (!event.fact_key && !event.group) {
+    if (sorted.is_personal && digest.count > Digest::kActivityListed) fold(digest, listed, actors);
+    return list(digest, listed);
   }
-  if (in_full || (!event.fact_key && !event.group)) return list(digest, at_ms, json);
 
   Line* line = event.fact_key
-                   ? count_in_line(digest.facts, Digest::kMaxFacts, *event.fact_key, at_ms, json)
-                   : count_in_line(digest.groups, Digest::kMaxGroups,
-                                   group_key(*event.group, event.type), at_ms, json);
+                   ? count_in_line(digest.facts, digest.facts.size() < Digest::kMaxFacts,
+                                   *event.fact_key, listed)
+                   : count_in_line(digest.groups, digest.groups.size() < Digest::kMaxGroups,
+                                   group_key(event, listed.kind), listed);
   if (line == nullptr) return;
   line->is_urgent = line->is_urgent || (event.role && event.role != Role::kAlert);
   if (event.fact_key) return;
-  count_actor(*line, event.actor, actors);
-  if (event.role && event.role != Role::kUrgent) keep_alert(digest, *line);
+  count_person(digest, *line, sorted, event.actor, actors);
+  if (is_alert(event)) keep_alert(digest, *line);
+}
+
+void finish_count(Digest& digest, ActorSet& actors) {
+  actors.clear();
+  if (!std::exchange(digest.is_recounting, true) && digest.kinds.refine()) {
+    digest.unread = digest.events;
+    digest.facts = digest.groups = digest.folds = {};
+    digest.first = digest.newest = digest.urgent = {};
+    digest.comment_count = 0;
+    return;
+  }
+  digest.kinds.finish();
+  digest.is_done = true;
+  if (digest.kinds.is_activity()) return;
+  digest.folds.clear();
+  if (digest.newest.size() > Digest::kNewestListed)
+    digest.newest.erase(digest.newest.begin(), digest.newest.end() - Digest::kNewestListed);
 }
 
 void digest_page(Store& store, Digest& digest, bool is_of_one,
                  std::span<const std::uint64_t> news) {
-  std::uint32_t taken = 0;
-  if (digest.learner) {
-    const bool is_first_page = digest.unread.first == digest.events.first;
-    take_events(store, digest.unread, kRowsPerPage, [&](const LogRow&, const LoggedEvent& event) {
-      if (++taken > kEventsPerTurn) return false;
-      learn_event(digest, event);
-      return true;
-    });
-    if (!store.ok() || digest.unread.size() > 0) return;
-    finish_learning(digest);
-    if (!is_first_page) return;
-    taken = 0;
-  }
   ActorSet actors(digest.actors_seen.begin(), digest.actors_seen.end());
-  take_events(store, digest.unread, kRowsPerPage, [&](const LogRow& row, const LoggedEvent& event) {
-    if (++taken > kEventsPerTurn) return false;
-    const bool is_news = std::ranges::find(news, digest.unread.first) != news.end();
-    const Treatment usual = is_news ? Treatment::kNews : Treatment::kOrdinary;
-    digest_event(digest, row.at_ms, event, is_of_one ? Treatment::kAlone : usual, actors);
-    return true;
-  });
+  for (bool is_first_page = true; is_first_page && !digest.is_done;) {
+    is_first_page = digest.unread.first == digest.events.first;
+    std::uint32_t taken = 0;
+    take_events(
+        store, digest.unread, kRowsPerPage, [&](const LogRow& row, const LoggedEvent& event) {
+          if (++taken > kEventsPerTurn) return false;
+          if (digest.learner) {
+            learn_event(digest, event);
+            return true;
+          }
+          const bool is_news = std::ranges::find(news, digest.unread.first) != news.end();
+          const Treatment usual = is_news ? Treatment::kNews : Treatment::kOrdinary;
+          digest_event(digest, row.at_ms, event, is_of_one ? Treatment::kAlone : usual, actors);
+          return true;
+        });
+    if (!store.ok() || digest.unread.size() > 0) break;
+    digest.learner ? finish_learning(digest) : finish_count(digest, actors);
+  }
   digest.actors_seen.assign(actors.begin(), actors.end());
 }
 

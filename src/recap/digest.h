@@ -10,32 +10,10 @@
 
 #include "ledger/event_log.h"
 #include "recap/kind_table.h"
+#include "recap/line.h"
 #include "recap/totals.h"
 
 namespace sumbucket {
-
-// All the events of one fact, or of one group.
-struct Line {
-  Hash64 key{};
-  std::uint64_t count = 0;
-  Excerpt newest;
-  std::vector<std::string> actors;  // The first few.
-  std::uint64_t actor_count = 0;    // Distinct ones.
-  bool has_more_actors = false;     // Than could be told apart.
-  std::vector<Excerpt> alerts;      // The first few, in a group of alerts.
-  bool is_urgent = false;
-
-  void fields(auto& field) {
-    field(1, key);
-    field(2, "count", count);
-    field(3, "newest", newest);
-    field(4, "actors", actors);
-    field(5, "actorCount", actor_count);
-    field(6, "hasMoreActors", has_more_actors);
-    field(7, "alerts", alerts);
-    field(8, "isUrgent", is_urgent);
-  }
-};
 
 // How many events came in each of a row of equal spans, for the chart.
 struct Activity {
@@ -69,13 +47,17 @@ struct Thread {
   }
 };
 
-// What a recap says, made by reading its events twice: to learn their kinds, and to count them.
-// That happens when it is sent, not as they arrive, so that taking an event in costs the same
-// however many are pending.
+// What a recap says, made by reading its events: to learn their kinds, to count them, and again if
+// that finds odd ones out. That happens when it is sent, not as they arrive, so that taking an
+// event in costs the same however many are pending.
 struct Digest {
   // With an excerpt of about 2 KB at most, these keep the stored form under 2 MB, kinds included.
   static constexpr std::size_t kMaxFacts = 200;
   static constexpr std::size_t kMaxGroups = 100;
+  static constexpr std::size_t kMaxFolds = 60;
+  static constexpr std::size_t kFoldsPerKind = 20;
+  static constexpr std::size_t kCommentsPerLine = 5;
+  static constexpr std::size_t kMaxComments = 250;
   static constexpr std::size_t kMaxActors = 25'000;
   static constexpr std::size_t kNamedActors = 3;
   static constexpr std::size_t kAlertsPerLine = 10;
@@ -83,6 +65,7 @@ struct Digest {
   static constexpr std::size_t kMaxUrgent = 10;
   static constexpr std::size_t kFirstListed = 5;
   static constexpr std::size_t kNewestListed = 15;
+  static constexpr std::size_t kActivityListed = 50;  // So few of people's doings are all listed.
 
   static Digest of(const EventRange& events, Millis oldest_ms, Millis newest_ms) {
     return {.unread = events,
@@ -90,7 +73,8 @@ struct Digest {
             .learner = KindLearner(),
             .events = events};
   }
-  bool is_done() const { return !learner && unread.size() == 0; }
+  // One that an older release left half made lacks something, and starts again.
+  bool is_resumable() const { return count > 0 && (learner || kinds.is_by_level()); }
 
   EventRange unread;
   Totals totals;
@@ -109,6 +93,11 @@ struct Digest {
   EventRange events;
   std::optional<Thread> thread;
   CommonTypes common_types;  // During the first reading.
+  std::vector<Line> folds;   // What people did outside any group, by what it was done to.
+  std::uint64_t count = 0;
+  std::uint32_t comment_count = 0;
+  bool is_recounting = false;
+  bool is_done = false;
 
   void fields(auto& field) {
     field(1, unread);
@@ -127,6 +116,10 @@ struct Digest {
     field(14, events);
     field(15, common_types);
     field(16, thread);
+    field(17, folds);
+    field(18, count);
+    field(19, comment_count);
+    field(20, is_recounting);
   }
 };
 
@@ -137,7 +130,7 @@ using ActorSet = std::unordered_set<Hash64>;
 void learn_event(Digest& digest, const LoggedEvent& event);
 void finish_learning(Digest& digest);
 
-// How the second reading treats an event.
+// How a count treats an event.
 enum class Treatment : std::uint8_t {
   kOrdinary,
   kNews,   // It is the first of a new kind.
@@ -147,7 +140,10 @@ enum class Treatment : std::uint8_t {
 void digest_event(Digest& digest, Millis at_ms, const LoggedEvent& event, Treatment treatment,
                   ActorSet& actors);
 
-// Reads one more page of `digest.unread`; both times, if that is all of it. `news` are event
+// Ends a count. Unless the digest is then done, the same events are to be counted again.
+void finish_count(Digest& digest, ActorSet& actors);
+
+// Reads one more page of `digest.unread`; every time, if that is all of it. `news` are event
 // numbers.
 void digest_page(Store& store, Digest& digest, bool is_of_one, std::span<const std::uint64_t> news);
 

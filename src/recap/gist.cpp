@@ -35,6 +35,7 @@ std::optional<Level> level_named(std::string_view word) {
 Gist::Gist(std::string_view type, std::string_view json)
     : document_(json),
       level_(level_named(text("level"))),
-      titled_{type, text("title"), text("actor"), text("group"), level_ >= Level::kError} {}
+      titled_{type,          text("title"),           text("actor"),
+              text("group"), level_ >= Level::kError, text("body")} {}
 
 }  // namespace sumbucket

@@ -52,6 +52,7 @@ class Gist {
   std::string_view text(std::string_view name) const {
     return document_.root().member(name).text();
   }
+  bool is_urgent() const { return document_.root().member("urgent").boolean(); }
   const Titled& titled() const { return titled_; }
   std::optional<Level> level() const { return level_; }
 

@@ -1,116 +1,217 @@
 #include "recap/kind_table.h"
 
 #include <algorithm>
-#include <bit>
+
+#include "base/text.h"
+#include "recap/oddities.h"
 
 namespace sumbucket {
 namespace {
 
-// Later examples keep only the start of their title, so that a table stays under 1 MB.
-constexpr std::uint64_t kMaxFullExampleBytes = 200'000;
-constexpr std::size_t kBareTitleBytes = 320;
+// Later examples keep only their title, so that a table stays under 1 MB.
+constexpr std::uint64_t kMaxFullExampleBytes = 150'000;
+constexpr std::size_t kBareTitleBytes = 160;
+// Beyond each kind's first. The last are kept for errors.
+constexpr std::size_t kMaxMildLevelLines = 120;
+constexpr std::size_t kMaxLevelLines = 240;
+constexpr std::size_t kMaxOddLines = 60;
 
-std::string bare_example(const Titled& event) {
-  std::size_t size = std::min(event.title.size(), kBareTitleBytes);
-  while (size < event.title.size() && size > 0 && (event.title[size] & 0xC0) == 0x80) --size;
+std::string bare_example(std::string_view title) {
   JsonWriter json;
   json.begin_object();
   json.name("title");
-  json.text(event.title.substr(0, size));
-  json.name("type");
-  json.text(event.type);
+  json.text(shortened(title, kBareTitleBytes));
   json.end_object();
   return json.json();
 }
 
-// Severity decides, then being new. Below those it adds up bits of surprise: for being rare, for
-// beginning after the recap's opening, and for words of failure outside the bulk of the events.
-std::uint64_t weight_of(const KindLine& line, std::uint64_t total) {
-  constexpr std::uint64_t kLateBits = 6;
-  constexpr std::uint64_t kBadBits = 8;
-  const std::uint64_t rare = std::bit_width(total / line.count);
-  const std::uint64_t late = std::min(kLateBits, 3 * kLateBits * line.first_position / total);
-  const std::uint64_t bad =
-      line.sounds_bad && !line.level && 2 * line.count <= total ? kBadBits : 0;
-  const auto level = static_cast<std::uint64_t>(line.level.value_or(Level::kInfo));
-  return level << 9 | std::uint64_t{line.is_new} << 8 | (rare + late + bad);
+Level level_of(const Sorted& event) { return event.gist.level().value_or(Level::kInfo); }
+
+bool has_oddity(const Sorted& event, const Oddity& oddity) {
+  return std::ranges::count(oddity.hashes, Hash64{hash_of(event.places.at(oddity.place))}) > 0;
 }
 
-// Stable, and smaller in WebAssembly than a std::stable_sort for each use.
-std::vector<std::uint32_t> highest_first(std::span<const std::uint64_t> values) {
-  std::vector<std::uint32_t> order;
-  for (std::uint32_t index = 0; index < values.size(); ++index) {
-    const auto is_lower = [&](std::uint32_t one, std::uint32_t other) {
-      return values[one] > values[other];
-    };
-    order.insert(std::ranges::upper_bound(order, index, is_lower), index);
-  }
-  return order;
-}
-
-// In rank order, except that every fourth turn goes to the largest kind that has not had one.
-void give_turns(std::vector<RankedKind>& ranked) {
-  std::vector<std::uint64_t> counts;
-  counts.reserve(ranked.size());
-  for (const RankedKind& kind : ranked) counts.push_back(kind.line.count);
-  const std::vector<std::uint32_t> by_size = highest_first(counts);
-  std::size_t next_ranked = 0;
-  std::size_t next_large = 0;
-  for (std::uint32_t turn = 1; turn <= ranked.size(); ++turn) {
-    while (ranked[next_ranked].turn > 0) ++next_ranked;
-    while (ranked[by_size[next_large]].turn > 0) ++next_large;
-    ranked[turn % 4 == 2 ? by_size[next_large] : next_ranked].turn = turn;
+void add_values(KindLine& line, const Places& places, std::uint64_t position,
+                SpreadBudget& budget) {
+  constexpr std::size_t kSpreadBytes = 80;
+  for (const PlacedValue& value : places.values()) {
+    auto spread = std::ranges::lower_bound(line.spreads, value.place, {}, &Spread::place);
+    if (spread == line.spreads.end() || spread->place != value.place) {
+      if (!budget.take(kSpreadBytes, false)) continue;
+      spread = line.spreads.insert(spread, {value.place});
+    }
+    spread->add(value, position, budget);
   }
 }
 
 }  // namespace
 
-void KindTable::add(Millis at_ms, const Gist& gist, std::string_view listed_json, bool is_new) {
+Sorted::Sorted(const Kinds& kinds, const Gist& of)
+    : gist(of),
+      title{hash_of(of.titled().title)},
+      shape(shape_of_title(of.titled())),
+      kind(kinds.kind_of(of.titled().type, shape)),
+      places(kind ? kinds.tokens(*kind) : ShapeTokens(), of.titled(), shape),
+      // Programs' lines open with phrases too, but seldom have types.
+      is_personal(of.level() < Level::kWarning && !places.name().empty() &&
+                  (!of.titled().actor.empty() || !of.titled().type.empty())) {}
+
+KindTable::KindTable(Kinds kinds)
+    : kinds_(std::move(kinds)), lines_(kinds_.size()), is_by_level_(true) {
+  for (std::uint32_t kind = 0; kind < lines_.size(); ++kind) lines_[kind].kind = kind;
+}
+
+std::uint32_t KindTable::add(Millis at_ms, const Sorted& event, std::string_view listed_json,
+                             bool is_new) {
   const std::uint64_t position = count_++;
-  const std::optional<std::uint32_t> kind = kinds_.kind_of(gist.titled());
-  if (!kind) return;
-  KindLine& line = lines_[*kind];
+  const std::optional<Level> level = event.gist.level();
+  if (level) ++level_counts_[static_cast<std::size_t>(*level)];
+  personal_count_ += event.is_personal ? 1 : 0;
+  if (!event.kind) return 0;
+  std::optional<std::uint32_t> index = find_line(event);
+  if (!index) {
+    const std::size_t room = level >= Level::kError ? kMaxLevelLines : kMaxMildLevelLines;
+    if (lines_[*event.kind].taken_level && lines_.size() >= kinds_.size() + room) return 0;
+    index = add_line(*event.kind, level_of(event));
+  }
+  KindLine& line = lines_[*index];
   if (line.count++ == 0) {
+    const std::string_view title = event.gist.titled().title;
+    example_bytes_ += listed_json.size();
+    const bool is_full = example_bytes_ <= kMaxFullExampleBytes || line.oddity;
+    line.example = {at_ms, is_full ? std::string(listed_json) : bare_example(title), level,
+                    *index + 1};
     line.first_position = position;
     line.first_ms = line.last_ms = at_ms;
+    line.level = level;
+    line.sounds_bad = sounds_bad(title);
   }
   line.first_ms = std::min(line.first_ms, at_ms);
   line.last_ms = std::max(line.last_ms, at_ms);
-  line.is_new = line.is_new || is_new;
-  if (line.count > 1 && gist.level().value_or(Level::kInfo) <= line.level.value_or(Level::kInfo))
-    return;
-  example_bytes_ += listed_json.size();
-  line.level = gist.level();
-  line.sounds_bad = sounds_bad(gist.titled().title);
-  line.example = {at_ms, example_bytes_ <= kMaxFullExampleBytes ? std::string(listed_json)
-                                                                : bare_example(gist.titled())};
+  if (!level) line.level.reset();
+  line.titles.add(event.title);
+  line.personal_count += event.is_personal ? 1 : 0;
+  // A line that had events before, or takes any title, is not new as a whole.
+  if (is_new && line.count == 1 && (line.oddity || !kinds_.tokens(line.kind).empty())) {
+    line.is_new = true;
+  } else if (is_new && !line.is_new) {
+    line.news_title = event.title;
+  }
+  add_values(line, event.places, position, budget_);
+  return *index + 1;
 }
 
-std::uint32_t KindTable::number_of(const Titled& event) const {
-  const std::optional<std::uint32_t> kind = kinds_.kind_of(event);
-  return kind ? *kind + 1 : 0;
+bool KindTable::refine() {
+  const std::size_t plain_count = lines_.size();
+  std::vector<Unfollowed> unfollowed = unfollowed_values_in(lines_, kinds_);
+  for (std::uint32_t index = 0; index < plain_count; ++index) {
+    if (const std::optional<Hash64> title = lines_[index].news_title)
+      set_apart(index, {kTitlePlace, {*title}});
+  }
+  // The large lines are where one would hide.
+  std::vector<std::uint64_t> counts;
+  for (std::uint32_t index = 0; index < plain_count; ++index) counts.push_back(lines_[index].count);
+  for (const std::uint32_t index : highest_first(counts)) {
+    std::vector<Oddity> oddities = rare_values_in(lines_[index]);
+    if (const auto found = std::ranges::find(unfollowed, index, &Unfollowed::line);
+        found != unfollowed.end())
+      oddities.push_back(std::move(found->oddity));
+    for (Oddity& oddity : oddities) {
+      if (lines_.size() < plain_count + kMaxOddLines) set_apart(index, std::move(oddity));
+    }
+  }
+  const auto misses_value = [](const KindLine& line) {
+    return std::ranges::any_of(line.spreads, &Spread::misses_common_value);
+  };
+  if (lines_.size() == plain_count && std::ranges::none_of(lines_, misses_value)) return false;
+
+  count_ = example_bytes_ = personal_count_ = 0;
+  level_counts_ = {};
+  budget_ = {};
+  for (KindLine& line : lines_) {
+    for (Spread& spread : line.spreads) spread.restart(budget_);
+    std::erase_if(line.spreads, [](const Spread& spread) { return spread.values.empty(); });
+    line = {.oddity = std::move(line.oddity),
+            .kind = line.kind,
+            .taken_level = line.taken_level,
+            .next = line.next,
+            .spreads = std::move(line.spreads)};
+  }
+  return true;
 }
 
-std::vector<RankedKind> KindTable::ranked() const {
-  std::vector<std::uint64_t> weights;
-  weights.reserve(lines_.size());
-  for (const KindLine& line : lines_) {
-    // Of equal weights, the one that began first is likelier to be the cause.
-    constexpr unsigned kPositionBits = 40;
-    const std::uint64_t earliness =
-        ~line.first_position & ((std::uint64_t{1} << kPositionBits) - 1);
-    weights.push_back(line.count == 0
-                          ? 0
-                          : weight_of(line, std::max(count_, line.count)) << kPositionBits |
-                                earliness);
+void KindTable::finish() {
+  for (KindLine& line : lines_) {
+    line.variations = variations_of(line.spreads, line.count);
+    line.pins = pins_of(line.spreads, line.count);
+    line.spreads = {};
+    if (!line.oddity || line.oddity->value.empty()) continue;
+    const Pin own{line.oddity->place, {line.oddity->value}};
+    if (std::ranges::count(line.pins, own) == 0) line.pins.push_back(own);
+    std::uint32_t usual = line.kind;
+    while (lines_[usual].taken_level != line.taken_level) usual = lines_[usual].next;
+    line.oddity->usual = lines_[usual].count;
   }
-  std::vector<RankedKind> ranked;
-  for (const std::uint32_t kind : highest_first(weights)) {
-    if (lines_[kind].count > 0)
-      ranked.push_back({kind + 1, kinds_.type(kind), kinds_.pattern(kind), lines_[kind]});
+}
+
+std::uint32_t KindTable::number_of(const Sorted& event) const {
+  const std::optional<std::uint32_t> index = is_by_level_ ? find_line(event) : event.kind;
+  return index ? *index + 1 : 0;
+}
+
+std::vector<LevelTotal> KindTable::levels() const {
+  std::vector<LevelTotal> totals;
+  for (std::size_t level = level_counts_.size(); level-- > 0;) {
+    if (level_counts_[level] > 0)
+      totals.push_back({static_cast<Level>(level), level_counts_[level]});
   }
-  give_turns(ranked);
-  return ranked;
+  return totals;
+}
+
+bool KindTable::is_sound() const {
+  if (!is_by_level_) return lines_.size() == kinds_.size();
+  // Each later line is reached from its kind's first.
+  std::size_t reached = 0;
+  for (std::uint32_t kind = 0; kind < std::min(kinds_.size(), lines_.size()); ++kind) {
+    for (std::uint32_t index = kind;; index = lines_[index].next) {
+      const KindLine& line = lines_[index];
+      ++reached;
+      if (line.kind != kind || line.next >= lines_.size()) return false;
+      if (line.next == 0) break;
+      if (line.next <= index) return false;
+    }
+  }
+  return reached == lines_.size() && reached >= kinds_.size();
+}
+
+std::optional<std::uint32_t> KindTable::find_line(const Sorted& event) const {
+  std::optional<std::uint32_t> plain;
+  if (!event.kind) return plain;
+  for (std::uint32_t index = *event.kind;; index = lines_[index].next) {
+    const KindLine& line = lines_[index];
+    if (line.taken_level == level_of(event)) {
+      if (!line.oddity) plain = index;
+      if (line.oddity && has_oddity(event, *line.oddity)) return index;
+    }
+    if (line.next == 0) return plain;
+  }
+}
+
+std::uint32_t KindTable::add_line(std::uint32_t kind, Level level) {
+  std::uint32_t index = kind;
+  if (lines_[kind].taken_level) {
+    while (lines_[index].next != 0) index = lines_[index].next;
+    index = lines_[index].next = static_cast<std::uint32_t>(lines_.size());
+    lines_.push_back({.kind = kind});
+  }
+  lines_[index].taken_level = level;
+  return index;
+}
+
+void KindTable::set_apart(std::uint32_t line, Oddity oddity) {
+  const std::uint32_t index =
+      add_line(lines_[line].kind, lines_[line].taken_level.value_or(Level::kInfo));
+  lines_[index].oddity = std::move(oddity);
 }
 
 }  // namespace sumbucket

@@ -36,6 +36,9 @@ void Drafter::add(Millis at_ms, const Event& event) {
   const bool is_news = std::ranges::find(news_, added_++) != news_.end();
   const Treatment usual = is_news ? Treatment::kNews : Treatment::kOrdinary;
   digest_event(digest_, at_ms, as_logged(event), count_ == 1 ? Treatment::kAlone : usual, actors_);
+  if (added_ < count_) return;
+  finish_count(digest_, actors_);
+  added_ = 0;
 }
 
 Draft Drafter::draft() const {

@@ -14,9 +14,10 @@ class Drafter {
  public:
   Drafter(std::uint64_t count, Millis oldest_ms, Millis newest_ms);
 
-  // Each event is given twice, oldest first: all are learnt, and then all are added.
+  // Oldest first: all events are learnt, and then all are added, until it is done.
   void learn(const Event& event);
   void add(Millis at_ms, const Event& event);
+  bool is_done() const { return digest_.is_done; }
   // The event at that place in the email began a new kind.
   void mark_news(std::uint64_t position) { news_.push_back(position); }
 

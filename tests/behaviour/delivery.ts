@@ -35,7 +35,7 @@ export function deliveryTests(world) {
     expect(recap.sentAtMs).toBe(Date.parse(nextSendAt));
     expect(recap.sentAtMs - startMs).toBeLessThanOrEqual(170 * SECOND);
     expect(recap.subject).toBe("Like 1, and 4,998 more");
-    expect(recap.text).toMatch(/like: 4,950\nfollow: 49/);
+    expect(recap.text).toMatch(/Like: 4,950\nFollow: 49/);
     expect(recap.text).toMatch(/Like 1\n[\s\S]*4,979 more[\s\S]*Like 5098\n/);
   });
 

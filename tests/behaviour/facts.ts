@@ -69,8 +69,8 @@ export function factTests(world) {
       "pump-3/state: running (changed once)",
     ]);
     expect(text.match(/New likes/g)).toHaveLength(1);
-    expect(text).toContain("Cy and Di · 2 events");
-    expect(html).toContain("Ann, Bo and 12 others · 15 events");
+    expect(text).toContain("2 times · Cy and Di");
+    expect(html).toContain("15 times · Ann, Bo and 12 others");
   });
 
   test("a fact's line has the title and link of its newest event", async () => {

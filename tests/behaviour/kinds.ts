@@ -21,7 +21,7 @@ export function kindTests(world) {
     world.ok("GET", `/v1/accounts/${ANN}/emails/${last().number}/events${query}`);
   const linkOf = (title) =>
     last()
-      .text.slice(last().text.lastIndexOf(`× ${title}`))
+      .text.slice(last().text.lastIndexOf(`- ${title}`))
       .match(/https\S+kind=\d+/)[0];
   const early = () => world.mailbox.sent.filter(({ reason }) => reason === "new-kind");
 
@@ -36,7 +36,7 @@ export function kindTests(world) {
     await world.push([...timeouts(2700), DISK, ...timeouts(2298)]);
     expect(last().subject).toBe("Disk failed on db-3, and 4,998 more");
     expect(last().text).toMatch(
-      /^ {4}1 × Disk failed on db-3\n.*\n.*kind=\d+\n4,998 × Connection to/m,
+      /^- Disk failed on db-3\n.*\n.*kind=\d+\n- Connection to .*, and 4,997 like it$/m,
     );
     const page = (await open(linkOf("Disk"))).text;
     expect(page).toContain("Disk failed on db-3");
@@ -61,7 +61,10 @@ export function kindTests(world) {
       { type: "db", count: 40 },
     ]);
     const { text, html } = last();
-    const shown = Array.from(text.matchAll(/^ *(\d+) × /gm), ([, count]) => Number(count));
+    const shown = Array.from(
+      text.matchAll(/^- .*?(?:and (\d+) like it)?$/gm),
+      ([, more = 0]) => Number(more) + 1,
+    );
     const [, events, leftOut] = /and (\d+) events of (\d+) more kinds/.exec(text).map(Number);
     expect(shown).toContain(900);
     expect([shown.reduce((a, b) => a + b) + events, shown.length + leftOut]).toEqual([1240, 302]);
@@ -115,6 +118,45 @@ export function kindTests(world) {
     expect((await open(preferences)).text).toContain(muted.pattern);
     await click(preferences, { action: "unmute-kind", kind: JSON.stringify(["", muted.pattern]) });
     expect((await world.status()).preferences.mutedKinds).toEqual([]);
+  });
+
+  test("a mute lets through another state, a higher level and what is urgent", async () => {
+    const reply = (status, more = {}) => ({
+      account: ANN,
+      title: `GET /pay returned ${status}`,
+      ...more,
+    });
+    await world.push(Array.from({ length: 30 }, () => reply(200, { level: "warning" })));
+    const link = linkOf("GET");
+    expect((await open(link)).text).toMatch(
+      /with \/pay, 200<br><small>.* above Warning, still come/,
+    );
+    await click(link, { action: "mute-kind" });
+    const passing = [reply(500), reply(200, { level: "error" }), reply(200, { urgent: true })];
+    await world.push([reply(200), reply(200, { level: "warn" }), ...passing]);
+    expect((await world.status()).counters.muted).toBe(2);
+
+    await world.update({ mutedKinds: [{ pattern: "Host * is *" }] });
+    const host = (level) => ({ account: ANN, title: "Host db-3 is down", level });
+    await world.push([host("error"), host("critical")]);
+    expect((await world.status()).counters.muted).toBe(3);
+  });
+
+  test("the page shows levels, and filters by level and by value", async () => {
+    const lag = (host, level) => ({ account: ANN, title: `Replica ${host} is behind`, level });
+    await world.push([
+      ...Array.from({ length: 30 }, (_, n) => lag(n % 3 ? "db-1" : "db-2", "warn")),
+      lag("db-9", "FATAL"),
+    ]);
+    const follow = async (from, label) => {
+      const [, href] = new RegExp(`href="([^"]*)">${label}`).exec((await open(from)).text);
+      return (await open(last().link + href.replaceAll("&amp;", "&"))).text;
+    };
+    const critical = await follow(last().link, "Critical \\(1\\)");
+    expect(critical).toMatch(/<span>1 event<.*Replica db-9 is behind.*>Critical</s);
+    expect(critical).not.toContain("db-1");
+    expect(await follow(linkOf("Replica db-2"), "db-2 \\(10\\)")).toContain("<span>10 events<");
+    expect((await listing("?level=warning&value=db-1")).events).toHaveLength(20);
   });
 
   test("a shared address can mute nothing", async () => {

@@ -101,6 +101,6 @@ export function linkTests(world) {
     for (const { html, text } of world.mailbox.sent) {
       expect(new TextEncoder().encode(html + text).length).toBeLessThan(55_000);
     }
-    expect(world.mailbox.sent[0].text).toMatch(/other: 20/);
+    expect(world.mailbox.sent[0].text).toMatch(/Other: 20/);
   });
 }

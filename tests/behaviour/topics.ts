@@ -71,7 +71,7 @@ export function topicTests(world) {
     });
     await subscribe({ account: ANN });
     await publish([reading("t", 20), reading("t", 95)]);
-    expect(world.mailbox.sent).toMatchObject([{ subject: "hot" }]);
+    expect(world.mailbox.sent).toMatchObject([{ subject: "Hot" }]);
   });
 
   test("after unsubscribing nothing arrives, and in time nothing is stored", async () => {

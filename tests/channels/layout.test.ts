@@ -26,7 +26,9 @@ describe.each(["slack", "discord", "teams", "telegram"])("%s", (channel) => {
   test("a storm shows its kinds in order, each with a link, and a chart", () => {
     const { text, links } = seen(storm());
     expect(text).toContain("4,999 events in 50 seconds");
-    expect(text).toMatch(/267 × Eli started.*\n612 × Bo commented.*\n4,120 × New likes/);
+    expect(text).toMatch(
+      /Eli started.*, and 266 like it.*\n• Bo commented, and 611 like it.*\n• New likes/,
+    );
     expect(text).toMatch(/▂[▂-█]{23}▂\nPeak: 520 in 2 seconds/);
     expect(links).toEqual([1, 2, 3].map((kind) => `${LINK}?kind=${kind}`).concat(LINK));
   });
@@ -55,7 +57,9 @@ describe.each(["slack", "discord", "teams", "telegram"])("%s", (channel) => {
     ["long", manyKinds(100, (index) => `${index} ${"障害".repeat(200)}`), 20],
   ])("the counts add up when there are too many kinds, with %s titles", (_, draft, least) => {
     const { text } = seen(draft);
-    const shown = [...text.matchAll(/^([\d,]+) × /gm)].map(([, count]) => numberOf(count));
+    const shown = [...text.matchAll(/^• .*and ([\d,]+) like it/gm)].map(
+      ([, more]) => numberOf(more) + 1,
+    );
     const [, events, kinds] =
       /… and ([\d,]+) events of (\d+) more kinds, and 9 other events\./.exec(text) ?? [];
     expect(shown.length).toBeGreaterThanOrEqual(least);
@@ -72,7 +76,7 @@ describe.each(["slack", "discord", "teams", "telegram"])("%s", (channel) => {
       const foreign = links.filter((url) => ![LINK, EVENT_ORIGIN].some((at) => url.startsWith(at)));
       expect({ seed, mentions, foreign }).toEqual({ seed, mentions: [], foreign: [] });
       expect(links, `seed ${seed}`).toContain(LINK);
-      if (draft.kinds.length > 0) expect(text, `seed ${seed}`).toMatch(/^[\d,]+ × /m);
+      if (draft.kinds.length > 0) expect(text, `seed ${seed}`).toMatch(/^• /m);
     }
   });
 });

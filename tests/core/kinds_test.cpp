@@ -25,6 +25,11 @@ struct Line {
 };
 using Lines = std::vector<Line>;
 
+bool fits_pattern(std::string_view pattern, const Titled& titled) {
+  return pattern.empty() ||
+         fits_shape(shape_of_pattern(pattern).tokens(), shape_of_title(titled).tokens());
+}
+
 class Author {
  public:
   std::size_t below(std::size_t limit) { return random_() % limit; }

@@ -70,7 +70,7 @@ describe.skipIf(skipsBrowserTests)("destinations", () => {
     await shows(log, /events\s+room.*slack/s);
     await log.getByRole("button", { name: `#${number} ·` }).click();
     await shows(list("Attempts"), `${history.at(-1).provider} sent`);
-    await list("Kinds").getByRole("button", { name: "1 × <img" }).press("Enter");
+    await list("Kinds").getByRole("button", { name: "<img" }).press("Enter");
     await shows(list("Events"), /^[^\n]*<img[^\n]*$/);
     await expectNoInjectedMarkup(page);
     await expectUsable(page, "destinations");
@@ -112,7 +112,7 @@ describe.skipIf(skipsBrowserTests)("destinations", () => {
     const rows = Array.from({ length: 40 }, (_, time) => `${time},${title}`);
     const page = await open(t, `${STATIC_PAGE}#preview?traffic=outage&channel=slack`);
     const message = region(page, "The message");
-    await shows(message, /\d × /);
+    await shows(message, / and [\d,]+ like it/);
     await expectUsable(page, "channel");
 
     await dropFile(page, "mine.csv", ["time,title", ...rows].join("\n"));
@@ -125,7 +125,7 @@ describe.skipIf(skipsBrowserTests)("destinations", () => {
     ]) {
       await button(page, channel).press("Enter");
       const drawing = message.locator(`.drawing.${channel.toLowerCase()}`);
-      await shows(drawing, `39 × ${title}`);
+      await shows(drawing, `${title}, 39 times`);
       expect(await drawing.locator(".link, .button").last().innerText()).toBe("See all 39 events");
       expect(await message.locator("pre").textContent()).toContain(`"${field}":`);
       await expectNoInjectedMarkup(page);

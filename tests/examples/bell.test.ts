@@ -35,7 +35,7 @@ test.skipIf(skipsBrowserTests)("the example mails only what the bell did not sho
   await press("Storm of likes");
   await press("Skip the wait");
   await shows(mail.first(), "Crumb <hello@crumb.example> → ann@example.com");
-  await shows(newest, "50 events");
+  await shows(newest, "50 notifications");
   expect(await newest.innerText()).not.toContain("comment");
 
   await page.getByLabel("You are").selectOption("jonas");

@@ -81,7 +81,7 @@ describe.skipIf(skipsBrowserTests)("<sumbucket-feed>", () => {
     await page.keyboard.press("Enter");
     await page.locator("[part=panel]:focus").waitFor();
     for (const key of ["Tab", "Tab", "Enter"]) await page.keyboard.press(key);
-    await shows(itemsOf(page).first(), /1,200\s+Disk full on db-3/);
+    await shows(itemsOf(page).first(), /Disk full on db-3 1,200 times/);
     await shows(itemsOf(page).nth(1), HOSTILE);
     await expectUsable(page, "feed");
 
@@ -89,7 +89,7 @@ describe.skipIf(skipsBrowserTests)("<sumbucket-feed>", () => {
     const { items, unseen } = await read();
     expect(items.at(-1).seen).toBe(false);
     await bellSays(page, unseen);
-    await shows(itemsOf(page).first(), /1,200\s+Disk full on db-3/);
+    await shows(itemsOf(page).first(), /Disk full on db-3 1,200 times/);
 
     await page.locator(".more").press("Enter");
     await shows(itemsOf(page).last(), "Like 0");

@@ -11,11 +11,13 @@ export const LINKS = {
 export const excerpt = (event, afterMs = 0) => ({
   atMs: START_MS + afterMs,
   json: JSON.stringify(event),
+  level: event.level ?? null,
+  kind: 0,
 });
 
 export const line = (count, newest, actors = [], actorCount = actors.length) => ({
   ...{ count, newest, actors, actorCount },
-  ...{ hasMoreActors: false, alerts: [], isUrgent: false },
+  ...{ hasMoreActors: false, alerts: [], isUrgent: false, isUniform: false, comments: [] },
 });
 
 /** In rank order. Each is `[count, example, more]`. */
@@ -25,11 +27,12 @@ export const kindsOf = (...kinds) =>
       number: index + 1,
       turn: index + 1,
       count,
-      example,
-      pattern: "",
+      example: { ...example, kind: index + 1 },
+      pattern: "*",
       level: null,
       isNew: false,
     },
+    ...{ isUniform: false, isPersonal: false, oddity: null, values: [], only: [] },
     ...{
       type: JSON.parse(example.json).type ?? "",
       firstAtMs: example.atMs,
@@ -48,7 +51,7 @@ export function draftOf({ timeZone = "Europe/Paris", spanMs = 0, email = {}, ...
       ...{ count, dropped: 0, types: [], otherCount: 0 },
       ...{ oldestAtMs: START_MS, newestAtMs: START_MS + spanMs, ...email },
     },
-    ...{ first, newest, facts, groups, kinds, urgent: [] },
+    ...{ first, newest, facts, groups, kinds, urgent: [], folds: [], isActivity: false },
     activity: lists.activity ?? { fromMs: START_MS, binMs: 1000, counts: [count] },
   };
 }

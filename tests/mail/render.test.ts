@@ -17,22 +17,22 @@ Thu 12 Mar 2026, 14:02:10 – 14:03:00 CET
 
 See all 4,999 events: ${LINKS.all}
 
-  267 × Eli started following you
-        follow · 14:02:11 – 14:03:00
-        ${LINKS.all}?kind=1
-  612 × Bo commented
-        comment · 14:02:10 – 14:03:00
-        ${LINKS.all}?kind=2
-4,120 × New likes on “Sourdough in a tent”
-        14:02:10 – 14:03:00
-        ${LINKS.all}?kind=3
+- Eli started following you, and 266 like it
+  Follow · 14:02:11 – 14:03:00
+  ${LINKS.all}?kind=1
+- Bo commented, and 611 like it
+  Comment · 14:02:10 – 14:03:00
+  ${LINKS.all}?kind=2
+- New likes on “Sourdough in a tent”, and 4,119 like it
+  14:02:10 – 14:03:00
+  ${LINKS.all}?kind=3
 
-like: 4,120
-comment: 612
-follow: 267
+Like: 4,120
+Comment: 612
+Follow: 267
 
 14:03:00  New likes on “Sourdough in a tent”
-          Bo, Cy and 4,118 others · 4,120 events
+          and 4,119 more · Bo, Cy and 4,118 others
           https://acme.example/posts/7
 14:02:10  Bo commented
           How did you keep the starter warm overnight?
@@ -57,7 +57,7 @@ Unsubscribe: ${LINKS.unsubscribe}
 test("a recap opens with a preheader, and loads nothing", () => {
   const { html } = render(storm());
   expect(html).toMatch(
-    /<body[^>]*><div style="display:none[^>]*>4,999 events in 50 seconds · 612 × Bo commented · /,
+    /<body[^>]*><div style="display:none[^>]*>4,999 events in 50 seconds · Bo commented, and 611 like it · /,
   );
   expect(html).not.toMatch(/<img|<svg|<link|url\(|src=/);
 });
@@ -83,7 +83,7 @@ test("a row names an actor or a type only where that is news, and repeats fold",
     draftOf({ first: events.slice(0, 2), newest: events.slice(2), email: { types } }),
   );
   expect(text).toContain(
-    "14:02  Disk full\n       4 times\n14:02  Alpha was updated\n       Al · push\n14:02  Bo silenced it\n\n--",
+    "14:02  Disk full\n       4 times\n14:02  Alpha was updated\n       Al · Push\n14:02  Bo silenced it\n\n--",
   );
 });
 

@@ -104,7 +104,7 @@ describe.skipIf(skipsBrowserTests)("with no script", () => {
     await sumbucket.update(ANN, { ...elsewhere, mutedTypes: ["old", "like"] });
 
     await page.getByLabel("comment").check();
-    await page.getByLabel("old", { exact: true }).uncheck();
+    await page.getByLabel("Old", { exact: true }).uncheck();
     await page.getByLabel("A daily digest").check();
     expect(await press(page, "Save")).toContain("Saved.");
     const expected = {

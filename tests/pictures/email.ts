@@ -58,7 +58,7 @@ async function recapHtml(): Promise<string> {
   const drafter = new core.EmailDrafter(OUTAGE.length, Math.min(...timesMs), Math.max(...timesMs));
   try {
     drafter.learn(lines);
-    drafter.add(lines, timesMs);
+    while (!drafter.isDone()) drafter.add(lines, timesMs);
     const draft = drafter.draft();
     const email = { ...draft.email, number: 2, reason: "rate-fell" };
     const look = { brand: { name: "Acme", color: "#3b5bdb" } };

@@ -122,7 +122,7 @@ describe("GitHub", () => {
       "pull_request.merged cy merged acme/api#7: Größe & <b> 100% + more",
       "workflow_run.failure CI failed on main in acme/api",
     ]);
-    expect(sent[0].subject).toBe("CI failed on main in acme/api, and 2 more (hook)");
+    expect(sent[0].subject).toBe("CI failed on main in acme/api, and 2 more");
   });
 });
 

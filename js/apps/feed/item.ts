@@ -33,19 +33,26 @@ export function itemView(item: FeedItem, { locale, words }: Page): ItemView {
 }
 
 function partsOf({ events, kinds, otherKinds, link }: FeedItem, locale: string): HTMLElement[] {
-  const eventRows = events.map(({ title, url, body, byline }) =>
+  const eventRows = events.flatMap(({ title, url, body, byline, section }) => [
+    ...(section ? [element("li", { class: "section" }, section)] : []),
     element("li", {}, linked(title, url), paragraph("body", body), paragraph("small", byline)),
-  );
-  const kindRows = kinds.map(({ count, title, byline, level, link }) =>
-    element(
+  ]);
+  const kindRows = kinds.map(({ count, title, level, link, url, body = "", ...kind }) => {
+    // An item of an earlier release has only the count.
+    const { tally = count > 1 ? `+${(count - 1).toLocaleString(locale)}` : "", note = "" } = kind;
+    return element(
       "li",
-      { class: "kind" },
-      element("span", { class: "count", "data-level": level }, count.toLocaleString(locale)),
-      element("div", {}, linked(title, link), paragraph("small", byline)),
-    ),
-  );
+      { class: "kind", "data-level": level },
+      linked(title, url ?? link),
+      tally !== "" && " ",
+      tally !== "" && element("span", { class: "count" }, linked(tally, link)),
+      paragraph("body", body),
+      paragraph("small", note),
+      paragraph("small", kind.byline),
+    );
+  });
   const rest = otherKinds ? [element("li", { class: "small" }, linked(otherKinds, link))] : [];
-  return [...eventRows, ...kindRows, ...rest];
+  return [...kindRows, ...rest, ...eventRows];
 }
 
 const paragraph = (name: string, text: string): HTMLElement | false =>

@@ -53,11 +53,11 @@ summary::after { content: ""; position: absolute; top: 6px; inset-inline-end: 4p
 .body { display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: 4; overflow: hidden; white-space: pre-line; }
 .small { color: var(--muted); font-size: 0.86em; }
 .foot { display: flex; flex-wrap: wrap; column-gap: 10px; margin-top: 4px; }
-ul { display: grid; grid-template-columns: auto 1fr; gap: 8px 10px; margin-block: 8px 10px; }
-ul > li { grid-column: 1 / -1; }
+ul { display: grid; gap: 8px; margin-block: 8px 10px; }
 ul a { color: var(--accent); }
-.kind { display: grid; grid-template-columns: subgrid; align-items: baseline; }
-.count { padding-inline: 6px; border-radius: 6px; background: var(--line); font-weight: 600; text-align: center; white-space: nowrap; }
-.count:is([data-level=error], [data-level=critical]) { background: light-dark(#ffe0e0, #5c2326); color: light-dark(#9c1c1c, #ffd0d0); }
-.count[data-level=warning] { background: light-dark(#ffefc2, #4d3c10); color: light-dark(#6b4700, #ffe29a); }
+.section { margin-top: 4px; font-weight: 600; }
+.count { padding-inline: 6px; border-radius: 6px; background: var(--line); font-weight: 600; white-space: nowrap; }
+.count a { color: inherit; }
+.kind:is([data-level=warning], [data-level=error], [data-level=critical]) { padding-inline-start: 8px; border-inline-start: 3px solid #e03131; }
+.kind.kind[data-level=warning] { border-color: #f08c00; }
 `;

@@ -1,6 +1,6 @@
 // What a recap says of alerts: one row for each rule and state, with its instances.
 
-import type { Line } from "../../core/generated/messages.ts";
+import type { Excerpt, Line } from "../../core/generated/messages.ts";
 import { shortened } from "../../core/text.ts";
 import type { MessageId } from "../words/catalogues.ts";
 import type { Words } from "../words/lookup.ts";
@@ -26,7 +26,7 @@ export interface AlertRow {
   event: ListedEvent;
 }
 
-export const isOfAlerts = ({ newest }: Line): boolean => "alert" in JSON.parse(newest.json);
+export const isAlert = ({ json }: Excerpt): boolean => "alert" in JSON.parse(json);
 
 /** What is firing comes first, the urgent before the rest. */
 export function alertRows(lines: Line[], listing: Listing): AlertRow[] {

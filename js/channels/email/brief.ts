@@ -1,8 +1,10 @@
 import type { EventContent } from "../../core/schemas/events.ts";
-import { oneLine, withinBytes } from "../../core/text.ts";
+import { oneLine, paragraphs, shortened, withinBytes } from "../../core/text.ts";
 
 const LONG_EVENT_BYTES = 1024;
 const URL_BYTES = 400;
+const TITLE_BYTES = 360;
+const BODY_BYTES = 480;
 const ALERT_BODY_BYTES = 900;
 
 /** What a recap needs in order to sum up the alerts of one rule. */
@@ -25,7 +27,7 @@ export function alertBriefJson(
   return JSON.stringify({
     title: oneLine(title ?? "", 120),
     type: oneLine(type ?? "", 128),
-    body: withinBytes(description, ALERT_BODY_BYTES),
+    body: shortenedToBytes(description, ALERT_BODY_BYTES),
     actor: oneLine(actor ?? "", 40),
     url: shortUrl(url),
     alert: {
@@ -41,6 +43,12 @@ export function alertBriefJson(
 const fits = (text: string, bytes: number): boolean =>
   text.length * 3 <= bytes || (text.length <= bytes && withinBytes(text, bytes) === text);
 
+function shortenedToBytes(text: string, bytes: number): string {
+  let short = shortened(text, bytes);
+  while (!fits(short, bytes)) short = shortened(text, Math.floor(short.length * 0.8));
+  return short;
+}
+
 const shortUrl = (url: EventContent["url"]): string | undefined =>
   url && fits(JSON.stringify(url), URL_BYTES) ? url : undefined;
 
@@ -53,9 +61,9 @@ export function briefJson(event: EventContent, json: string): string {
   const { title, type, body, actor, url, fact } = event;
   const value = JSON.stringify(fact?.value) ?? "";
   return JSON.stringify({
-    title: oneLine(title ?? "", 120),
+    title: shortenedToBytes(oneLine(title ?? "", 200), TITLE_BYTES),
     type: oneLine(type ?? "", 128),
-    body: oneLine(body ?? "", 160),
+    body: shortenedToBytes(paragraphs(body ?? "", 300), BODY_BYTES),
     actor: oneLine(actor ?? "", 40),
     url: shortUrl(url),
     fact: fact && {

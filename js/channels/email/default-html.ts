@@ -18,7 +18,7 @@ import {
   table,
   totalsMarkup,
 } from "./markup.ts";
-import { changesOf, type FactRow } from "./recap-lines.ts";
+import { changesOf, type FactRow, factNote } from "./recap-lines.ts";
 import { LIGHT, MUTED } from "./theme.ts";
 import { type EmailView, gapText } from "./view.ts";
 
@@ -47,16 +47,21 @@ ${event.url && button(event.url, words.say("link.open"), theme)}`;
   }
   const { opening, closing } = view.shownEvents;
   const gap = gapText(view.shownEvents, words);
-  return html`${top}${view.leading.length > 0 && html`<div style="margin-top:18px">${eventsMarkup(view.leading, theme)}</div>`}${chart && chartMarkup(chart, theme)}${view.kindsText && html`<p style="margin:16px 0 0;font-size:13px">${linked(words.say("link.online"), view.links.all, theme)}</p>${kindsMarkup(view.kinds, theme)}`}${totalsMarkup(view.types, theme)}${button(view.links.all, view.seeAll, theme)}
+  const seeAll = button(view.links.all, view.seeAll, theme);
+  const online =
+    view.isByKind &&
+    html`<p style="margin:16px 0 0;font-size:13px">${linked(words.say("link.online"), view.links.all, theme)}</p>`;
+  // A plain list is the message, and is not put behind a button.
+  return html`${top}${view.leading.length > 0 && html`<div style="margin-top:18px">${eventsMarkup(view.leading, theme)}</div>`}${chart && chartMarkup(chart, theme)}${online}${view.kindsText && kindsMarkup(view.shownKinds, theme)}${totalsMarkup(view.shownTypes, theme)}${view.isByKind && seeAll}
 <div style="margin-top:24px">${facts.length > 0 && table(facts.map((fact) => factMarkup(fact, theme)))}${eventsMarkup(opening, theme)}
 ${gap && html`<div class="rule muted" style="padding:12px 0;text-align:center;${RULE_ABOVE};${MUTED}">${gap}</div>`}
-${eventsMarkup(closing, theme)}</div>`;
+${eventsMarkup(closing, theme)}</div>${!view.isByKind && seeAll}`;
 }
 
 function factMarkup(fact: FactRow, theme: LocalTheme): Markup {
   const { words } = theme;
   const { start, end } = sidesOf(words);
-  return html`<tr valign="baseline"><td class="rule" style="padding:9px 0;${RULE_ABOVE}">${linked(fact.key, fact.url, theme)}: <b>${inline(fact.value, words)}</b>${smallPrint(fact.title, words)}</td>
+  return html`<tr valign="baseline"><td class="rule" style="padding:9px 0;${RULE_ABOVE}">${linked(fact.key, fact.url, theme)}: <b>${inline(fact.value, words)}</b>${smallPrint(factNote(fact, words), words)}</td>
 <td class="rule muted" align="${end}" style="padding-${start}:12px;white-space:nowrap;${RULE_ABOVE};${MUTED}">${changesOf(fact, words)}</td></tr>\n`;
 }
 

@@ -1,7 +1,7 @@
 import type { Words } from "../words/lookup.ts";
 import { isolated, labelled } from "./direction.ts";
 import type { ListedEvent } from "./listing.ts";
-import { changesOf, type FactRow } from "./recap-lines.ts";
+import { changesOf, type FactRow, factNote } from "./recap-lines.ts";
 import { type EmailView, gapText, totalText } from "./view.ts";
 
 type Part = string | false | undefined;
@@ -44,7 +44,7 @@ export function contentText(view: EmailView): string {
     eventsText(view.leading),
     // The first link is always the one to all the events.
     view.kindsText && `${seeAll}\n\n${view.kindsText}`,
-    lines(...view.types.map((total) => totalText(total, words))),
+    lines(...view.shownTypes.map((total) => totalText(total, words))),
     !view.kindsText && seeAll,
     lines(...view.facts.map((fact) => factRowText(fact, words))),
     eventsText(view.shownEvents.opening),
@@ -54,16 +54,17 @@ export function contentText(view: EmailView): string {
 }
 
 function factRowText(fact: FactRow, words: Words): string {
-  const details = [isolated(fact.title), fact.url].map((line) => line && `  ${line}`);
+  const details = [factNote(fact, words), fact.url].map((line) => line && `  ${line}`);
   return lines(`${labelled(fact.key, fact.value)} (${changesOf(fact, words)})`, ...details);
 }
 
 /** Times down the left. An address is not given twice running. */
 function eventsText(events: ListedEvent[]): string {
-  const rows = events.flatMap(({ time, title, body, byline, url }, index) => {
+  const rows = events.flatMap(({ time, title, body, byline, url, section }, index) => {
     const details = [...bodyLines(body), byline, url !== events[index - 1]?.url && url];
     const indent = " ".repeat(time.length + 2);
-    return [`${time}  ${isolated(title)}`, ...details.map((line) => line && indent + line)];
+    const above = section && `${index > 0 ? "\n" : ""}${section}`;
+    return [above, `${time}  ${isolated(title)}`, ...details.map((line) => line && indent + line)];
   });
   return lines(...rows);
 }

@@ -1,35 +1,41 @@
-// A recap's kinds, a row each, for an email and for the page that it links to.
+// A recap's kinds, a row for each line, for an email and for the page that it links to.
 
 import { html } from "hono/html";
-import type { NumberedEmail, RankedKind } from "../../core/generated/messages.ts";
-import type { MessageId } from "../words/catalogues.ts";
-import type { Words } from "../words/lookup.ts";
+import type { RankedKind, Variation } from "../../core/generated/messages.ts";
+import { oneLine } from "../../core/text.ts";
 import { isolated } from "./direction.ts";
-import { dotted, type Listing, listedEvent } from "./listing.ts";
+import { dotted, type Listing, levelLabel, listedEvent, plainName } from "./listing.ts";
 import {
   bodyMarkup,
+  inline,
   type LocalTheme,
   linked,
   type Markup,
-  paddingWithGap,
   RULE_ABOVE,
-  sidesOf,
-  smallPrint,
   table,
 } from "./markup.ts";
 import { MUTED } from "./theme.ts";
+import { oddityText, summaryOf, tallyOf, variationsText, withTally } from "./variation.ts";
 
 /** Templates see these by name: docs/email.md. */
 export interface KindRow {
   count: number;
   /** That of one of its events. */
   title: string;
-  /** These two only for a kind of one event. */
+  /** Such as "and 4,309 like it" or "12 times". Empty for one event. */
+  tally: string;
+  /** The title with its tally. */
+  summary: string;
+  /** How its events differ, from the rest of their kind or from each other. */
+  note: string;
+  values: Variation[];
+  /** These two are that event's, on a line of one event, of odd ones, or of what people did. */
   body: string;
   url: string | undefined;
   type: string;
   level: string;
   isNew: boolean;
+  isOdd: boolean;
   /** In ISO form. */
   firstAt: string;
   lastAt: string;
@@ -45,21 +51,29 @@ export interface KindList {
   rest: string;
 }
 
-const LEVEL_LABELS: Record<string, MessageId> = {
-  warning: "level.warning",
-  error: "level.error",
-  critical: "level.critical",
-};
+export const eventsIn = (lines: { count: number }[]): number =>
+  lines.reduce((sum, { count }) => sum + count, 0);
 
+/** Whether its events must not be left to a count on another row. */
+export const standsOut = ({ oddity, isNew, level }: RankedKind): boolean =>
+  oddity !== null || isNew || level === "warning" || level === "error" || level === "critical";
+
+/** Those that there is room for, in their order. */
+export function withinRoom(kinds: RankedKind[], room: number): RankedKind[] {
+  const first = new Set(kinds.toSorted((a, b) => a.turn - b.turn).slice(0, room));
+  return kinds.filter((kind) => first.has(kind));
+}
+
+/** `unsorted` events are on no line. */
 export function kindList(
-  email: NumberedEmail,
   kinds: RankedKind[],
+  unsorted: number,
   pageUrl: string,
   listing: Listing,
 ): KindList {
-  const shown = kinds.filter(({ turn }) => turn <= listing.detail.kinds);
-  const eventsIn = (some: RankedKind[]): number => some.reduce((sum, { count }) => sum + count, 0);
-  const { words } = listing;
+  const { words, detail } = listing;
+  const shown = withinRoom(kinds, detail.kinds);
+  const described = new Set(withinRoom(shown, detail.described ?? Infinity));
   const hidden = kinds.length - shown.length;
   const leftOut =
     hidden > 0
@@ -68,11 +82,10 @@ export function kindList(
           count: hidden,
         })
       : "";
-  const unsorted = email.count - eventsIn(kinds);
   const other = unsorted > 0 ? words.say("kinds.other", { count: unsorted }) : "";
   const rest = leftOut || other;
   return {
-    rows: shown.map((kind) => kindRow(kind, pageUrl, listing)),
+    rows: shown.map((kind) => kindRow(kind, described.has(kind), pageUrl, listing)),
     rest:
       leftOut && other
         ? words.say("kinds.restBoth", { leftOut, other })
@@ -80,23 +93,39 @@ export function kindList(
   };
 }
 
-function kindRow(kind: RankedKind, pageUrl: string, listing: Listing): KindRow {
-  const { count, isNew, firstAtMs, lastAtMs } = kind;
-  const { title, body, url, type } = listedEvent(kind.example, listing);
-  const [began, ended] = [listing.clock.time(firstAtMs), listing.clock.time(lastAtMs)];
-  const { words } = listing;
-  const level = kind.level ?? "";
-  const label = LEVEL_LABELS[level];
+function kindRow(
+  kind: RankedKind,
+  isDescribed: boolean,
+  pageUrl: string,
+  listing: Listing,
+): KindRow {
+  const { count, isNew, firstAtMs, lastAtMs, values } = kind;
+  const { words, clock, detail } = listing;
+  const event = listedEvent(kind.example, listing, kind.type);
+  const { title, type } = event;
+  const [began, ended] = [clock.time(firstAtMs), clock.time(lastAtMs)];
+  const level = (!kind.hasMixedLevels && kind.level) || "";
+  const tally = tallyOf(kind, kind.pattern, words);
+  const isOdd = kind.oddity !== null;
+  // The few errors among many warnings are what the reader looks for.
+  const tellsOfEvent = count === 1 || isOdd || kind.isPersonal || kind.isAboveUsual;
+  const typeName = oneLine(plainName(kind.type), detail.label);
   return {
-    ...{ count, title, type, level, isNew },
-    body: count === 1 ? body : "",
-    url: count === 1 ? url : undefined,
+    ...{ count, title, tally, type, level, isNew, isOdd, values },
+    summary: summaryOf(title, tally, words),
+    note: dotted(oddityText(kind, words), isDescribed && variationsText(values, words)),
+    body: tellsOfEvent && isDescribed ? event.body : "",
+    url: tellsOfEvent ? event.url : undefined,
     firstAt: new Date(firstAtMs).toISOString(),
     lastAt: new Date(lastAtMs).toISOString(),
     byline: dotted(
       isNew && words.say("kinds.new"),
-      label && words.say(label),
-      type !== title && kind.type !== listing.usualType && type,
+      ...(count === 1
+        ? [event.byline]
+        : [
+            levelLabel(level, words),
+            typeName !== title && listing.namesType(kind.type) && typeName,
+          ]),
       began === ended ? began : `${began} – ${ended}`,
     ),
     link: `${pageUrl}?kind=${kind.number}`,
@@ -105,19 +134,25 @@ function kindRow(kind: RankedKind, pageUrl: string, listing: Listing): KindRow {
 
 export function kindsMarkup({ rows, rest }: KindList, theme: LocalTheme): Markup {
   const { words } = theme;
-  const row = ({ count, title, body, url, byline, link, level, isNew }: KindRow): Markup =>
-    html`<tr valign="baseline"><td class="rule" width="1%" align="${sidesOf(words).end}" style="${paddingWithGap(8, 14, words)};white-space:nowrap;${RULE_ABOVE}"><a class="accent" href="${link}" style="color:${theme.accent}"><b>${words.number(count)}</b></a></td><td class="rule" style="padding:8px 0;${RULE_ABOVE}">${isNew || level === "critical" ? html`<b>${linked(title, url, theme)}</b>` : linked(title, url, theme)}${bodyMarkup(body, "font-size:14px", words)}${smallPrint(byline, words)}</td></tr>\n`;
+  const row = ({ title, tally, note, body, url, byline, link, ...kind }: KindRow): Markup => {
+    const named = linked(title, url ?? (tally ? undefined : link), theme);
+    const isBold = kind.isNew || kind.isOdd || kind.level === "critical";
+    const summary = withTally(
+      title,
+      isBold ? html`<b>${named}</b>` : named,
+      tally && html`<b>${linked(tally, link, theme)}</b>`,
+      words,
+    );
+    return html`<tr><td class="rule" style="padding:8px 0;${RULE_ABOVE}">${summary}${bodyMarkup(body, "font-size:14px", words)}<div class="muted" style="${MUTED}">${note && html`${inline(note, words)}<br>`}${inline(byline, words)}</div></td></tr>\n`;
+  };
   return html`${table(rows.map(row), "margin-top:18px")}${rest && html`<p class="muted" style="margin:8px 0 0;${MUTED}">${rest}</p>`}`;
 }
 
-/** Counts down the left. */
-export function kindsText({ rows, rest }: KindList, hasLinks: boolean, words: Words): string {
-  const width = Math.max(0, ...rows.map(({ count }) => words.number(count).length));
-  const indent = " ".repeat(width + 3);
-  const lines = rows.flatMap(({ count, title, body, url, byline, link }) => [
-    `${words.number(count).padStart(width)} × ${isolated(title)}`,
-    ...[...body.split("\n").map(isolated), byline, url, hasLinks && link].map(
-      (line) => line && indent + line,
+export function kindsText({ rows, rest }: KindList, hasLinks: boolean): string {
+  const lines = rows.flatMap(({ summary, note, body, url, byline, link }) => [
+    `- ${summary}`,
+    ...[...body.split("\n").map(isolated), note, byline, url, hasLinks && link].map(
+      (line) => line && `  ${line}`,
     ),
   ]);
   return [...lines, rest].filter(Boolean).join("\n");

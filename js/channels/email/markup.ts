@@ -115,11 +115,11 @@ export function totalsMarkup(rows: Total[], theme: LocalTheme): Markup | "" {
   const { words } = theme;
   const { start, end } = sidesOf(words);
   const most = Math.max(...rows.map(({ count }) => count));
-  const row = ({ name, count }: Total): Markup =>
-    html`<tr><td style="${paddingWithGap(3, 12, words)}">${inline(name, words)}</td><td width="50%">${bar(6, theme, `width:${Math.ceil((100 * count) / most)}%;min-width:3px;border-radius:3px`)}</td><td width="1%" align="${end}" style="padding-${start}:14px;white-space:nowrap"><b>${words.number(count)}</b></td></tr>\n`;
+  const row = ({ label, count }: Total): Markup =>
+    html`<tr><td style="${paddingWithGap(3, 12, words)}">${inline(label, words)}</td><td width="50%">${bar(6, theme, `width:${Math.ceil((100 * count) / most)}%;min-width:3px;border-radius:3px`)}</td><td width="1%" align="${end}" style="padding-${start}:14px;white-space:nowrap"><b>${words.number(count)}</b></td></tr>\n`;
   const rest = rows
     .slice(TOTALS_WITH_BARS)
-    .map(({ name, count }) => labelled(name, words.number(count)));
+    .map(({ label, count }) => labelled(label, words.number(count)));
   return html`${table(rows.slice(0, TOTALS_WITH_BARS).map(row), "margin-top:18px")}${rest.length > 0 && html`<p class="muted" style="margin:4px 0 0;${MUTED}">${inline(rest.join(" · "), words)}</p>`}`;
 }
 
@@ -135,8 +135,8 @@ export function linked(
 export function eventsMarkup(events: ListedEvent[], theme: LocalTheme): Markup | "" {
   const { words } = theme;
   const { start, end } = sidesOf(words);
-  const row = ({ title, body, url, byline, time }: ListedEvent): Markup =>
-    html`<tr valign="baseline"><td class="rule" style="${alignedFor(title)}padding:9px 0;${RULE_ABOVE}">${linked(title, url, theme)}${bodyMarkup(body, "font-size:14px", words)}${smallPrint(byline, words)}</td>
+  const row = ({ title, body, url, byline, time, section }: ListedEvent): Markup =>
+    html`${section && html`<tr><td colspan="2"><h2 style="margin:18px 0 6px;font-size:16px">${inline(section, words)}</h2></td></tr>`}<tr valign="baseline"><td class="rule" style="${alignedFor(title)}padding:9px 0;${RULE_ABOVE}">${linked(title, url, theme)}${bodyMarkup(body, "font-size:14px", words)}${smallPrint(byline, words)}</td>
 <td class="rule muted" align="${end}" style="padding-${start}:12px;white-space:nowrap;${RULE_ABOVE};${MUTED}">${time}</td></tr>\n`;
   return events.length > 0 ? table(events.map(row)) : "";
 }

@@ -1,5 +1,5 @@
 // What an email says of why it came when it did.
-import type { Draft } from "../../core/generated/messages.ts";
+import type { Draft, RankedKind } from "../../core/generated/messages.ts";
 import type { MessageId } from "../words/catalogues.ts";
 import type { Words } from "../words/lookup.ts";
 
@@ -25,13 +25,18 @@ const OCCASIONS: Record<string, Occasion> = {
   resend: { why: "why.resend" },
 };
 
-export function occasionOf(
-  { email, recipient }: Draft,
-  words: Words,
-): Record<keyof Occasion, string> {
+/** The kind that made it go early. Its events may have been cancelled since. */
+export const newKindOf = ({ email, kinds }: Draft): RankedKind | undefined =>
+  email.reason === "new-kind" || email.reason === "new-type"
+    ? kinds.find(({ isNew }) => isNew)
+    : undefined;
+
+export function occasionOf(draft: Draft, words: Words): Record<keyof Occasion, string> {
+  const { email, recipient } = draft;
   const digest: Occasion = { label: recipient.hasWeeklyDigest ? "label.weekly" : "label.daily" };
+  const isStale = email.reason === "new-kind" && !newKindOf(draft);
   const { label, notice, why }: Occasion =
-    email.reason === "digest" ? digest : (OCCASIONS[email.reason] ?? {});
+    email.reason === "digest" ? digest : (!isStale && OCCASIONS[email.reason]) || {};
   const said = (id: MessageId | undefined): string => (id ? words.say(id) : "");
   return {
     label: said(label),

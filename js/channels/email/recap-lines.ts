@@ -1,19 +1,20 @@
 // A recap's coalesced lines: one for each fact, each group, and each run of like events.
 
-import type { Line } from "../../core/generated/messages.ts";
+import type { Excerpt, Line, RankedKind } from "../../core/generated/messages.ts";
 import type { StoredEvent } from "../../core/schemas/events.ts";
 import { oneLine } from "../../core/text.ts";
 import type { Words } from "../words/lookup.ts";
-import { isolated } from "./direction.ts";
+import { isolated, labelled } from "./direction.ts";
 import {
-  type Detail,
   dotted,
   factText,
   type ListedEvent,
   type Listing,
+  levelLabel,
   listedEvent,
   listedUrl,
 } from "./listing.ts";
+import { tallyOf, variationsText } from "./variation.ts";
 
 export interface FactRow {
   key: string;
@@ -21,16 +22,18 @@ export interface FactRow {
   changes: number;
   /** Of its newest event. Empty if that has none. */
   title: string;
+  level: string;
   url: string | undefined;
 }
 
-export function factRow({ count, newest }: Line, detail: Detail): FactRow {
+export function factRow({ count, newest }: Line, { detail }: Listing): FactRow {
   const { fact, title, url }: StoredEvent = JSON.parse(newest.json);
   return {
     key: oneLine(fact?.key ?? "", detail.title),
     value: factText(fact?.value, detail.label),
     changes: count,
     title: oneLine(title ?? "", detail.title),
+    level: newest.level ?? "",
     url: listedUrl(url, detail),
   };
 }
@@ -38,33 +41,49 @@ export function factRow({ count, newest }: Line, detail: Detail): FactRow {
 export const changesOf = ({ changes }: FactRow, words: Words): string =>
   words.say("count.changes", { count: changes });
 
-/** The group's newest event, with who took part and how often. */
-export function groupLine(line: Line, listing: Listing): ListedEvent {
+/** Such as "Critical · Disk failed on db-0". */
+export const factNote = ({ level, title }: FactRow, words: Words): string =>
+  dotted(levelLabel(level, words), title);
+
+/** The newest event, with how many are like it, who took part, and what they wrote. */
+export function groupRow(line: Line, kind: RankedKind | undefined, listing: Listing): ListedEvent {
+  const { count, comments } = line;
+  const { words, detail } = listing;
   const newest = listedEvent(line.newest, listing);
-  if (line.count === 1) return newest;
+  if (count === 1) return newest;
+  const values = kind?.count === count && !kind.isPersonal ? kind.values : [];
   const byline = dotted(
+    tallyOf(line, kind?.pattern, words),
+    levelLabel(kind?.level ?? null, words),
     actorsOf(line, listing),
-    listing.words.say("count.events", { count: line.count }),
+    variationsText(
+      values.filter(({ isActor }) => !isActor),
+      words,
+    ),
   );
-  return { ...newest, body: "", count: line.count, byline };
+  const written = comments.map(({ name, text }) =>
+    labelled(oneLine(name, detail.label), oneLine(text, detail.body)),
+  );
+  const body = comments.length > 0 && detail.body > 0 ? written.join("\n") : newest.body;
+  return { ...newest, body, count, byline };
 }
 
 /** Neighbours that would read the same become one row, at the time of the last. */
-export function foldRepeats(events: ListedEvent[], words: Words): ListedEvent[] {
-  const wording = ({ title, body, url, byline }: ListedEvent): string =>
-    JSON.stringify([title, body, url, byline]);
+export function eventRows(excerpts: Excerpt[], listing: Listing): ListedEvent[] {
+  const wording = ({ title, body, url, byline, type }: ListedEvent): string =>
+    JSON.stringify([title, body, url, byline, type]);
   const rows: ListedEvent[] = [];
-  for (const event of events) {
+  for (const event of excerpts.map((excerpt) => listedEvent(excerpt, listing))) {
     const last = rows.at(-1);
-    if (last && wording(last) === wording(event))
+    // Shortened titles may differ in what was cut.
+    if (last && wording(last) === wording(event) && !event.title.includes("…"))
       rows.splice(-1, 1, { ...event, count: last.count + 1 });
     else rows.push(event);
   }
-  return rows.map((row) =>
-    row.count > 1
-      ? { ...row, byline: dotted(row.byline, words.say("count.repeats", { count: row.count })) }
-      : row,
-  );
+  return rows.map((row) => ({
+    ...row,
+    byline: dotted(row.byline, tallyOf({ ...row, isUniform: true }, "", listing.words)),
+  }));
 }
 
 /** "Ann", "Ann and Bo", "Ann, Bo and Cy", or "Ann, Bo and 12 others". */

@@ -36,14 +36,15 @@ const NOTIFICATION_DETAILS: Detail[] = [
 const RECAP_DETAILS: Detail[] = [
   { title: 200, body: 300, label: 128, url: 2000, lines: 200, kinds: 60, hasTextLinks: true },
   { title: 200, body: 300, label: 128, url: 2000, lines: 200, kinds: 60 },
-  { title: 200, body: 300, label: 128, url: 2000, lines: 50, kinds: 55 },
-  { title: 120, body: 150, label: 64, url: 500, lines: 25, kinds: 55 },
-  { title: 120, body: 150, label: 64, url: 500, lines: 25, kinds: 50 },
-  { title: 120, body: 60, label: 64, url: 500, lines: 25, kinds: 40 },
-  { title: 120, body: 60, label: 64, url: 0, lines: 25, kinds: 25 },
-  { title: 60, body: 30, label: 24, url: 0, lines: 10, kinds: 20 },
-  { title: 60, body: 0, label: 24, url: 0, lines: 10, kinds: 10 },
-  { title: 40, body: 0, label: 16, url: 0, lines: 3, kinds: 3 },
+  { title: 200, body: 300, label: 128, url: 2000, lines: 50, kinds: 55, described: 40 },
+  { title: 150, body: 200, label: 64, url: 500, lines: 25, kinds: 55, described: 25 },
+  { title: 150, body: 200, label: 64, url: 500, lines: 25, kinds: 55, described: 10 },
+  { title: 150, body: 150, label: 64, url: 500, lines: 25, kinds: 54, described: 6 },
+  { title: 150, body: 60, label: 64, url: 500, lines: 25, kinds: 40, described: 10 },
+  { title: 120, body: 60, label: 64, url: 0, lines: 25, kinds: 25, described: 10 },
+  { title: 60, body: 30, label: 24, url: 0, lines: 10, kinds: 20, described: 5 },
+  { title: 60, body: 0, label: 24, url: 0, lines: 10, kinds: 10, described: 3 },
+  { title: 40, body: 0, label: 16, url: 0, lines: 3, kinds: 3, described: 0 },
   { title: 20, body: 0, label: 8, url: 0, lines: 0, kinds: 0 },
 ];
 

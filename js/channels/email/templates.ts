@@ -1,6 +1,6 @@
 // The user's own templates, and the variables that they see. docs/email.md lists them.
 import { html } from "hono/html";
-import type { Draft } from "../../core/generated/messages.ts";
+import type { Draft, Variation } from "../../core/generated/messages.ts";
 import { oneLine } from "../../core/text.ts";
 import type { Words } from "../words/lookup.ts";
 import { chartMarkup } from "./chart.ts";
@@ -25,12 +25,25 @@ export interface Audience {
 
 const EVENT: Record<keyof ListedEvent, Shape> = {
   ...scalars("title", "body", "url", "actor", "type", "at", "time", "count", "byline"),
+  ...scalars("level", "section"),
   data: "any",
 };
-const FACT: Record<keyof FactRow, Shape> = scalars("key", "value", "changes", "title", "url");
+const FACT: Record<keyof FactRow, Shape> = scalars(
+  "key",
+  "value",
+  "changes",
+  "title",
+  "level",
+  "url",
+);
+const VARIATION: Record<keyof Variation, Shape> = {
+  ...scalars("sort", "distinct", "hasMore", "min", "max", "isActor"),
+  top: [scalars("value", "count")],
+};
 const KIND: Record<keyof KindRow, Shape> = {
   ...scalars("count", "title", "body", "url", "type", "level", "isNew"),
-  ...scalars("firstAt", "lastAt", "byline", "link"),
+  ...scalars("firstAt", "lastAt", "byline", "link", "tally", "summary", "note", "isOdd"),
+  values: [VARIATION],
 };
 
 const VARIABLES = {
@@ -42,7 +55,7 @@ const VARIABLES = {
   links: scalars("all", "unsubscribe", "preferences"),
   event: EVENT,
   events: [EVENT],
-  types: [scalars("name", "count")],
+  types: [scalars("name", "label", "count")],
   facts: [FACT],
   kinds: [KIND],
 } satisfies Fields;
@@ -81,7 +94,7 @@ export function renderTemplate(
     tenant: tenant && { id: tenant.id },
     brand: theme.brand,
     events: event ? [event] : [...view.leading, ...opening, ...closing],
-    kinds: view.kinds.rows,
+    kinds: view.kinds().rows,
     content: contentText(view),
   };
   if (part === "html") {

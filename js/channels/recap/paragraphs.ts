@@ -4,16 +4,16 @@ import type { Chart } from "../email/chart.ts";
 import { isolated, labelled } from "../email/direction.ts";
 import type { KindRow } from "../email/kind-rows.ts";
 import type { ListedEvent } from "../email/listing.ts";
-import { changesOf, type FactRow } from "../email/recap-lines.ts";
+import { changesOf, type FactRow, factNote } from "../email/recap-lines.ts";
+import { withTally } from "../email/variation.ts";
 import type { Words } from "../words/lookup.ts";
 import type { Recap } from "./recap.ts";
 import { joined, type Row, type Span, words } from "./spans.ts";
 
 const BARS = "▁▂▃▄▅▆▇█";
 const DOT: Span = { text: " · ", style: "muted" };
-/** Of a body in a list, and of a lone event's. More would fill the room's screen. */
+/** Of a body in a list. More would fill the room's screen. */
 const LISTED_BODY_ROWS = 12;
-const LONE_BODY_ROWS = 40;
 
 export type Paragraph = Row[];
 
@@ -21,7 +21,7 @@ export function paragraphsOf(recap: Recap, linkedKinds: number, language: Words)
   const { event, chart, unlisted, otherKinds } = recap;
   return [
     recap.notices.map((text) => [{ text }]),
-    event ? bodyRows(event.body, LONE_BODY_ROWS) : [],
+    event ? bodyRows(event.body, Infinity) : [],
     ...recap.leading.map((listed) =>
       // The alerts of a single rule give the message its heading.
       eventRows(
@@ -36,7 +36,7 @@ export function paragraphsOf(recap: Recap, linkedKinds: number, language: Words)
       ...note(otherKinds),
     ],
     recap.facts.map((fact) => factRow(fact, language)),
-    recap.events.flatMap((listed) => eventRows(listed, language)),
+    ...sectionsOf(recap.events, language),
     note(unlisted > 0 ? language.say("recap.more", { count: unlisted }) : ""),
   ].filter(({ length }) => length > 0);
 }
@@ -61,8 +61,8 @@ const openLink = (url: string | undefined, language: Words) =>
 
 function bodyRows(body: string, most: number): Row[] {
   const lines = body ? body.split(/[\n\u2028\u2029]/) : [];
-  const shown = lines.length > most ? [...lines.slice(0, most - 1), "…"] : lines;
-  return shown.map((line) => words(line.replace(/\S.*/s, isolated)));
+  if (lines.length > most) lines.splice(most / 2, lines.length - most + 1, "…");
+  return lines.map((line) => words(line.replace(/\S.*/s, isolated)));
 }
 
 /** Set in, so that a line of a body cannot pass for a row of the list. */
@@ -70,6 +70,15 @@ const listedBody = (body: string): Row[] =>
   bodyRows(body, LISTED_BODY_ROWS)
     .filter(({ length }) => length > 0)
     .map((row) => [{ text: "│ " }, ...row]);
+
+function sectionsOf(events: ListedEvent[], language: Words): Paragraph[] {
+  const sections: Paragraph[] = [[]];
+  for (const event of events) {
+    if (event.section) sections.push([words(event.section, "bold")]);
+    sections.at(-1)?.push(...eventRows(event, language));
+  }
+  return sections;
+}
 
 function eventRows(
   { time, title, body, byline, url }: ListedEvent,
@@ -84,24 +93,26 @@ function eventRows(
 }
 
 function kindRows(
-  { count, title, body, byline, url, link }: KindRow,
+  { title, tally, note, body, byline, url, link }: KindRow,
   isLinked: boolean,
   language: Words,
 ): Row[] {
-  const times: Span = { text: `${language.number(count)} ×`, style: "bold" };
-  const start = [isLinked ? { ...times, url: link } : times, ...words(` ${isolated(title)}`)];
+  const counted: Row = [{ text: tally, style: "bold", ...(isLinked && { url: link }) }];
+  const summary = withTally(title, words(isolated(title)), tally && counted, language).flatMap(
+    (piece) => (typeof piece === "string" ? [{ text: piece }] : piece),
+  );
+  const open = openLink(url ?? (isLinked && !tally ? link : undefined), language);
   return [
-    joined([start, words(byline, "muted"), openLink(url, language)], DOT),
+    joined([[{ text: "• " }, ...summary], words(byline, "muted"), open], DOT),
     ...listedBody(body),
+    ...(note ? [[{ text: "│ " }, ...words(note, "muted")]] : []),
   ];
 }
 
 function factRow(fact: FactRow, language: Words): Row {
   const changes: Row = [{ text: changesOf(fact, language), style: "muted" }];
-  return joined(
-    [words(labelled(fact.key, fact.value)), changes, openLink(fact.url, language)],
-    DOT,
-  );
+  const parts = [words(labelled(fact.key, fact.value)), words(factNote(fact, language)), changes];
+  return joined([...parts, openLink(fact.url, language)], DOT);
 }
 
 function chartRows({ counts, peak }: Chart): Row[] {

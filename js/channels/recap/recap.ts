@@ -38,12 +38,12 @@ export interface Recap {
   /** Urgent events and alerts, which go first. */
   leading: ListedEvent[];
   chart: Chart | undefined;
-  /** In the email's order. None when the events are few enough to list. */
+  /** In the email's order. Beside a list of events, only those that it does not tell. */
   kinds: KindRow[];
   /** What `kinds` leave out of the total, in words. */
   otherKinds: string;
   facts: FactRow[];
-  /** None when there are `kinds`. */
+  /** When `kinds` tell the whole recap, only the groups in which people wrote. */
   events: ListedEvent[];
   /** How many events no list has. */
   unlisted: number;
@@ -53,8 +53,8 @@ export function recapOf(draft: Draft, context: RenderContext, detail: Detail): R
   const { count, destination, number, stream, reason } = draft.email;
   const { words = inEnglish() } = context;
   const view = viewOf(draft, { all: context.link }, detail, words);
-  const hasKinds = view.kindsText !== "" && view.kinds.rows.length > 0;
-  const { opening, closing, unlisted } = view.events;
+  const { isByKind, shownKinds } = view;
+  const { opening, unlisted } = view.shownEvents;
   const isUrgent = reason === "urgent";
   return {
     account: context.account,
@@ -75,11 +75,13 @@ export function recapOf(draft: Draft, context: RenderContext, detail: Detail): R
     brandName: oneLine(context.brandName, BRAND_CHARACTERS),
     event: view.event,
     leading: view.event ? [] : view.leading,
-    chart: hasKinds ? view.chart : undefined,
-    kinds: hasKinds ? view.kinds.rows : [],
-    otherKinds: hasKinds ? view.kinds.rest : "",
+    chart: shownKinds.rows.length > 0 ? view.chart : undefined,
+    kinds: view.event ? [] : shownKinds.rows,
+    otherKinds: view.event ? "" : shownKinds.rest,
     facts: view.event ? [] : view.facts,
-    events: hasKinds ? [] : [...opening, ...closing],
-    unlisted: hasKinds ? 0 : unlisted,
+    events: isByKind
+      ? opening.filter(({ count, body, actor }) => count > 1 && body && actor)
+      : opening,
+    unlisted: isByKind ? 0 : unlisted,
   };
 }

@@ -23,7 +23,10 @@ export function slackMessage(
   const { heading } = recap;
   // A header cannot set an address as code.
   const isHeader = heading.length <= HEADER_CHARACTERS && inert(heading) === heading;
-  const paragraphs = [...paragraphsOf(recap, linkedKinds, language), [linkRow(recap, language)]];
+  const paragraphs = [
+    ...paragraphsOf(recap, linkedKinds, language).flatMap(split),
+    [linkRow(recap, language)],
+  ];
   const blocks = [
     isHeader ? { type: "header", text: plainText(heading) } : richText([words(heading, "bold")]),
     context(recap.subheading),
@@ -43,6 +46,22 @@ export function slackMessage(
     unfurl_media: false,
     blocks,
   };
+}
+
+/** A long body takes several blocks. */
+function split(rows: Paragraph): Paragraph[] {
+  const parts: Paragraph[] = [];
+  let room = 0;
+  for (const row of rows) {
+    const length = row.reduce((sum, { text }) => sum + text.length, 1);
+    if (length > room && row.length > 0) {
+      parts.push([]);
+      room = TEXT_CHARACTERS;
+    }
+    parts.at(-1)?.push(row);
+    room -= length;
+  }
+  return parts;
 }
 
 const plainText = (text: string) => ({ type: "plain_text", text, emoji: false });

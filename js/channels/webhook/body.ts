@@ -3,6 +3,7 @@ import type { Draft, Excerpt, RankedKind } from "../../core/generated/messages.t
 import type { StoredEvent } from "../../core/schemas/events.ts";
 import { oneLine } from "../../core/text.ts";
 import type { RenderContext } from "../channel.ts";
+import { standsOut } from "../email/kind-rows.ts";
 
 /** Kinds and events together. It has room for the largest event, within Express's usual 100 KB. */
 const LISTS_BYTES = 95_000;
@@ -45,11 +46,12 @@ function within<Item>(bytes: number, items: Item[], written: (item: Item) => obj
 }
 
 function kindOf(kind: RankedKind, link: string) {
-  const { count, type, level, isNew } = kind;
+  const { count, type, level, isNew, isUniform, values } = kind;
   const { title }: StoredEvent = JSON.parse(kind.example.json);
   return {
     title: oneLine(title || type, TITLE_CHARACTERS),
-    ...{ count, type, level, isNew },
+    ...{ count, type, level, isNew, isUniform, values },
+    isOdd: kind.oddity !== null,
     firstAt: isoTime(kind.firstAtMs),
     lastAt: isoTime(kind.lastAtMs),
     url: `${link}?kind=${kind.number}`,
@@ -57,12 +59,14 @@ function kindOf(kind: RankedKind, link: string) {
 }
 
 /** The draft's lists overlap, but two events of its first and newest may also be alike. */
-function excerptsOf({ first, newest, urgent, groups, facts, kinds }: Draft): Excerpt[] {
+function excerptsOf({ first, newest, urgent, groups, folds, facts, kinds }: Draft): Excerpt[] {
   const keyOf = ({ atMs, json }: Excerpt): string => `${atMs} ${json}`;
   const listed = [...urgent, ...first, ...newest];
   const others = [
+    ...kinds.filter(standsOut).map(({ example }) => example),
     ...[...groups, ...facts].flatMap((line) => [...line.alerts, line.newest]),
     ...kinds.map(({ example }) => example),
+    ...folds.map(({ newest }) => newest),
   ];
   const unlisted = new Map(others.map((excerpt) => [keyOf(excerpt), excerpt]));
   for (const excerpt of listed) unlisted.delete(keyOf(excerpt));

@@ -18,6 +18,8 @@ export const DEFAULT_STREAM = "default";
 export const isLevel = (word: unknown): word is string =>
   typeof word === "string" && LEVEL_WORDS.has(word.toLowerCase());
 
+export const levelSchema = z.enum(["debug", "info", "warning", "error", "critical"]);
+
 export const eventIdSchema = z.string().max(LIMITS.idCharacters);
 
 const content = z.object({
@@ -32,7 +34,7 @@ const content = z.object({
     .describe("debug, info, warning, error or critical. A recap puts the severe first."),
   url: optionalText.describe("Shown as a link if it is http or https."),
   actor: optionalText,
-  group: optionalText.describe("A recap shows a group's events as one line."),
+  group: optionalText.describe("A recap shows a group's like events as one row."),
   data: z.unknown().optional().describe("Any JSON, kept with the event."),
   stream: streamNameSchema.nullish().describe("Batched apart. Default: default."),
   urgent: z.boolean().nullish().describe("Goes at once, within the stream's urgentPerHour."),

@@ -1,4 +1,4 @@
-// The events of one email: all, those of one kind, or those that hold some text.
+// The events of one email: all, those of one kind or level, or those with some value or text.
 import type { z } from "zod";
 import type { EventPage, SearchInput } from "../../core/generated/messages.ts";
 import type { Accounts } from "../../runtime/actor-client.ts";
@@ -12,10 +12,10 @@ export async function readEvents(
   accounts: Accounts,
   account: string,
   number: number,
-  { from, limit, kind, search }: z.output<typeof eventQuerySchema>,
+  { from, limit, search, ...filters }: z.output<typeof eventQuerySchema>,
   showsKinds: boolean,
 ): Promise<EventPage> {
-  const query = { number, kind, search: search ? inBothCases(search) : undefined };
+  const query = { number, ...filters, search: search ? inBothCases(search) : undefined };
   const page = await accounts.ask(account, "events", { ...query, from, limit, showsKinds });
   const hasRoom = (): boolean =>
     page.events.length < limit &&

@@ -47,13 +47,23 @@ export function corePreferences({
     mutedKinds:
       mutedKinds === undefined
         ? undefined
-        : (mutedKinds ?? []).map(({ type = "", pattern }) => ({ type: typeField(type), pattern })),
+        : (mutedKinds ?? []).map(({ type = "", pattern, level, only = [] }) => ({
+            type: typeField(type),
+            pattern,
+            level: level === null ? "info" : level,
+            only,
+          })),
   };
 }
 
 export function publicPreferences({ quietHours, digest, ...rest }: CorePreferences): Preferences {
   return {
     ...rest,
+    mutedKinds: rest.mutedKinds.map(({ level, only, ...kind }) => ({
+      ...kind,
+      ...(level && { level }),
+      ...(only.length > 0 && { only }),
+    })),
     quietHours: quietHours && publicHours(quietHours),
     digest: digest && {
       at: timeText(digest.atMs),

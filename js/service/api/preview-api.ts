@@ -87,7 +87,7 @@ function draftOf(core: Core, events: unknown[], { now, timeZone }: Settings): Dr
   const drafter = new core.EmailDrafter(events.length, timesMs[0] as number, endMs);
   try {
     drafter.learn(lines);
-    drafter.add(lines, timesMs);
+    while (!drafter.isDone()) drafter.add(lines, timesMs);
     const draft = drafter.draft();
     return { ...draft, recipient: { ...draft.recipient, timeZone, mayUnsubscribe: true } };
   } finally {

@@ -105,6 +105,12 @@ export function eventPage({ email, kinds, events, next }: CoreEventPage): EventP
     email: emailSummary(email),
     kinds: kinds.map(({ number, count, type, pattern, level, isNew, ...kind }) => ({
       ...{ number, count, type, pattern, level, isNew },
+      ...{
+        isUniform: kind.isUniform,
+        isOdd: kind.oddity !== null,
+        values: kind.values,
+        only: kind.only,
+      },
       title: String(JSON.parse(kind.example.json).title ?? ""),
       firstAt: iso(kind.firstAtMs),
       lastAt: iso(kind.lastAtMs),

@@ -21,7 +21,11 @@ const itemSchema = z.object({
   kinds: z.array(
     z.object({
       count: z.number().int(),
-      title: z.string(),
+      title: z.string().describe("That of one of its events."),
+      tally: z.string().optional().describe("To show after it, such as 'and 11 like it'."),
+      note: z.string().optional().describe("How its events differ."),
+      body: z.string().optional(),
+      url: url.optional(),
       byline: z.string(),
       level: z.string(),
       link: z.string(),
@@ -36,9 +40,10 @@ const itemSchema = z.object({
         url,
         byline: z.string(),
         at: z.string().describe("Empty for a fact."),
+        section: z.string().optional().describe("A heading that goes above it."),
       }),
     )
-    .describe("Urgent events and facts; and, if there are no kinds, the other events."),
+    .describe("Urgent events and facts; and the other events, unless the kinds tell them."),
   data: z.unknown().optional(),
 });
 

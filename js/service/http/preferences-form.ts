@@ -1,4 +1,5 @@
 import { html } from "hono/html";
+import { plainName } from "../../channels/email/listing.ts";
 import { inline, type Markup, notice } from "../../channels/email/markup.ts";
 import { dateFormat } from "../../channels/words/formats.ts";
 import type { Words } from "../../channels/words/lookup.ts";
@@ -37,7 +38,7 @@ export function preferencesForm(
   const weekday = (_: string, index: number): string =>
     weekdays.format(Date.UTC(2024, 0, 1 + index));
   const mute = (type: string): Markup =>
-    html`<p>${choice("checkbox", "mute", type, oneLine(type, LIMITS.typeBytes))}</p>`;
+    html`<p>${choice("checkbox", "mute", type, plainName(oneLine(type, LIMITS.typeBytes)))}</p>`;
 
   const zones = new Set([...[entered.timeZone].filter(isTimeZone), "UTC", ...zoneNames()]);
   const types = new Set([...entered.mute, ...(shown?.mute ?? []), ...recentTypes]);

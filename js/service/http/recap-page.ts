@@ -39,11 +39,9 @@ export function recapPages(parts: AppParts): Hono {
     (answer: (visit: Visit, c: Context) => Promise<Response>) =>
     async (c: Context): Promise<Response> => {
       const claims = verifyRecapToken(settings, c.req.param("token") ?? "");
-      const { from, kind, search } = c.req.query();
+      const { from, kind, level, value, search } = c.req.query();
       const { data: query } = eventQuerySchema.safeParse({
-        from,
-        kind,
-        search,
+        ...{ from, kind, level, value, search },
         limit: EVENTS_PER_PAGE,
       });
       if (!claims || !query)

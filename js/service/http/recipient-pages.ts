@@ -132,7 +132,9 @@ export function recipientPages(parts: AppParts): Hono {
     const { mutedTypes, mutedKinds } = (await api.status(account)).preferences;
     await savePreferences(parts, account, addressKey, {
       ...(form && changesIn(form, mutedTypes)),
-      ...(unmuted && { mutedKinds: mutedKinds.filter((kind) => kindId(kind) !== unmuted) }),
+      ...(unmuted && {
+        mutedKinds: mutedKinds.filter((kind) => kindId(kind, mutedKinds) !== unmuted),
+      }),
     });
   }
 

@@ -8,7 +8,7 @@ import {
   topicEventSchema,
 } from "../../core/schemas/events.ts";
 import { LIMITS } from "../../core/schemas/limits.ts";
-import { oneLine, paragraphs, webUrl, withinBytes } from "../../core/text.ts";
+import { oneLine, paragraphs, shortened, webUrl, withinBytes } from "../../core/text.ts";
 import { readBatch } from "../api/batch.ts";
 
 /** At three bytes a character, these leave room within an event's limit. */
@@ -25,7 +25,7 @@ export interface FittedEvent {
 export function fitEvent(given: MappedEvent): FittedEvent {
   const { data, fact, ...rest } = given;
   const cut = (field: keyof typeof CHARACTERS, clean: typeof oneLine): string =>
-    clean((given[field] ?? "").slice(0, CHARACTERS[field] * 2), CHARACTERS[field]);
+    clean(shortened(given[field] ?? "", CHARACTERS[field] * 2), CHARACTERS[field]);
   const url = webUrl((given.url ?? "").slice(0, CHARACTERS.url + 1)) ?? "";
   const trimmed = {
     ...rest,

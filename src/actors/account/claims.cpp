@@ -18,14 +18,13 @@ std::optional<Digest> continue_digest(Turn& turn, OutboxEntry& entry, const Emai
   std::optional<Digest> digest;
   if (entry.has_digest) digest = turn.store.expect<Digest>(key);
   if (!turn.store.ok()) return std::nullopt;
-  // One that format 1 left half made has no kinds, and starts again.
-  if (!digest || digest->events.size() == 0) {
+  if (!digest || !digest->is_resumable()) {
     digest = Digest::of(email.events, email.oldest_ms, email.newest_ms);
     digest->totals = email.dropped.totals;
   }
   digest_page(turn.store, *digest, email.count == 1, email.news);
   if (!turn.store.ok()) return std::nullopt;
-  if (digest->is_done()) return digest;
+  if (digest->is_done) return digest;
   turn.store.put(key, *digest);
   entry.has_digest = true;
   return std::nullopt;

@@ -25,6 +25,8 @@ struct Draft {
     field("email", NumberedEmail{number, email});
     field("activity", digest.activity);
     field("kinds", digest.kinds.ranked());
+    field("isActivity", digest.kinds.is_activity());
+    field("folds", digest.folds);
     field("thread", digest.thread);
     field("facts", digest.facts);
     field("groups", digest.groups);

@@ -22,7 +22,16 @@ bool contains(std::string_view text, const Search& search) {
 
 bool is_wanted(const LoggedEvent& event, const EventQuery& query, const KindTable& kinds) {
   const Gist gist(event);
-  if (query.kind && kinds.number_of(gist.titled()) != *query.kind) return false;
+  if (query.level && gist.level() != query.level) return false;
+  if (query.kind || query.value) {
+    const Sorted sorted = kinds.sort(gist);
+    const auto is_value = [&](const PlacedValue& each) {
+      return shown_value(each.text) == query.value;
+    };
+    if ((query.kind && kinds.number_of(sorted) != *query.kind) ||
+        (query.value && std::ranges::none_of(sorted.places.values(), is_value)))
+      return false;
+  }
   return !query.search ||
          std::ranges::any_of(std::array{"title", "body", "actor", "type"}, [&](const char* name) {
            return contains(gist.text(name), *query.search);
@@ -75,12 +84,12 @@ EventPage list_events(Turn& turn, const EventQuery& query) {
                  .number = query.number,
                  .recipient = turn.recipient(slot),
                  .shows_kinds = query.shows_kinds};
-  if (page.email.has_kinds && (query.shows_kinds || query.kind))
+  if (page.email.has_kinds && (query.shows_kinds || query.kind || query.value))
     page.kinds =
         turn.store.expect<KindTable>(key_of(kKindTableSpace, query.number)).value_or(KindTable());
   const EventRange& all = page.email.events;
   EventRange unread = all.part(all.first + std::min(query.from, all.size()), all.end);
-  const bool is_filtered = query.kind || query.search;
+  const bool is_filtered = query.kind || query.search || query.level || query.value;
   std::size_t bytes = 0;
   std::size_t tried = 0;
   for (int reads = 0; reads < (is_filtered ? 1 : kReadsPerEventPage) &&
@@ -91,7 +100,8 @@ EventPage list_events(Turn& turn, const EventQuery& query) {
                   if (page.events.size() == query.limit || ++tried > kEventsTriedPerPage)
                     return false;
                   if (is_filtered && !is_wanted(event, query, page.kinds)) return true;
-                  page.events.push_back({unread.first - all.first, row.at_ms, event.json});
+                  page.events.push_back(
+                      {unread.first - all.first, row.at_ms, event.json, Gist(event).level()});
                   bytes += event.json.size();
                   return true;
                 });

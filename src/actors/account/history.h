@@ -31,8 +31,10 @@ struct ReadEvent {
   std::uint64_t index = 0;  // Within its email. Cancelled events leave gaps.
   Millis at_ms = 0;
   std::string_view json;
+  std::optional<Level> level;
 
   void fields(auto& field) {
+    field("level", level);
     field("index", index);
     field("atMs", at_ms);
     field("json", json);
@@ -52,6 +54,8 @@ struct EventPage {
     field("recipient", recipient);
     field("email", NumberedEmail{number, email});
     field("kinds", shows_kinds ? kinds.ranked() : std::vector<RankedKind>());
+    field("levels", kinds.levels());
+    field("isActivity", kinds.is_activity());
     field("events", events);
     field("next", next);
   }
@@ -75,10 +79,14 @@ struct EventQuery {
   std::uint32_t limit = 0;
   std::optional<std::uint32_t> kind;  // 0 for the events of none.
   std::optional<Search> search;
+  std::optional<Level> level;
+  std::optional<std::string> value;  // As a line's values give it.
   bool shows_kinds = false;
 
   void fields(auto& field) {
     field("number", number);
+    field("level", level);
+    field("value", value);
     field("from", from);
     field("limit", limit);
     field("kind", kind);

@@ -25,6 +25,7 @@ struct Seen {
   void add(Place place, const LoggedEvent& event) {
     const Gist gist(event);
     Titled& titled = events.emplace_back(gist.titled());
+    titled.body = {};
     for (std::string_view* text : {&titled.title, &titled.actor, &titled.group}) {
       if (!text->empty()) *text = words.emplace_back(*text);
     }

@@ -69,9 +69,11 @@ Draft draft_pending(Turn& turn, const std::optional<std::string>& stream) {
   for (const auto& [at_ms, event] : events) learn_event(digest, event);
   finish_learning(digest);
   ActorSet actors;
-  for (const auto& [at_ms, event] : events)
-    digest_event(digest, at_ms, event,
-                 events.size() == 1 ? Treatment::kAlone : Treatment::kOrdinary, actors);
+  for (; !digest.is_done; finish_count(digest, actors)) {
+    for (const auto& [at_ms, event] : events)
+      digest_event(digest, at_ms, event,
+                   events.size() == 1 ? Treatment::kAlone : Treatment::kOrdinary, actors);
+  }
   Email email{.stream = turn.head.lanes[*lane].name,
               .count = events.size(),
               .totals = digest.totals,

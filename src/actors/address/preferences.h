@@ -8,6 +8,8 @@
 
 #include "base/fields.h"
 #include "base/zone.h"
+#include "recap/gist.h"
+#include "recap/spread.h"
 
 namespace sumbucket {
 
@@ -34,16 +36,23 @@ struct DigestTime {
   }
 };
 
-// The events of one type whose titles fit a pattern.
+// The events of one type whose titles fit a pattern, unless they are urgent, or differ from the
+// line that was muted by a higher level or another state.
 struct MutedKind {
   std::string type;
   std::string pattern;
+  std::optional<Level> level;  // None for all but the critical.
+  std::vector<Pin> pins;
 
   bool operator==(const MutedKind&) const = default;
+  bool mutes(const Gist& gist) const;
 
   void fields(auto& field) {
     field(1, "type", type);
     field(2, "pattern", pattern);
+    field(3, "level", level);
+    field(4, "only", pins);
+    field.require(level <= Level::kCritical);
   }
 };
 

@@ -37,6 +37,14 @@ export const titles: Measure = async (bench) => {
   ];
 };
 
+export const summing: Measure = async (bench) => {
+  const each = await runProgram(bench, "summing.ts");
+  return [
+    { name: "Summing a million events: CPU seconds", values: each(({ plain }) => plain) },
+    { name: "  with an odd one among them", values: each(({ odd }) => odd) },
+  ];
+};
+
 export const churn: Measure = async (bench) => {
   const each = await runProgram(bench, "churn.ts");
   return [

@@ -6,7 +6,7 @@ import { ROOT } from "../../../js/scripts/run.ts";
 import { Sandbox } from "../../e2e/processes.ts";
 import { billing } from "./billing.ts";
 import { checkOut } from "./checkout.ts";
-import { churn, millionth, titles } from "./growth.ts";
+import { churn, millionth, summing, titles } from "./growth.ts";
 import { loneRate, mailRate } from "./mail-rate.ts";
 import type { Figure } from "./measure.ts";
 import { replay, size } from "./module.ts";
@@ -24,6 +24,7 @@ const MEASURES = {
   churn,
   millionth,
   titles,
+  summing,
   moving,
   size,
 };

@@ -54,7 +54,7 @@ export async function renderSend(
     }
     // An event's kind is known only once all the titles have been seen.
     eachPage((lines) => drafter.learn(lines));
-    eachPage((lines, someTimesMs) => drafter.add(lines, someTimesMs));
+    while (!drafter.isDone()) eachPage((lines, someTimesMs) => drafter.add(lines, someTimesMs));
     const draft = drafter.draft();
     const email = { ...draft.email, number, reason, stream };
     const whole = { ...draft, email, recipient: RECIPIENT };

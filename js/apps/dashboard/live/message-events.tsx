@@ -1,5 +1,7 @@
 // What one message of the delivery log holds: its attempts, its kinds and its events.
 import { useLayoutEffect, useState } from "preact/hooks";
+import { tallyOf, variationsText } from "../../../channels/email/variation.ts";
+import { inEnglish } from "../../../channels/words/lookup.ts";
 import { LIMITS } from "../../../core/schemas/limits.ts";
 import type { EmailSummary, EventPage } from "../../../service/api/schemas/accounts.ts";
 import type { SumbucketClient } from "../../client/index.ts";
@@ -109,7 +111,7 @@ function Kinds({ kinds, picked, onPick }: KindsProps) {
   if (kinds.length === 0) return null;
   return (
     <ul class="kinds" aria-label="Kinds">
-      {kinds.map(({ number, count, title, type, level, isNew }) => (
+      {kinds.map(({ number, title, type, level, isNew, isOdd, values, ...kind }) => (
         <li key={number}>
           <button
             type="button"
@@ -117,9 +119,11 @@ function Kinds({ kinds, picked, onPick }: KindsProps) {
             aria-pressed={number === picked}
             onClick={() => onPick(number === picked ? undefined : number)}
           >
-            <b>{formatCount(count)} ×</b> {title || type || "Untitled"}
+            {title || type || "Untitled"} <b>{tallyOf(kind, kind.pattern, inEnglish())}</b>
           </button>{" "}
-          {level && <Badge>{level}</Badge>} {isNew && <Badge tone="warn">new</Badge>}
+          {level && <Badge>{level}</Badge>} {isNew && <Badge tone="warn">new</Badge>}{" "}
+          {isOdd && <Badge tone="warn">odd</Badge>}{" "}
+          <span class="muted">{variationsText(values, inEnglish())}</span>
         </li>
       ))}
     </ul>

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { actorNameSchema, count, instant, wholeNumber } from "../../../core/schemas/common.ts";
-import { storedEventSchema } from "../../../core/schemas/events.ts";
+import { levelSchema, storedEventSchema } from "../../../core/schemas/events.ts";
 import { LIMITS } from "../../../core/schemas/limits.ts";
-import { preferencesSchema } from "./recipients.ts";
+import { onlySchema, preferencesSchema } from "./recipients.ts";
 import { choicesSchema, overridesSchema, policySchema } from "./settings.ts";
 
 const STANDINGS = ["subscribed", "unsubscribed", "suppressed"] as const;
@@ -157,12 +157,28 @@ export const eventQuerySchema = z.strictObject({
     .max(2 ** 31)
     .optional()
     .describe("Only those of this kind, by its number; 0 for those of none."),
+  level: levelSchema.optional().describe("Only those that gave this level, or a synonym of it."),
+  value: z
+    .string()
+    .max(LIMITS.searchCharacters)
+    .optional()
+    .describe("Only those with this value, as a kind's `values` give it."),
   search: z
     .string()
     .trim()
     .max(LIMITS.searchCharacters)
     .optional()
     .describe("Only those with this in their title, body, actor or type, in any letter case."),
+});
+
+const variationSchema = z.object({
+  sort: z.enum(["state", "quantity", "identifier"]),
+  top: z.array(z.object({ value: z.string(), count })).describe("The commonest, counted exactly."),
+  distinct: count,
+  hasMore: z.boolean().describe("There are more different values than `distinct`."),
+  min: z.string().nullable().describe("If all are numbers of one unit."),
+  max: z.string().nullable(),
+  isActor: z.boolean(),
 });
 
 const kindSchema = z
@@ -172,7 +188,11 @@ const kindSchema = z
     type: z.string(),
     title: z.string().describe("That of one of its events."),
     pattern: z.string().describe("What its titles share. Empty if they share nothing."),
-    level: z.string().nullable().describe("The highest among its events."),
+    level: z.string().nullable().describe("That of all its events."),
+    isUniform: z.boolean().describe("All its events have that title."),
+    isOdd: z.boolean().describe("It was set apart from the rest of its kind."),
+    values: z.array(variationSchema).describe("How its events differ, in up to four places."),
+    only: onlySchema,
     isNew: z.boolean().describe("The storm had not brought it before."),
     firstAt: instant,
     lastAt: instant,

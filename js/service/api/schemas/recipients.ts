@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { WEEKDAYS } from "../../../core/duration.ts";
 import { addressSchema, instant, typeSchema } from "../../../core/schemas/common.ts";
+import { levelSchema } from "../../../core/schemas/events.ts";
 import { LIMITS } from "../../../core/schemas/limits.ts";
 import { isTimeZone, TIME_ZONE_HINT } from "../../../core/time-zone.ts";
 
@@ -26,12 +27,26 @@ const digestSchema = z
   })
   .describe("Recaps go only at this time. Urgent events still go at once.");
 
+export const onlySchema = z
+  .array(
+    z.object({
+      place: z.int().min(0).max(10_000),
+      values: z.array(z.string().max(80)).min(1).max(5),
+    }),
+  )
+  .max(7)
+  .describe("The states that its titles had, such as a status. Muting it mutes only these.");
+
 const mutedKindSchema = z
   .object({
     type: typeSchema.default("").describe("Empty for events with none."),
     pattern: z.string().min(1).max(LIMITS.patternCharacters),
+    level: levelSchema
+      .nullish()
+      .describe("The highest that is muted. null is info; if left out, it is error."),
+    only: onlySchema.optional(),
   })
-  .describe("As a recap's kinds give them.");
+  .describe("As a recap's kinds give them. Urgent events are never muted by kind.");
 
 export const preferencesSchema = z
   .object({
