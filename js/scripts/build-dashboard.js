@@ -1,15 +1,27 @@
 // Bundles the dashboard into one document, with the core inside it: as a module that the service
-// serves, and as a file that opens by itself. Also bundles the feed's component, for /feed.js.
+// serves, and as a file that opens by itself. Also bundles the feed's component, for /feed.js,
+// and writes /openapi.json.
 // Plain JavaScript, as npm runs it on install.
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, renameSync, statSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 
 const root = join(import.meta.dirname, "..", "..");
 const generated = join(root, "js/service/http/generated");
 const SERVED_MODULE = join(generated, "page.mjs");
 const FEED_MODULE = join(generated, "feed.mjs");
+const OPENAPI_MODULE = join(generated, "openapi.mjs");
 const STATIC_PAGE = join(generated, "dashboard.html");
 
 const ICON = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24"><path fill="#3b5bdb" d="M3 9h18l-2.4 12H5.4zM7 2h2v5H7zm4 2h2v3h-2zm4-3h2v6h-2z"/></svg>`;
@@ -18,7 +30,7 @@ const ICON = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24"><path 
 const sha256 = (text) => createHash("sha256").update(text).digest("base64");
 
 function isUpToDate() {
-  if (![SERVED_MODULE, FEED_MODULE, STATIC_PAGE].every(existsSync)) return false;
+  if (![SERVED_MODULE, FEED_MODULE, OPENAPI_MODULE, STATIC_PAGE].every(existsSync)) return false;
   const builtAtMs = statSync(SERVED_MODULE).mtimeMs;
   const sources = readdirSync(join(root, "js"), { recursive: true, encoding: "utf8" })
     .map((name) => join(root, "js", name))
@@ -81,6 +93,20 @@ async function buildFeed() {
   writeModule(FEED_MODULE, { content: script, contentHash: sha256(script) });
 }
 
+async function buildOpenApi() {
+  const program = join(generated, `openapi-${process.pid}.mjs`);
+  await build({
+    entryPoints: [join(root, "js/scripts/openapi.ts")],
+    outfile: program,
+    bundle: true,
+    format: "esm",
+    packages: "external",
+  });
+  const { openApiJson } = await import(pathToFileURL(program).href).finally(() => rmSync(program));
+  const tableSource = readFileSync(join(root, "js/service/api/api.ts"), "utf8");
+  writeModule(OPENAPI_MODULE, { content: openApiJson(tableSource) });
+}
+
 async function buildDashboard() {
   const engine = await bundle("dashboard/engine/worker.ts");
   const { script: bare, style } = await bundle("dashboard/main.tsx", {
@@ -121,5 +147,6 @@ async function buildDashboard() {
 
 if (!isUpToDate()) {
   await buildFeed();
+  await buildOpenApi();
   await buildDashboard();
 }

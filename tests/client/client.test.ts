@@ -78,7 +78,7 @@ describe.each(RUNTIMES)("against $name", (runtime) => {
     expect(await direct.rules(account)).toEqual({ rules: { hot: { ...rules.hot, holds: false } } });
     await sendPending(account);
     for (const trace of [await direct.trace(account), await direct.trace(account, 1)])
-      expect((await new Response(trace).text()).match(/,reading$/gm)).toHaveLength(2);
+      expect((await new Response(trace).text()).match(/^[^,]*,[^,]*,reading,/gm)).toHaveLength(2);
     await expect(direct.resend(account, 1)).rejects.toMatchObject({ code: "conflict" });
     expect(await direct.erase(account)).toBeUndefined();
     await expect(direct.status(account)).rejects.toMatchObject({ code: "not-found" });

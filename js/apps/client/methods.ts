@@ -1,10 +1,18 @@
+import type { z } from "zod";
 import { messageOf, SumbucketError } from "../../core/errors.ts";
 import { actorNameSchema, factKeySchema } from "../../core/schemas/common.ts";
 import { eventIdSchema, eventSchema, topicEventSchema } from "../../core/schemas/events.ts";
 import { validate } from "../../core/schemas/validate.ts";
 import { scheduleNameSchema } from "../../planning/scaling/schemas.ts";
-import type { SumbucketApi } from "../../service/api/api.ts";
+import { OPERATIONS, type SumbucketApi } from "../../service/api/api.ts";
 import { canonicalJson } from "../../service/api/event-lines.ts";
+import {
+  isText,
+  type Operation,
+  PARAMETER,
+  type PathArguments,
+  routeOf,
+} from "../../service/api/operation.ts";
 import { accountListSchema, emailNumberSchema } from "../../service/api/schemas/accounts.ts";
 import {
   type FactList,
@@ -16,57 +24,73 @@ import { mailboxSchema } from "../../service/api/schemas/recipients.ts";
 import { sourceNameSchema } from "../../service/api/schemas/sources.ts";
 import type { Courier } from "./courier.ts";
 import { post } from "./posting.ts";
-import type { Transport } from "./transport.ts";
+import type { Call, Transport } from "./transport.ts";
 
 /** Node and Cloudflare take a URL of 16 KB, and nginx one of 8. A query may hold two lists. */
 const LIST_CHARACTERS = 3500;
 /** The service gives up on a test message after 25 seconds. */
 const TEST_TIMEOUT_MS = 30_000;
 
-// Checked here, since a name such as `..` would lead to another route.
-const segment = (name: string, field: string): string =>
-  encodeURIComponent(validate(actorNameSchema, name, field));
-const account = (id: string): string => `accounts/${segment(id, "account")}`;
-const topic = (name: string): string => `topics/${segment(name, "topic")}`;
-const email = (id: string, number: number): string =>
-  `${account(id)}/emails/${validate(emailNumberSchema, number, "email")}`;
-const tenant = (id: string): string =>
-  `tenants/${encodeURIComponent(validate(actorNameSchema, id, "tenant"))}`;
-const suppression = (address: string): string =>
-  `suppressions/${encodeURIComponent(validate(mailboxSchema, address, "email"))}`;
-const schedule = (name: string): string =>
-  `schedules/${validate(scheduleNameSchema, name, "schedule")}`;
-const refusals = (source: string): string =>
-  `sources/${validate(sourceNameSchema, source, "source")}/refusals`;
+/** Checked here, since a name such as `..` would lead to another route. Each with its name in an error. */
+const PARAMETERS: Record<keyof PathArguments, [string, z.ZodType]> = {
+  account: ["account", actorNameSchema],
+  address: ["email", mailboxSchema],
+  destination: ["destination", actorNameSchema],
+  email: ["email", emailNumberSchema],
+  eventId: ["id", eventIdSchema.min(1)],
+  key: ["key", factKeySchema],
+  schedule: ["schedule", scheduleNameSchema],
+  source: ["source", sourceNameSchema],
+  subscriber: ["account", actorNameSchema],
+  tenant: ["tenant", actorNameSchema],
+  topic: ["topic", actorNameSchema],
+};
+
+/** The call that an operation's row lays down for its method's arguments. */
+function callOf(name: string, ...given: unknown[]): Call {
+  const operation = OPERATIONS[name] as Operation;
+  const { query, body, optionalBody, items, gives } = operation;
+  const { verb, path: template } = routeOf(operation);
+  const path = template.replace(PARAMETER, (_, parameter: keyof PathArguments) => {
+    const [field, schema] = PARAMETERS[parameter];
+    return encodeURIComponent(String(validate(schema, given.shift(), field)));
+  });
+  const [last] = given;
+  return {
+    method: verb,
+    path: query ? path + queryString(last ?? {}) : path,
+    json: (body ?? optionalBody ?? items) && last !== undefined ? jsonOf(last) : undefined,
+    ...(gives === "text/plain" ? { isText: true } : gives && isText(gives) && { streamed: gives }),
+  };
+}
 
 /** A method is its route. Each is `async`, so that bad input rejects rather than throws. */
 export function createMethods(transport: Transport, courier: Courier): SumbucketApi {
-  const send = <Value>(method: string, path: string, body?: unknown): Promise<Value> =>
-    transport.call({ method, path, json: body === undefined ? undefined : jsonOf(body) });
-  const get = <Value>(path: string, query: object = {}): Promise<Value> =>
-    send("GET", path + queryString(query));
-  const csv = (path: string): Promise<ReadableStream<Uint8Array>> =>
-    transport.call({ method: "GET", path, streamed: "text/csv" });
+  const plain = Object.entries(OPERATIONS)
+    .filter(([, { method }]) => !method)
+    .map(([name]) => [name, async (...given: unknown[]) => transport.call(callOf(name, ...given))]);
+  const get = <Value>({ path }: Call, query: object): Promise<Value> =>
+    transport.call({ method: "GET", path: path + queryString(query) });
 
-  async function getEach<Value>(path: string, ids: string[], query: object = {}) {
+  async function getEach<Value>(call: Call, ids: string[], query: object = {}) {
     const entries: [string, Value][] = [];
     for (const some of fittingInUrls("account", validate(accountListSchema, ids, "account"))) {
-      const reply = await get<{ accounts: object }>(path, { ...query, account: some });
+      const reply = await get<{ accounts: object }>(call, { ...query, account: some });
       entries.push(...Object.entries(reply.accounts));
     }
     return { accounts: Object.fromEntries(entries) };
   }
 
-  async function getFacts(path: string, query?: FactQuery): Promise<FactPage> {
+  async function getFacts(call: Call, query?: FactQuery): Promise<FactPage> {
     const pages: FactPage[] = [];
-    for (const part of partsOf(query)) pages.push(await get(path, part));
+    for (const part of partsOf(query)) pages.push(await get(call, part));
     return pages.reduce(joinFacts);
   }
 
   async function getFactsOfAll(ids: string[], query?: FactQuery): Promise<FactList> {
     const pages = new Map<string, FactPage | null>();
     for (const part of partsOf(query)) {
-      const { accounts } = await getEach<FactPage | null>("facts", ids, part);
+      const { accounts } = await getEach<FactPage | null>(callOf("factsOfAll"), ids, part);
       for (const [id, page] of Object.entries(accounts)) {
         const earlier = pages.get(id);
         pages.set(id, earlier && page ? joinFacts(earlier, page) : page);
@@ -76,95 +100,24 @@ export function createMethods(transport: Transport, courier: Courier): Sumbucket
   }
 
   const api: SumbucketApi = {
-    push: (events) => post(courier, "events", events, eventSchema, (event) => event.account),
-    status: async (id) => get(account(id)),
-    statusOfAll: (ids) => getEach("status", ids),
-    update: async (id, settings) => send("PATCH", account(id), settings),
-    erase: async (id) => send("DELETE", account(id)),
-    exportAccount: async (id) =>
-      transport.call({
-        method: "GET",
-        path: `${account(id)}/export`,
-        streamed: "application/json",
-      }),
-    accountTopics: async (id) => get(`${account(id)}/topics`),
-    flush: async (id) => send("POST", `${account(id)}/flush`),
-    cancel: async (id, selection) => send("POST", `${account(id)}/cancel`, selection),
-    facts: async (id, query) => getFacts(`${account(id)}/facts`, query),
+    ...(Object.fromEntries(plain) as SumbucketApi),
+    push: (events) =>
+      post(courier, callOf("push").path, events, eventSchema, (event) => event.account),
+    publish: async (topic, events) =>
+      post(courier, callOf("publish", topic).path, events, topicEventSchema, () => topic),
+    statusOfAll: (ids) => getEach(callOf("statusOfAll"), ids),
+    facts: async (id, query) => getFacts(callOf("facts", id), query),
+    topicFacts: async (topic, query) => getFacts(callOf("topicFacts", topic), query),
     factsOfAll: getFactsOfAll,
-    rules: async (id) => get(`${account(id)}/rules`),
-    emails: async (id, query) => get(`${account(id)}/emails`, query),
-    events: async (id, number, query) => get(`${email(id, number)}/events`, query),
-    eventHistory: async (id, eventId) =>
-      get(
-        `${account(id)}/events/${encodeURIComponent(validate(eventIdSchema.min(1), eventId, "id"))}`,
-      ),
+    trace: async (id, email) =>
+      transport.call(callOf(email === undefined ? "traceAccount" : "traceEmail", id, email)),
+    health: () => transport.call({ ...callOf("health"), isProbe: true }),
     testDestination: async (id, name) =>
       transport.call({
-        method: "POST",
-        path: `${account(id)}/destinations/${segment(name, "destination")}/test`,
+        ...callOf("testDestination", id, name),
         isProbe: true,
         leastTimeoutMs: TEST_TIMEOUT_MS,
       }),
-    feedToken: async (id) => send("POST", `${account(id)}/feed-token`),
-    pending: async (id, query) => get(`${account(id)}/pending`, query),
-    markSeen: async (id, marks) => send("POST", `${account(id)}/seen`, marks),
-    putTenant: async (id, settings) => send("PUT", tenant(id), settings),
-    tenant: async (id) => get(tenant(id)),
-    eraseTenant: async (id) => send("DELETE", tenant(id)),
-    preview: async (request) => send("POST", "preview", request),
-    resend: async (id, number) => send("POST", `${email(id, number)}/resend`),
-    trace: async (id, n) => csv(`${n === undefined ? account(id) : email(id, n)}/trace`),
-
-    publish: async (name, events) =>
-      post(courier, `${topic(name)}/events`, events, topicEventSchema, () => name),
-    subscribe: async (name, list) => send("POST", `${topic(name)}/subscribers`, list),
-    unsubscribe: async (name, id) =>
-      send("DELETE", `${topic(name)}/subscribers/${segment(id, "account")}`),
-    subscribers: async (name, query) => get(`${topic(name)}/subscribers`, query),
-    topicStatus: async (name) => get(topic(name)),
-    topicFacts: async (name, query) => getFacts(`${topic(name)}/facts`, query),
-    eraseTopic: async (name) => send("DELETE", topic(name)),
-
-    optOut: async (id) => send("PUT", `${account(id)}/opt-out`),
-    optIn: async (id) => send("DELETE", `${account(id)}/opt-out`),
-    suppress: async (address, details) => send("PUT", suppression(address), details),
-    unsuppress: async (address) => send("DELETE", suppression(address)),
-    suppression: async (address) => get(suppression(address)),
-
-    schedules: async () => get("schedules"),
-    schedule: async (name) => get(schedule(name)),
-    updateSchedule: async (name, settings) => send("PATCH", schedule(name), settings),
-    replaceWindows: async (name, windows) => send("PUT", `${schedule(name)}/windows`, windows),
-    eraseSchedule: async (name) => send("DELETE", schedule(name)),
-    pauseScaling: async () => send("PUT", "scaling/pause"),
-    resumeScaling: async () => send("DELETE", "scaling/pause"),
-    scalingTarget: async (name) => get(`${schedule(name)}/target`),
-    stepSchedule: async (name, options) => send("POST", `${schedule(name)}/step`, options),
-    addLoad: async (name, samples) => send("POST", `${schedule(name)}/load`, samples),
-    clearLoad: async (name) => send("DELETE", `${schedule(name)}/load`),
-    schedulePlan: async (name) => get(`${schedule(name)}/plan`),
-    senderPlan: async (query) => get("capacity", query),
-
-    sources: async () => get("sources"),
-    refusals: async (source) => get(refusals(source)),
-    clearRefusals: async (source) => send("DELETE", refusals(source)),
-    health: () => transport.call({ method: "GET", path: "/healthz", isProbe: true }),
-    metrics: () => transport.call({ method: "GET", path: "/metrics", isText: true }),
-    deployment: async () => get("deployment"),
-    mailerStatus: async () => get("mailer"),
-    accounts: async (query) => get("accounts", query),
-    holdSending: async () => send("PUT", "hold"),
-    resumeSending: async () => send("DELETE", "hold"),
-    failures: async (query) => get("failures", query),
-    retryFailures: async (selection) => send("POST", "failures/retry", selection),
-
-    allAccounts: async (query) => get("all-accounts", query),
-    topics: async (query) => get("topics", query),
-    suppressions: async (query) => get("suppressions", query),
-    exportPart: async (request) => send("POST", "export", request),
-    importPart: async (part) => send("POST", "import", part),
-    findObjects: async (search) => send("POST", "export/objects", search),
 
     // Through the query, which unlike a path can hold the key `..`.
     async fact(id, key) {

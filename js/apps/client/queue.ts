@@ -9,7 +9,7 @@ const MAX_QUEUED_MEGABYTES = 64;
 
 /** Single events, from any number of callers, that share requests. */
 export class EventQueue implements Sender {
-  readonly path = "events";
+  readonly path = "/v1/events";
   readonly #courier: Courier;
   readonly #settings: ClientSettings;
   #count = 0;

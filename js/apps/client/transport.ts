@@ -5,7 +5,7 @@ import type { ClientSettings } from "./options.ts";
 
 export interface Call {
   method: string;
-  /** After `/v1/`, with any query; or, with a leading slash, after the service's address. */
+  /** After the service's address, with any query. */
   path: string;
   json?: string | undefined;
   /** The reply is of this type, and is to be returned as a stream. */
@@ -55,7 +55,7 @@ export class Transport {
       timeoutMs,
     );
     try {
-      const response = await fetch(path.startsWith("/") ? url + path : `${url}/v1/${path}`, {
+      const response = await fetch(url + path, {
         method,
         headers: {
           Authorization: `Bearer ${token}`,

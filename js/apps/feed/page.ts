@@ -1,5 +1,5 @@
 // Types alone: nothing of the service is in the component.
-import type { FeedPage } from "../../service/http/feed-openapi.ts";
+import type { FeedPage } from "../../service/api/schemas/feed.ts";
 
 export type Page = FeedPage;
 export type FeedItem = FeedPage["items"][number];

@@ -1,256 +1,340 @@
-import type {
-  CancelResult,
-  PushResult,
-  Selection,
-  SumbucketEvent,
-  TopicEvent,
-} from "../../core/schemas/events.ts";
-import type { Due } from "../../planning/capacity/due.ts";
-import type { Plan } from "../../planning/capacity/plan-schema.ts";
-import type { Schedule } from "../../planning/capacity/schedule.ts";
-import type {
-  CapacityQuery,
-  LoadResult,
-  LoadSample,
-  ScheduleList,
-  ScheduleSettings,
-  ScheduleStatus,
-  SenderPlan,
-  StepOptions,
-} from "../../planning/scaling/schemas.ts";
-import type {
-  ExportPart,
-  ExportRequest,
-  ImportPart,
-  ImportResult,
-  ObjectSearch,
-  ObjectSearchResult,
-} from "../moving/schemas.ts";
-import type {
-  AccountStatus,
-  EmailPage,
-  EmailQuery,
-  EventHistory,
-  EventPage,
-  EventQuery,
-  FlushResult,
-  StatusList,
-  TestResult,
-} from "./schemas/accounts.ts";
-import type { Fact, FactList, FactPage, FactQuery } from "./schemas/facts.ts";
-import type { FailurePage, FailureQuery, RetryResult, RetrySelection } from "./schemas/failures.ts";
-import type {
-  AccountPage,
-  AccountTopics,
-  ListQuery,
-  SuppressionPage,
-  TopicPage,
-} from "./schemas/listings.ts";
-import type { DeploymentInfo, Health } from "./schemas/monitoring.ts";
-import type { AccountListing, AccountQuery, MailerStatus } from "./schemas/operations.ts";
-import type {
-  FeedToken,
-  PendingPage,
-  PendingQuery,
-  Preview,
-  PreviewRequest,
-  SeenMarks,
-  SeenResult,
-  Tenant,
-} from "./schemas/product.ts";
-import type { Suppression, SuppressionInput } from "./schemas/recipients.ts";
-import type { RuleList } from "./schemas/rules.ts";
-import type { AccountSettings } from "./schemas/settings.ts";
-import type { RefusalList, SourceList } from "./schemas/sources.ts";
-import type {
-  SubscribeResult,
-  SubscriberPage,
-  SubscriberQuery,
-  Subscription,
-  TopicStatus,
-} from "./schemas/topics.ts";
+// Every operation, once. Its typed method, its route, the client's method and its entry in
+// /openapi.json all follow from its row, and the comment above the row describes it in each.
+import type { Methods, Table } from "./operation.ts";
 
-export interface AccountApi {
-  /** Resolves once the events are on disk. Bad input stores none of them. */
-  push(events: SumbucketEvent | SumbucketEvent[]): Promise<PushResult>;
-  /** Rejects with the code `not-found` for an unknown account. */
-  status(account: string): Promise<AccountStatus>;
-  /** Of up to 500 accounts. */
-  statusOfAll(accounts: string[]): Promise<StatusList>;
+const ACCOUNT = {
+  /**
+   * Posts events, and answers once they are on disk. Bad input stores none of them, and a refusal
+   * lists in `notStored` those to send again.
+   */
+  push: { route: "POST /v1/events", items: "eventSchema", gives: "pushResultSchema", status: 202 },
+  /** What is pending, when it goes and why. An unknown account is `not-found`. */
+  status: { route: "GET /v1/accounts/{account}", gives: "accountStatusSchema" },
+  /** The status of up to 500 accounts. */
+  statusOfAll: { route: "GET /v1/status", isOfMany: true, gives: "statusListSchema" },
   /** Changes an account's address, destinations, settings or rules, creating the account if need be. */
-  update(account: string, settings: AccountSettings): Promise<AccountStatus>;
+  update: {
+    route: "PATCH /v1/accounts/{account}",
+    body: "accountSettingsSchema",
+    gives: "accountStatusSchema",
+  },
   /** Sends one message there at once, and says whether it was taken. It counts nowhere. */
-  testDestination(account: string, destination: string): Promise<TestResult>;
+  testDestination: {
+    route: "POST /v1/accounts/{account}/destinations/{destination}/test",
+    gives: "testResultSchema",
+  },
   /** Sends what is pending now, and retries failing mail now. */
-  flush(account: string): Promise<FlushResult>;
+  flush: { route: "POST /v1/accounts/{account}/flush", gives: "flushResultSchema", status: 202 },
   /** Withdraws events, by id or by group, that are still waiting in a bucket. */
-  cancel(account: string, selection: Selection): Promise<CancelResult>;
-  /** Rejects with the code `not-found` for an unknown key. */
-  fact(account: string, key: string): Promise<Fact>;
-  /** In key order. */
-  facts(account: string, query?: FactQuery): Promise<FactPage>;
-  /** Of up to 500 accounts. */
-  factsOfAll(accounts: string[], query?: FactQuery): Promise<FactList>;
+  cancel: {
+    route: "POST /v1/accounts/{account}/cancel",
+    body: "selectionSchema",
+    gives: "cancelResultSchema",
+  },
+  /** One fact's current value. An unknown key is `not-found`. */
+  fact: { route: "GET /v1/accounts/{account}/facts/{key}", gives: "factSchema" },
+  /** The account's current facts, in key order. */
+  facts: {
+    route: "GET /v1/accounts/{account}/facts",
+    query: "factQuerySchema",
+    gives: "factPageSchema",
+  },
+  /** The current facts of up to 500 accounts. */
+  factsOfAll: {
+    route: "GET /v1/facts",
+    isOfMany: true,
+    query: "factQuerySchema",
+    gives: "factListSchema",
+  },
   /** The account's rules, and whether each holds now. */
-  rules(account: string): Promise<RuleList>;
+  rules: { route: "GET /v1/accounts/{account}/rules", gives: "ruleListSchema" },
   /** The account's emails, newest first, until `retention` ends. */
-  emails(account: string, query?: EmailQuery): Promise<EmailPage>;
+  emails: {
+    route: "GET /v1/accounts/{account}/emails",
+    query: "emailQuerySchema",
+    gives: "emailPageSchema",
+  },
   /** The kinds of one email, and its events, oldest first: all, or by kind or text. */
-  events(account: string, email: number, query?: EventQuery): Promise<EventPage>;
+  events: {
+    route: "GET /v1/accounts/{account}/emails/{email}/events",
+    query: "eventQuerySchema",
+    gives: "eventPageSchema",
+  },
   /** What happened to the event with this id: which email, when, why then, and the answer. */
-  eventHistory(account: string, id: string): Promise<EventHistory>;
+  eventHistory: {
+    route: "GET /v1/accounts/{account}/events/{eventId}",
+    gives: "eventHistorySchema",
+  },
   /** Queues a failed email again, for the account's present address. */
-  resend(account: string, email: number): Promise<void>;
+  resend: { route: "POST /v1/accounts/{account}/emails/{email}/resend" },
+} as const satisfies Table;
+
+const TRACE = {
+  /** The stored events, as a trace for replay and tune. */
+  traceAccount: { route: "GET /v1/accounts/{account}/trace", gives: "text/csv", method: "trace" },
+  /** The events of one email, as a trace. */
+  traceEmail: {
+    route: "GET /v1/accounts/{account}/emails/{email}/trace",
+    gives: "text/csv",
+    method: "trace",
+  },
+} as const satisfies Table;
+
+const PERSONAL = {
+  /** Erases the account, with its pending events and its topic subscriptions. Safe to repeat. */
+  erase: { route: "DELETE /v1/accounts/{account}" },
+  /** All that is held on the account, as one JSON document. */
+  exportAccount: { route: "GET /v1/accounts/{account}/export", gives: "application/json" },
+  /** The topics that the account has subscribed to. */
+  accountTopics: { route: "GET /v1/accounts/{account}/topics", gives: "accountTopicsSchema" },
+} as const satisfies Table;
+
+const BELL = {
+  /** A token with which a browser reads and marks this account's feed, for an hour. */
+  feedToken: { route: "POST /v1/accounts/{account}/feed-token", gives: "feedTokenSchema" },
+  /** The events that have not been emailed yet, stream by stream. */
+  pending: {
+    route: "GET /v1/accounts/{account}/pending",
+    query: "pendingQuerySchema",
+    gives: "pendingPageSchema",
+  },
+  /** Marks events as seen in the app, so that they are not emailed. */
+  markSeen: {
+    route: "POST /v1/accounts/{account}/seen",
+    body: "seenMarksSchema",
+    gives: "seenResultSchema",
+  },
+} as const satisfies Table;
+
+const TENANT = {
+  /** Replaces a tenant's settings whole. They take effect everywhere within a minute. */
+  putTenant: { route: "PUT /v1/tenants/{tenant}", body: "tenantSchema", gives: "tenantSchema" },
+  /** A tenant's settings. An unknown one is `not-found`. */
+  tenant: { route: "GET /v1/tenants/{tenant}", gives: "tenantSchema" },
+  /** Erases a tenant's settings. Its accounts then have the deployment's. */
+  eraseTenant: { route: "DELETE /v1/tenants/{tenant}" },
+} as const satisfies Table;
+
+const PREVIEW = {
+  /** Renders sample events, or an account's pending ones, and sends nothing. */
+  preview: { route: "POST /v1/preview", body: "previewRequestSchema", gives: "previewSchema" },
+} as const satisfies Table;
+
+const TOPIC = {
+  /** Answers once the batch is on disk. It then reaches every subscriber that watches any of it. */
+  publish: {
+    route: "POST /v1/topics/{topic}/events",
+    items: "topicEventSchema",
+    gives: "pushResultSchema",
+    status: 202,
+  },
+  /** Adds up to 10,000 subscribers, or replaces what they watch. Safe to repeat. */
+  subscribe: {
+    route: "POST /v1/topics/{topic}/subscribers",
+    items: "subscriptionSchema",
+    gives: "subscribeResultSchema",
+  },
+  /** Removes a subscriber. */
+  unsubscribe: {
+    route: "DELETE /v1/topics/{topic}/subscribers/{subscriber}",
+    gives: "subscribeResultSchema",
+  },
+  /** The subscribers, in account order. */
+  subscribers: {
+    route: "GET /v1/topics/{topic}/subscribers",
+    query: "subscriberQuerySchema",
+    gives: "subscriberPageSchema",
+  },
+  /** How far the fan-out has come. */
+  topicStatus: { route: "GET /v1/topics/{topic}", gives: "topicStatusSchema" },
+  /** The topic's current facts, in key order. */
+  topicFacts: {
+    route: "GET /v1/topics/{topic}/facts",
+    query: "factQuerySchema",
+    gives: "factPageSchema",
+  },
+  /** Erases the topic, with its subscribers and what they have yet to get. */
+  eraseTopic: { route: "DELETE /v1/topics/{topic}" },
+} as const satisfies Table;
+
+const RECIPIENT = {
+  /** Unsubscribes the account's present address, as its link would. What was pending is withdrawn. */
+  optOut: { route: "PUT /v1/accounts/{account}/opt-out" },
+  /** Subscribes the account's address again. */
+  optIn: { route: "DELETE /v1/accounts/{account}/opt-out" },
+  /** Stops all mail to an address, from every account. */
+  suppress: { route: "PUT /v1/suppressions/{address}", optionalBody: "suppressionInputSchema" },
+  /** Why an address is suppressed. One that is not is `not-found`. */
+  suppression: { route: "GET /v1/suppressions/{address}", gives: "suppressionSchema" },
+  /** Allows mail to an address again. */
+  unsuppress: { route: "DELETE /v1/suppressions/{address}" },
+} as const satisfies Table;
+
+const SENDING = {
+  /** The pace of sending, and any trouble with the provider. */
+  mailerStatus: { route: "GET /v1/mailer", gives: "mailerStatusSchema" },
+  /** The accounts that were active within `retention`, busiest first. Up to a minute behind. */
+  accounts: {
+    route: "GET /v1/accounts",
+    query: "accountQuerySchema",
+    gives: "accountListingSchema",
+  },
+  /** Stops all but test messages, to every destination, within two seconds. Events are still taken in. */
+  holdSending: { route: "PUT /v1/hold" },
+  /** Releases the hold. What is due goes in two seconds. */
+  resumeSending: { route: "DELETE /v1/hold" },
+} as const satisfies Table;
+
+const FAILURES = {
+  /** Deliveries that have failed or are held, across all accounts. Up to a minute behind. */
+  failures: { route: "GET /v1/failures", query: "failureQuerySchema", gives: "failurePageSchema" },
+  /** Tries up to 500 deliveries again now. */
+  retryFailures: {
+    route: "POST /v1/failures/retry",
+    body: "retrySelectionSchema",
+    gives: "retryResultSchema",
+  },
+} as const satisfies Table;
+
+const LISTINGS = {
+  /** Every account that has something stored, dormant ones too. */
+  allAccounts: {
+    route: "GET /v1/all-accounts",
+    query: "listQuerySchema",
+    gives: "accountPageSchema",
+  },
+  /** Every topic. */
+  topics: { route: "GET /v1/topics", query: "listQuerySchema", gives: "topicPageSchema" },
+  /** Every suppressed address, by its hash. */
+  suppressions: {
+    route: "GET /v1/suppressions",
+    query: "listQuerySchema",
+    gives: "suppressionPageSchema",
+  },
+} as const satisfies Table;
+
+/** All are POST, which only the full token may call. */
+const MOVING = {
+  /** The next part of the whole deployment, for `sumbucket export`. */
+  exportPart: {
+    route: "POST /v1/export",
+    optionalBody: "exportRequestSchema",
+    gives: "exportPartSchema",
+  },
+  /** Loads the next part, for `sumbucket import`. It trusts the caller to have checked the whole file. */
+  importPart: { route: "POST /v1/import", body: "importPartSchema", gives: "importResultSchema" },
+  /** Puts names to the Durable Objects of release 0.1.0. */
+  findObjects: {
+    route: "POST /v1/export/objects",
+    body: "objectSearchSchema",
+    gives: "objectSearchResultSchema",
+  },
+} as const satisfies Table;
+
+const MONITORING = {
+  /** Whether storage answers within 2 s. If not, the error is `overloaded`. */
+  health: { route: "GET /healthz", gives: "healthSchema" },
+  /** Metrics in Prometheus's text format. */
+  metrics: { route: "GET /metrics", gives: "text/plain" },
+  /** How the service is set up, without its secrets. */
+  deployment: { route: "GET /v1/deployment", gives: "deploymentInfoSchema" },
+} as const satisfies Table;
+
+const SOURCE = {
+  /** The configured webhook sources. Deliveries reach them through `fetch` or the middleware. */
+  sources: { route: "GET /v1/sources", gives: "sourceListSchema" },
+  /** What the source refused, and why. An unknown one is `not-found`. */
+  refusals: { route: "GET /v1/sources/{source}/refusals", gives: "refusalListSchema" },
+  /** Forgets a source's refusals. */
+  clearRefusals: { route: "DELETE /v1/sources/{source}/refusals" },
+} as const satisfies Table;
+
+const SCALING = {
+  /** The stored scaling schedules, each with its state and target. */
+  schedules: { route: "GET /v1/schedules", gives: "scheduleListSchema" },
+  /** A schedule's settings, last step, failures and log. An unknown one is `not-found`. */
+  schedule: { route: "GET /v1/schedules/{schedule}", gives: "scheduleStatusSchema" },
+  /** Changes a schedule, creating it as a dry run if need be. A step follows at once. */
+  updateSchedule: {
+    route: "PATCH /v1/schedules/{schedule}",
+    body: "scheduleSettingsSchema",
+    gives: "scheduleStatusSchema",
+  },
+  /** Replaces a schedule's windows with those of a schedule file. A step follows at once. */
+  replaceWindows: {
+    route: "PUT /v1/schedules/{schedule}/windows",
+    body: "scheduleSchema",
+    gives: "scheduleStatusSchema",
+  },
+  /** Erases a schedule and its load. What runs is left as it is. */
+  eraseSchedule: { route: "DELETE /v1/schedules/{schedule}" },
+  /** Pauses every schedule. */
+  pauseScaling: { route: "PUT /v1/scaling/pause" },
+  /** Ends the pause of every schedule. */
+  resumeScaling: { route: "DELETE /v1/scaling/pause" },
+  /** What the schedule asks for now, as KEDA's metrics-api reads it. A pause freezes it. */
+  scalingTarget: { route: "GET /v1/schedules/{schedule}/target", gives: "dueSchema" },
+  /** Takes a step now, unless paused. A call that failed is in the status's `error`. */
+  stepSchedule: {
+    route: "POST /v1/schedules/{schedule}/step",
+    optionalBody: "stepOptionsSchema",
+    gives: "scheduleStatusSchema",
+  },
+  /** Adds up to 10,000 samples, from which the schedule is planned daily. Safe to repeat. */
+  addLoad: {
+    route: "POST /v1/schedules/{schedule}/load",
+    items: "loadSampleSchema",
+    gives: "loadResultSchema",
+    status: 202,
+  },
+  /** Forgets the samples, and the windows that were planned from them. */
+  clearLoad: { route: "DELETE /v1/schedules/{schedule}/load" },
+  /** The plan that the samples give now, with its working. */
+  schedulePlan: { route: "GET /v1/schedules/{schedule}/plan", gives: "planSchema" },
+  /** The service's own load, the senders it needs, and where the rate limit will be passed. */
+  senderPlan: {
+    route: "GET /v1/capacity",
+    query: "capacityQuerySchema",
+    gives: "senderPlanSchema",
+  },
+} as const satisfies Table;
+
+const BY_METHOD = {
+  ...ACCOUNT,
+  ...PERSONAL,
+  ...BELL,
+  ...TENANT,
+  ...PREVIEW,
+  ...TOPIC,
+  ...RECIPIENT,
+  ...SENDING,
+  ...FAILURES,
+  ...LISTINGS,
+  ...MOVING,
+  ...MONITORING,
+  ...SOURCE,
+  ...SCALING,
+};
+export const OPERATIONS: Table = { ...BY_METHOD, ...TRACE };
+
+interface TraceApi {
   /** CSV for `sumbucket replay` and `sumbucket tune`: all stored events, or one email's. */
   trace(account: string, email?: number): Promise<ReadableStream<Uint8Array>>;
 }
 
-export interface PersonalApi {
-  /** Erases the account, with its pending events and its topic subscriptions. Safe to repeat. */
-  erase(account: string): Promise<void>;
-  /** All that is held on the account, as one JSON document. */
-  exportAccount(account: string): Promise<ReadableStream<Uint8Array>>;
-  /** The topics that it has subscribed to. */
-  accountTopics(account: string): Promise<AccountTopics>;
-}
-
-export interface BellApi {
-  /** For a browser: it reads and marks this account's feed, for an hour. */
-  feedToken(account: string): Promise<FeedToken>;
-  /** The events that have not been emailed yet, stream by stream. */
-  pending(account: string, query?: PendingQuery): Promise<PendingPage>;
-  /** Those events are then not emailed. */
-  markSeen(account: string, marks: SeenMarks): Promise<SeenResult>;
-}
-
-export interface TenantApi {
-  /** Replaces its settings whole. They take effect everywhere within a minute. */
-  putTenant(id: string, tenant: Tenant): Promise<Tenant>;
-  /** Rejects with the code `not-found` for an unknown one. */
-  tenant(id: string): Promise<Tenant>;
-  /** Its accounts then have the deployment's settings. */
-  eraseTenant(id: string): Promise<void>;
-}
-
-export interface PreviewApi {
-  /** Renders sample events, or an account's pending ones, and sends nothing. */
-  preview(request: PreviewRequest): Promise<Preview>;
-}
-
-export interface TopicApi {
-  /** Resolves once the batch is on disk. It then reaches every subscriber that watches any of it. */
-  publish(topic: string, events: TopicEvent | TopicEvent[]): Promise<PushResult>;
-  /** Adds up to 10,000 subscribers, or replaces what they watch. Safe to repeat. */
-  subscribe(topic: string, subscriptions: Subscription | Subscription[]): Promise<SubscribeResult>;
-  unsubscribe(topic: string, account: string): Promise<SubscribeResult>;
-  /** In account order. */
-  subscribers(topic: string, query?: SubscriberQuery): Promise<SubscriberPage>;
-  topicStatus(topic: string): Promise<TopicStatus>;
-  topicFacts(topic: string, query?: FactQuery): Promise<FactPage>;
-  /** Erases the topic, with its subscribers and what they have yet to get. */
-  eraseTopic(topic: string): Promise<void>;
-}
-
-export interface RecipientApi {
-  /** Unsubscribes the account's present address from it, as its link would. */
-  optOut(account: string): Promise<void>;
-  optIn(account: string): Promise<void>;
-  /** Stops all mail to an address, from every account. */
-  suppress(email: string, details?: SuppressionInput): Promise<void>;
-  unsuppress(email: string): Promise<void>;
-  /** Rejects with the code `not-found` unless the address is suppressed. */
-  suppression(email: string): Promise<Suppression>;
-}
-
-export interface OperationsApi {
-  /** The pace of sending, and any trouble with the provider. */
-  mailerStatus(): Promise<MailerStatus>;
-  /** The accounts that were active within `retention`, busiest first. Up to a minute behind. */
-  accounts(query?: AccountQuery): Promise<AccountListing>;
-  /** Stops all but test messages, to every destination, within two seconds. Events are still taken in. */
-  holdSending(): Promise<void>;
-  resumeSending(): Promise<void>;
-}
-
-export interface FailuresApi {
-  /** Deliveries that have failed or are held, across all accounts. Up to a minute behind. */
-  failures(query?: FailureQuery): Promise<FailurePage>;
-  /** Up to 500 of them, now. */
-  retryFailures(selection: RetrySelection): Promise<RetryResult>;
-}
-
-export interface ListingsApi {
-  /** Every account that has something stored, dormant ones too. */
-  allAccounts(query?: ListQuery): Promise<AccountPage>;
-  topics(query?: ListQuery): Promise<TopicPage>;
-  suppressions(query?: ListQuery): Promise<SuppressionPage>;
-}
-
-/** What `sumbucket export` and `sumbucket import` call. */
-export interface MovingApi {
-  exportPart(request?: ExportRequest): Promise<ExportPart>;
-  /** It trusts the caller to have checked the whole file. */
-  importPart(part: ImportPart): Promise<ImportResult>;
-  /** Puts names to the Durable Objects of release 0.1.0. */
-  findObjects(search: ObjectSearch): Promise<ObjectSearchResult>;
-}
-
-export interface MonitoringApi {
-  /** Rejects with the code `overloaded` unless storage answers within 2 s. */
-  health(): Promise<Health>;
-  /** In Prometheus's text format. */
-  metrics(): Promise<string>;
-  /** How it is set up, without its secrets. */
-  deployment(): Promise<DeploymentInfo>;
-}
-
-export interface SourceApi {
-  /** The configured webhook sources. Deliveries reach them through `fetch` or the middleware. */
-  sources(): Promise<SourceList>;
-  /** What the source refused, and why. Rejects with the code `not-found` for an unknown one. */
-  refusals(source: string): Promise<RefusalList>;
-  clearRefusals(source: string): Promise<void>;
-}
-
-export interface ScalingApi {
-  schedules(): Promise<ScheduleList>;
-  /** Rejects with the code `not-found` for an unknown one. */
-  schedule(name: string): Promise<ScheduleStatus>;
-  /** Creates it, as a dry run, if need be. A step follows at once. */
-  updateSchedule(name: string, settings: ScheduleSettings): Promise<ScheduleStatus>;
-  /** The same for the windows alone, as a schedule file has them. */
-  replaceWindows(name: string, windows: Schedule): Promise<ScheduleStatus>;
-  /** Leaves what runs as it is. */
-  eraseSchedule(name: string): Promise<void>;
-  /** Of every schedule. */
-  pauseScaling(): Promise<void>;
-  resumeScaling(): Promise<void>;
-  /** What the schedule asks for now. A pause freezes it. */
-  scalingTarget(name: string): Promise<Due>;
-  /** Takes a step now, unless paused. A call that failed is in the status's `error`. */
-  stepSchedule(name: string, options?: StepOptions): Promise<ScheduleStatus>;
-  /** Up to 10,000 samples, from which the schedule is planned daily. Safe to repeat. */
-  addLoad(name: string, samples: LoadSample | LoadSample[]): Promise<LoadResult>;
-  clearLoad(name: string): Promise<void>;
-  /** The plan that the samples give now, with its working. */
-  schedulePlan(name: string): Promise<Plan>;
-  /** The service's own load, the senders it needs, and where the rate limit will be passed. */
-  senderPlan(query?: CapacityQuery): Promise<SenderPlan>;
-}
-
 /** All that the HTTP API offers. Expected failures reject with a `SumbucketError`. */
-export interface SumbucketApi
-  extends AccountApi,
-    PersonalApi,
-    BellApi,
-    TenantApi,
-    PreviewApi,
-    TopicApi,
-    RecipientApi,
-    SourceApi,
-    ScalingApi,
-    MonitoringApi,
-    FailuresApi,
-    ListingsApi,
-    MovingApi,
-    OperationsApi {}
+export interface SumbucketApi extends Methods<typeof BY_METHOD>, TraceApi {}
+
+export type AccountApi = Methods<typeof ACCOUNT> & TraceApi;
+export type PersonalApi = Methods<typeof PERSONAL>;
+export type BellApi = Methods<typeof BELL>;
+export type TenantApi = Methods<typeof TENANT>;
+export type PreviewApi = Methods<typeof PREVIEW>;
+export type TopicApi = Methods<typeof TOPIC>;
+export type RecipientApi = Methods<typeof RECIPIENT>;
+export type OperationsApi = Methods<typeof SENDING>;
+export type FailuresApi = Methods<typeof FAILURES>;
+export type ListingsApi = Methods<typeof LISTINGS>;
+export type MonitoringApi = Methods<typeof MONITORING>;
+export type SourceApi = Methods<typeof SOURCE>;
+export type ScalingApi = Methods<typeof SCALING>;

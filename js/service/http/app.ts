@@ -1,62 +1,30 @@
-import { OpenAPIHono } from "@hono/zod-openapi";
-import type { MiddlewareHandler } from "hono";
+import { Hono, type MiddlewareHandler } from "hono";
 import { getPath } from "hono/utils/url";
-import type { Look } from "../../channels/email/render.ts";
 import { SumbucketError } from "../../core/errors.ts";
-import type { Recipient } from "../../core/generated/messages.ts";
 import { LIMITS } from "../../core/schemas/limits.ts";
-import type { Accounts, Addresses } from "../../runtime/actor-client.ts";
 import { InFlightLimit } from "../../runtime/concurrency.ts";
-import type { SumbucketApi } from "../api/api.ts";
 import type { Inbox } from "../inbox.ts";
 import type { BodyRoom } from "../platform.ts";
-import type { Settings } from "../settings.ts";
 import type { Receiver } from "../sources/receiver.ts";
 import { requireToken } from "./access.ts";
+import { addApiRoutes } from "./api-routes.ts";
 import { dashboardPage } from "./dashboard-page.ts";
 import { addFeedRoutes, type FeedParts } from "./feed-routes.ts";
 import { feedScript } from "./feed-script.ts";
 import { inboxPages } from "./inbox-pages.ts";
+import type { PageParts } from "./page-parts.ts";
 import { problemResponse } from "./problem.ts";
 import { BodyReader, SMALL_BYTES } from "./raw-body.ts";
 import { recapPages } from "./recap-page.ts";
 import { recipientPages } from "./recipient-pages.ts";
-import { ACCOUNT_ROUTES } from "./routes/accounts.ts";
-import { DATA_ROUTES } from "./routes/data.ts";
-import { HISTORY_ROUTES } from "./routes/history.ts";
-import { MONITORING_ROUTES } from "./routes/monitoring.ts";
-import { OPERATIONS_ROUTES } from "./routes/operations.ts";
-import { PRODUCT_ROUTES } from "./routes/product.ts";
-import { RECIPIENT_ROUTES } from "./routes/recipients.ts";
-import { SCALING_ROUTES } from "./routes/scaling.ts";
-import { SOURCE_ROUTES } from "./routes/sources.ts";
-import { TOPIC_ROUTES } from "./routes/topics.ts";
 import { addWebhookRoute } from "./webhooks.ts";
 
-const ROUTES = [
-  ...ACCOUNT_ROUTES,
-  ...HISTORY_ROUTES,
-  ...PRODUCT_ROUTES,
-  ...TOPIC_ROUTES,
-  ...RECIPIENT_ROUTES,
-  ...SOURCE_ROUTES,
-  ...SCALING_ROUTES,
-  ...OPERATIONS_ROUTES,
-  ...DATA_ROUTES,
-  ...MONITORING_ROUTES,
-];
 const MOST_REQUESTS = 5000;
 
-export interface AppParts extends FeedParts {
-  api: SumbucketApi;
-  accounts: Accounts;
-  addresses: Addresses;
-  settings: Settings;
+interface AppParts extends FeedParts, PageParts {
   inbox: Inbox | undefined;
   receiver: Receiver;
   bodyRoom: BodyRoom;
-  /** The brand and the words of an account's pages. */
-  lookOf(account: string, recipient: Recipient): Promise<Look>;
 }
 
 export type FetchHandler = (request: Request) => Promise<Response>;
@@ -77,7 +45,7 @@ export interface App {
 export function createApp(parts: AppParts): App {
   const { api, settings, inbox, receiver } = parts;
   const prefix = new URL(settings.url).pathname.replace(/\/$/, "");
-  const app = new OpenAPIHono({
+  const app = new Hono({
     // A proxy or Express may have taken the prefix off already, or not.
     getPath(request) {
       const path = getPath(request);
@@ -95,18 +63,8 @@ export function createApp(parts: AppParts): App {
   app.use("/v1/*", requireToken(settings.tokens));
   app.use("/metrics", requireToken(settings.tokens));
   app.use("/v1/*", readBodies(parts.bodyRoom));
-  addRoutes(app, api);
-  let openApiJson: string | undefined;
-  const describe = (): string =>
-    (openApiJson ??= JSON.stringify(
-      app.getOpenAPI31Document({
-        openapi: "3.1.0",
-        info: { title: "sumbucket", version: "1" },
-        servers: [{ url: settings.url }],
-        security: [{ token: [] }],
-      }),
-    ));
-  app.get("/openapi.json", (c) => c.body(describe(), 200, { "Content-Type": "application/json" }));
+  addApiRoutes(app, api);
+  app.get("/openapi.json", () => openApi(settings.url));
 
   app.route("/", recapPages(parts));
   app.route("/", recipientPages(parts));
@@ -116,8 +74,9 @@ export function createApp(parts: AppParts): App {
   return {
     fetch: async (request) => app.fetch(request),
     warmUp() {
-      describe();
       app.router.match("POST", "/v1/events");
+      // It loads the words and `Intl`'s data, which every page and message needs.
+      api.preview({ events: [{ title: "One" }, { title: "Two" }] }).catch(() => {});
     },
   };
 }
@@ -141,25 +100,9 @@ function readBodies({ requestBytes, smallBytes }: BodyRoom): MiddlewareHandler {
     });
 }
 
-function addRoutes(app: OpenAPIHono, api: SumbucketApi): void {
-  app.openAPIRegistry.registerComponent("securitySchemes", "token", {
-    type: "http",
-    scheme: "bearer",
+async function openApi(url: string): Promise<Response> {
+  const { content } = await import("./generated/openapi.mjs");
+  return new Response(`${content.slice(0, -1)},"servers":${JSON.stringify([{ url }])}}`, {
+    headers: { "Content-Type": "application/json" },
   });
-  const methodsByPath = new Map<string, string[]>();
-  for (const { handle, ...route } of ROUTES) {
-    // A fact's key or an event's id may hold slashes, as in pump-3/pressure.
-    const path = route.path.replace(/{(\w+)}/g, ":$1").replace(/:(key|eventId)$/, ":$1{.+}");
-    app.openAPIRegistry.registerPath(route);
-    app.on(route.method, path, (c) => handle(api, c));
-    methodsByPath.set(path, [...(methodsByPath.get(path) ?? []), route.method.toUpperCase()]);
-  }
-  for (const [path, methods] of methodsByPath) {
-    const allowed = methods.join(", ");
-    app.all(path, () =>
-      problemResponse(new SumbucketError("wrong-method", `This route takes ${allowed}`), {
-        Allow: allowed,
-      }),
-    );
-  }
 }

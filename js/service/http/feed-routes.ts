@@ -1,15 +1,13 @@
 // The routes that a browser calls. They take a feed token, and no API token.
-import type { OpenAPIHono } from "@hono/zod-openapi";
-import type { Context, MiddlewareHandler } from "hono";
+import type { Context, Hono, MiddlewareHandler } from "hono";
 import { SumbucketError } from "../../core/errors.ts";
 import type { Accounts } from "../../runtime/actor-client.ts";
 import { FEED_PROTOCOL, type FeedLive, isRevoked } from "../feed-live.ts";
 import { type FeedAccess, type FeedClaims, verifyFeedToken } from "../feed-token.ts";
 import type { Settings } from "../settings.ts";
 import { bearerOf, refusal } from "./access.ts";
+import { wrongMethod } from "./api-routes.ts";
 import { parseJsonBody } from "./body.ts";
-import { FEED_OPERATIONS } from "./feed-openapi.ts";
-import { problemResponse } from "./problem.ts";
 import { BodyReader } from "./raw-body.ts";
 
 const BODY_LIMITS = { name: "A request", eachBytes: 1024 * 1024, allBytes: 2 * 1024 * 1024 };
@@ -30,7 +28,7 @@ export interface FeedParts {
 
 /** Call it before the API token is required. */
 export function addFeedRoutes(
-  app: OpenAPIHono,
+  app: Hono,
   { settings, accounts, feed, feedLive: live }: FeedParts,
 ): void {
   const origins = settings.feedOrigins;
@@ -38,11 +36,7 @@ export function addFeedRoutes(
   const route = (method: string, path: string, handle: (c: Context) => Promise<Response>): void => {
     app.use(path, forBrowsers(origins, method));
     app.on(method, path, handle);
-    app.all(path, () =>
-      problemResponse(new SumbucketError("wrong-method", `This route takes ${method}`), {
-        Allow: method,
-      }),
-    );
+    app.all(path, () => wrongMethod(method));
   };
 
   route("GET", "/v1/feed", async (c) => {
@@ -72,13 +66,6 @@ export function addFeedRoutes(
     if (request.method === "HEAD") return new Response();
     return live.open({ claims, isRevoked: () => isRevoked(accounts, claims) }, request);
   });
-
-  app.openAPIRegistry.registerComponent("securitySchemes", "feedToken", {
-    type: "http",
-    scheme: "bearer",
-    description: "From POST /v1/accounts/{account}/feed-token.",
-  });
-  for (const operation of FEED_OPERATIONS) app.openAPIRegistry.registerPath(operation);
 }
 
 function claimsOf(settings: Settings, token: string | undefined): FeedClaims {

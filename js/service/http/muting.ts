@@ -9,7 +9,7 @@ import { LIMITS } from "../../core/schemas/limits.ts";
 import { oneLine } from "../../core/text.ts";
 import type { Preferences } from "../api/schemas/recipients.ts";
 import { noticeOf } from "../notices.ts";
-import type { AppParts } from "./app.ts";
+import type { PageParts } from "./page-parts.ts";
 import { PREFERENCES_FORM_ID } from "./preferences-form.ts";
 
 const BUTTONS = {
@@ -109,7 +109,7 @@ export function mutingChange(
 
 /** Stores what a recipient has chosen, and tells the app. */
 export async function savePreferences(
-  { api, addresses, settings }: AppParts,
+  { api, addresses, settings }: PageParts,
   account: string,
   addressKey: string,
   changes: Partial<Preferences>,

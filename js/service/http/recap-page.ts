@@ -11,9 +11,9 @@ import { addressKey } from "../actor-names.ts";
 import { readEvents } from "../api/event-search.ts";
 import { eventQuerySchema } from "../api/schemas/accounts.ts";
 import { audienceOf, LINK_PATHS, verifyRecapToken } from "../links.ts";
-import type { AppParts } from "./app.ts";
 import { mutingChange, savePreferences } from "./muting.ts";
 import { page, strangersLook } from "./page.ts";
+import type { PageParts } from "./page-parts.ts";
 import { EVENTS_PER_PAGE, type RecapQuery, recapView } from "./recap-view.ts";
 
 const FORM_BYTES = 1024;
@@ -32,7 +32,7 @@ const refusal = (
   why: MessageId,
 ): Response => page(words.say(title), html`<p>${words.say(why)}</p>`, { brand, words, status });
 
-export function recapPages(parts: AppParts): Hono {
+export function recapPages(parts: PageParts): Hono {
   const { api, accounts, settings } = parts;
 
   const visiting =

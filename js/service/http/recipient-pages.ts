@@ -14,9 +14,9 @@ import { wishesOf } from "../address-wishes.ts";
 import type { Standing } from "../api/schemas/accounts.ts";
 import { audienceOf, LINK_PATHS, type RecipientClaims, verifyRecipientToken } from "../links.ts";
 import { deliveryNoticeOf, noticeOf } from "../notices.ts";
-import type { AppParts } from "./app.ts";
 import { kindId, mutedKindsMarkup, savePreferences } from "./muting.ts";
 import { page, strangersLook } from "./page.ts";
+import type { PageParts } from "./page-parts.ts";
 import {
   changesIn,
   type Form,
@@ -84,7 +84,7 @@ function confirmation(c: Context, standing: Standing, words: Words): Markup | ""
   return done === "resubscribe" && isSubscribed ? note("status", words.say("stop.undone")) : "";
 }
 
-export function recipientPages(parts: AppParts): Hono {
+export function recipientPages(parts: PageParts): Hono {
   const { api, accounts, addresses, settings } = parts;
 
   const visiting =

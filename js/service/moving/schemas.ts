@@ -97,9 +97,6 @@ export const objectSearchResultSchema = z.object({
 
 export type Entry = z.output<typeof entrySchema>;
 export type Manifest = z.output<typeof manifestSchema>;
-export type ExportRequest = z.input<typeof exportRequestSchema>;
 export type ExportPart = z.output<typeof exportPartSchema>;
-export type ImportPart = z.input<typeof importPartSchema>;
 export type ImportResult = z.output<typeof importResultSchema>;
-export type ObjectSearch = z.input<typeof objectSearchSchema>;
 export type ObjectSearchResult = z.output<typeof objectSearchResultSchema>;

@@ -238,7 +238,6 @@ export type EventProgress = z.output<typeof eventProgressSchema>;
 export type Counters = z.output<typeof countersSchema>;
 export type AccountStatus = z.output<typeof accountStatusSchema>;
 export type DestinationStatus = z.output<typeof destinationStatusSchema>;
-export type TestResult = z.output<typeof testResultSchema>;
 export type StreamStatus = z.output<typeof streamStatusSchema>;
 export type StatusList = z.output<typeof statusListSchema>;
 export type FlushResult = z.output<typeof flushResultSchema>;

@@ -71,6 +71,4 @@ export const retryResultSchema = z.object({
 
 export type Failure = z.output<typeof failureSchema>;
 export type FailureQuery = z.input<typeof failureQuerySchema>;
-export type FailurePage = z.output<typeof failurePageSchema>;
-export type RetrySelection = z.input<typeof retrySelectionSchema>;
 export type RetryResult = z.output<typeof retryResultSchema>;

@@ -38,8 +38,5 @@ export const accountTopicsSchema = z.object({
   ),
 });
 
-export type ListQuery = z.input<typeof listQuerySchema>;
-export type AccountPage = z.output<typeof accountPageSchema>;
-export type TopicPage = z.output<typeof topicPageSchema>;
 export type SuppressionPage = z.output<typeof suppressionPageSchema>;
 export type AccountTopics = z.output<typeof accountTopicsSchema>;

@@ -112,10 +112,7 @@ export const previewSchema = z
   .meta({ id: "Preview" });
 
 export type Tenant = z.input<typeof tenantSchema>;
-export type FeedToken = z.output<typeof feedTokenSchema>;
-export type PendingQuery = z.input<typeof pendingQuerySchema>;
 export type PendingPage = z.output<typeof pendingPageSchema>;
 export type SeenMarks = z.input<typeof seenMarksSchema>;
-export type SeenResult = z.output<typeof seenResultSchema>;
 export type PreviewRequest = z.input<typeof previewRequestSchema>;
 export type Preview = z.output<typeof previewSchema>;

@@ -1,8 +1,5 @@
-// The routes that take a feed token, as /openapi.json describes them.
-import type { RouteConfig } from "@hono/zod-openapi";
+// Of the routes that take a feed token.
 import { z } from "zod";
-import { feedQuerySchema } from "../api/schemas/product.ts";
-import { answers, takes } from "./routes/route.ts";
 
 const unseen = z.number().int().describe("How many items of the whole feed are not seen yet.");
 const url = z.string().nullable();
@@ -47,7 +44,7 @@ const itemSchema = z.object({
   data: z.unknown().optional(),
 });
 
-const pageSchema = z.object({
+export const feedPageSchema = z.object({
   items: z.array(itemSchema),
   unseen,
   next: z.string().nullable().describe("Give it as `after` for the next page."),
@@ -62,43 +59,11 @@ const pageSchema = z.object({
   live: z.enum(["websocket", "sse"]).nullable().describe("What /v1/feed/live speaks here."),
 });
 
-export type FeedPage = z.infer<typeof pageSchema>;
+export const feedSeenSchema = z.union([
+  z.object({ ids: z.array(z.string()) }),
+  z.object({ all: z.literal(true) }),
+]);
 
-const security = [{ feedToken: [] }];
+export const unseenSchema = z.object({ unseen });
 
-export const FEED_OPERATIONS: RouteConfig[] = [
-  {
-    method: "get",
-    path: "/v1/feed",
-    operationId: "readFeed",
-    summary: "The feed of the token's account, newest first",
-    security,
-    request: {
-      query: feedQuerySchema,
-    },
-    responses: answers(200, "A page", pageSchema),
-  },
-  {
-    method: "post",
-    path: "/v1/feed/seen",
-    operationId: "markFeedSeen",
-    summary: "Mark items as seen, so that their events are not emailed",
-    security,
-    request: takes(
-      z.union([z.object({ ids: z.array(z.string()) }), z.object({ all: z.literal(true) })]),
-    ),
-    responses: answers(200, "The marks are on disk", z.object({ unseen })),
-  },
-  {
-    method: "get",
-    path: "/v1/feed/live",
-    operationId: "watchFeed",
-    summary: "Says `changed` whenever the feed should be read again",
-    description: "A WebSocket offers two subprotocols: `sumbucket-feed`, then its token.",
-    security,
-    responses: {
-      101: { description: "A WebSocket, on Workers" },
-      ...answers(200, "Server-sent events, on Node"),
-    },
-  },
-];
+export type FeedPage = z.infer<typeof feedPageSchema>;
