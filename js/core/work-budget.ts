@@ -1,7 +1,7 @@
 // Bounds what a template does with users' data. It counts and reads no clock, so the same input
 // always ends the same way; a Worker's clock stands still while it computes anyway.
 
-/** For one email's template, or one webhook's templates. A unit is one look at an item or a field. */
+/** For one email's templates, or one webhook's templates. A unit is one look at an item or a field. */
 const WORK_UNITS = 1_000_000;
 const CHARACTERS_PER_UNIT = 16;
 

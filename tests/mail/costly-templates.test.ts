@@ -1,8 +1,11 @@
 // One tenant's template must not hold up the others.
 import { expect, test, vi } from "vitest";
 import { createSumbucket } from "../../js/apps/node/index.ts";
+import { lookOf } from "../../js/channels/email/look-settings.ts";
+import { renderEmail } from "../../js/channels/email/render.ts";
 import { withRests } from "../../js/service/render-rests.ts";
 import { SETTINGS } from "../behaviour/world.ts";
+import { LINKS, storm } from "./drafts.ts";
 
 const loop = (outer, inner, body = "") =>
   `{% for a in (1..${outer}) %}{% for b in (1..${inner}) %}${body}{% endfor %}{% endfor %}`;
@@ -19,6 +22,14 @@ test("a tenant's template that passes a limit on a small email is refused", asyn
   );
   await expect(sumbucket.tenant("acme")).rejects.toThrow("No such tenant");
   await put({ html: loop(10, 10, "{{ subject }}") });
+});
+
+test("an email's parts share one budget", () => {
+  const warningOf = (templates) =>
+    renderEmail(storm(), LINKS, lookOf({ templates }, "a@acme.example")).warning;
+  const source = loop(170, 170);
+  expect(warningOf({ html: source })).toBeUndefined();
+  expect(warningOf({ text: source, html: source })).toMatch(/^templates.html failed.*50000 steps/);
 });
 
 test("a tenant rests after a slow rendering, and the others do not", async (t) => {

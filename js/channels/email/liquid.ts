@@ -5,13 +5,25 @@ import { type FilterHandler, meteredContext, payForTag } from "./liquid-work.ts"
 
 export const TEMPLATE_LIMITS = {
   characters: 50_000,
-  /** One for each tag, value and stretch of text, each time it is reached. */
+  /** One for each tag, value and stretch of text, each time it is reached in making one email. */
   steps: 50_000,
   /** Of the output, and of each `capture`. */
   outputCharacters: 200_000,
   /** Characters and items that its filters and ranges make, in all. */
   allocations: 2_000_000,
 };
+
+/** For all the parts of one email, and all the tries that it takes to make it fit. */
+export class TemplateBudget {
+  readonly work = new WorkBudget();
+  #steps = 0;
+
+  step(count: number): void {
+    this.#steps += count;
+    if (this.#steps > TEMPLATE_LIMITS.steps)
+      throw new Error(`took over ${TEMPLATE_LIMITS.steps} steps`);
+  }
+}
 
 /** Whether a template's failure, as worded here or by Liquid, was that of passing a limit. */
 export const isOverLimit = (problem: string): boolean =>
@@ -58,8 +70,13 @@ export function parseLiquid(source: string): Template[] {
   return createEngine({ timeZone: "UTC", locale: "en" }, "\n").parse(source);
 }
 
-export function renderLiquidText(source: string, values: object, place: Place): string {
-  return renderOnce(createEngine(place, "\n"), source, values);
+export function renderLiquidText(
+  source: string,
+  values: object,
+  place: Place,
+  budget: TemplateBudget,
+): string {
+  return renderOnce(createEngine(place, "\n"), source, values, budget);
 }
 
 /** `markup` holds variables that are HTML already. */
@@ -68,6 +85,7 @@ export function renderLiquidHtml(
   values: object,
   markup: Record<string, string>,
   place: Place,
+  budget: TemplateBudget,
 ): string {
   const engine = createEngine(place, asMarkup("<br>\n"));
   const marked = new Tokenizer(source)
@@ -75,7 +93,7 @@ export function renderLiquidHtml(
     .map((token) => (token.kind === TokenKind.HTML ? asMarkup(token.getText()) : token.getText()));
   const scope = JSON.parse(JSON.stringify(values).replace(ANY_STAND_IN, ""));
   for (const [name, value] of Object.entries(markup)) scope[name] = asMarkup(value);
-  return escapeValues(renderOnce(engine, marked.join(""), scope));
+  return escapeValues(renderOnce(engine, marked.join(""), scope, budget));
 }
 
 function createEngine(place: Place, lineBreak: string): Liquid {
@@ -110,14 +128,19 @@ function createEngine(place: Place, lineBreak: string): Liquid {
 }
 
 /** The limits stay on `engine`, which is then used up. */
-function renderOnce(engine: Liquid, source: string, values: object): string {
-  const work = new WorkBudget();
+function renderOnce(
+  engine: Liquid,
+  source: string,
+  values: object,
+  budget: TemplateBudget,
+): string {
+  const { work } = budget;
+  // For the parsing.
+  work.spend(source.length);
   // Every block and every turn of a loop goes through here.
   const renderBlock = engine.renderer.renderTemplates.bind(engine.renderer);
-  let steps = 0;
   engine.renderer.renderTemplates = (templates, context, emitter = boundedEmitter()) => {
-    steps += Math.max(templates.length, 1);
-    if (steps > TEMPLATE_LIMITS.steps) throw new Error(`took over ${TEMPLATE_LIMITS.steps} steps`);
+    budget.step(Math.max(templates.length, 1));
     for (const template of templates) payForTag(template, work);
     return renderBlock(templates, context, emitter);
   };

@@ -6,6 +6,7 @@ import { oneLine } from "../../core/text.ts";
 import { inEnglish, type Words } from "../words/lookup.ts";
 import { defaultHtml } from "./default-html.ts";
 import { defaultText } from "./default-text.ts";
+import { isOverLimit, TemplateBudget } from "./liquid.ts";
 import type { Detail } from "./listing.ts";
 import { type Audience, type Part, renderTemplate, type Templates } from "./templates.ts";
 import { type Brand, DEFAULT_BRAND, themeOf } from "./theme.ts";
@@ -25,6 +26,7 @@ export interface Rendered extends Record<Part, string> {
 // HTML and text together. Either encoding then stays under 80 KB; Gmail clips at about 102.
 const BYTES_BEFORE_BASE64 = 52_000;
 const QUOTED_PRINTABLE_BYTES = 70_000;
+const TOO_LARGE = "the email would be over 80 KB";
 const WARNING_CHARACTERS = 300;
 
 // Tried in order until one fits. With no template the last always does, whatever the events hold.
@@ -60,6 +62,9 @@ export function renderEmail(draft: Draft, links: EmailLinks, look: Partial<Look>
     return { ...content, warning: oneLine(report, WARNING_CHARACTERS) };
   };
 
+  const bodies = (["text", "html"] as const).filter((part) => templates[part]);
+  const budget = new TemplateBudget();
+  let wasTooLarge = false;
   const isOfOne = draft.email.count === 1 && draft.first.length === 1;
   for (const detail of isOfOne ? NOTIFICATION_DETAILS : RECAP_DETAILS) {
     const view = viewOf(draft, links, detail, words);
@@ -72,15 +77,18 @@ export function renderEmail(draft: Draft, links: EmailLinks, look: Partial<Look>
       const source = templates[part];
       try {
         content[part] =
-          (source && renderTemplate(part, source, draft, view, theme, look)) || content[part];
+          (source && renderTemplate(part, source, draft, view, theme, look, budget)) ||
+          content[part];
       } catch (error) {
-        return without([part], messageOf(error));
+        const problem = messageOf(error);
+        const ranOutShortening = wasTooLarge && bodies.length > 0 && isOverLimit(problem);
+        return ranOutShortening ? without(bodies, TOO_LARGE) : without([part], problem);
       }
     }
     if (fits(content.html + content.text)) return content;
+    wasTooLarge = true;
   }
-  const bodies = (["text", "html"] as const).filter((part) => templates[part]);
-  if (bodies.length > 0) return without(bodies, "the email would be over 80 KB");
+  if (bodies.length > 0) return without(bodies, TOO_LARGE);
   throw new Error("SUMBUCKET_URL is too long for the email to fit");
 }
 

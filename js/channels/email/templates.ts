@@ -7,7 +7,7 @@ import { chartMarkup } from "./chart.ts";
 import { contentMarkup } from "./default-html.ts";
 import { contentText } from "./default-text.ts";
 import type { KindRow } from "./kind-rows.ts";
-import { parseLiquid, renderLiquidHtml, renderLiquidText } from "./liquid.ts";
+import { parseLiquid, renderLiquidHtml, renderLiquidText, type TemplateBudget } from "./liquid.ts";
 import { checkNames, type Fields, type Shape, scalars } from "./liquid-names.ts";
 import type { ListedEvent } from "./listing.ts";
 import { type LocalTheme, type Markup, sidesOf } from "./markup.ts";
@@ -81,6 +81,7 @@ export function renderTemplate(
   view: EmailView,
   theme: LocalTheme,
   { account, tenant }: Audience,
+  budget: TemplateBudget,
 ): string {
   const { subject, heading, preheader, period, why, links, event, types, facts } = view;
   const { opening, unlisted, closing } = view.events;
@@ -102,8 +103,8 @@ export function renderTemplate(
       content: directed(contentMarkup(view, theme), view.words),
       chart: view.chart ? directed(chartMarkup(view.chart, theme), view.words) : "",
     };
-    return renderLiquidHtml(source, values, markup, { timeZone, locale }).trim();
+    return renderLiquidHtml(source, values, markup, { timeZone, locale }, budget).trim();
   }
-  const text = renderLiquidText(source, values, { timeZone, locale });
+  const text = renderLiquidText(source, values, { timeZone, locale }, budget);
   return part === "subject" ? oneLine(text, SUBJECT_CHARACTERS) : text.trim() && text;
 }
