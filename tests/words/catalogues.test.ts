@@ -12,34 +12,37 @@ const pluralsIn = (elements) =>
     ...Object.values(element.options ?? {}).flatMap(({ value }) => pluralsIn(value)),
   ]);
 
-describe.each(["en", "de", "fr", "es", "pt", "ja", "zh", "ar"])("the catalogue %s", (language) => {
-  const messages = CATALOGUES[language];
+describe.each(["en", "de", "fr", "es", "pt", "ja", "zh", "zh-Hant", "ar"])(
+  "the catalogue %s",
+  (language) => {
+    const messages = CATALOGUES[language];
 
-  test("has every message, with English's arguments", () => {
-    expect(Object.keys(messages)).toEqual(Object.keys(CATALOGUES.en));
-    expect(messagesSchema.safeParse({ [language]: messages }).error).toBeUndefined();
-    for (const [id, english] of Object.entries(CATALOGUES.en)) {
-      const names = namesIn(english);
-      // That is the API's own complaint, which is in English.
-      if (language !== "en" && id === "unsaved.invalid") names.delete("detail");
-      expect(namesIn(messages[id]), id).toEqual(names);
-    }
-  });
-
-  test("has each of its language's plural forms", () => {
-    const forms = new Intl.PluralRules(language).resolvedOptions().pluralCategories.sort();
-    for (const [id, source] of Object.entries(messages)) {
-      const plurals = pluralsIn(parse(source));
-      if (CATALOGUES.en[id].includes(" one {")) expect(plurals, id).not.toEqual([]);
-      for (const { options } of plurals) {
-        const named = Object.keys(options).filter((form) => !form.startsWith("="));
-        // `Intl` inflects a unit itself, and English's bell reads the same for any number.
-        const isInflected = source.includes("::unit/") || source === CATALOGUES.en["feed.bell"];
-        expect(named.sort(), id).toEqual(isInflected ? ["other"] : forms);
+    test("has every message, with English's arguments", () => {
+      expect(Object.keys(messages)).toEqual(Object.keys(CATALOGUES.en));
+      expect(messagesSchema.safeParse({ [language]: messages }).error).toBeUndefined();
+      for (const [id, english] of Object.entries(CATALOGUES.en)) {
+        const names = namesIn(english);
+        // That is the API's own complaint, which is in English.
+        if (language !== "en" && id === "unsaved.invalid") names.delete("detail");
+        expect(namesIn(messages[id]), id).toEqual(names);
       }
-    }
-  });
-});
+    });
+
+    test("has each of its language's plural forms", () => {
+      const forms = new Intl.PluralRules(language).resolvedOptions().pluralCategories.sort();
+      for (const [id, source] of Object.entries(messages)) {
+        const plurals = pluralsIn(parse(source));
+        if (CATALOGUES.en[id].includes(" one {")) expect(plurals, id).not.toEqual([]);
+        for (const { options } of plurals) {
+          const named = Object.keys(options).filter((form) => !form.startsWith("="));
+          // `Intl` inflects a unit itself, and English's bell reads the same for any number.
+          const isInflected = source.includes("::unit/") || source === CATALOGUES.en["feed.bell"];
+          expect(named.sort(), id).toEqual(isInflected ? ["other"] : forms);
+        }
+      }
+    });
+  },
+);
 
 test.each([
   ["de", "1.234 Ereignisse", "3 Tagen", "Ann, Bo und Cy"],
@@ -65,6 +68,14 @@ test.each([
   [["sv-SE", null, "fr-CA"], "fr-CA", "ltr", "Ouvrir"],
   [["en-GB", "de"], "en-GB", "ltr", "Open"],
   [["he", "not a tag", undefined], "en", "ltr", "Open"],
+  [["zh-TW"], "zh-TW", "ltr", "開啟"],
+  [["zh_hk"], "zh-HK", "ltr", "開啟"],
+  [["zh-MO"], "zh-MO", "ltr", "開啟"],
+  [["zh-Hant"], "zh-Hant", "ltr", "開啟"],
+  [["zh-Hant-CN"], "zh-Hant-CN", "ltr", "開啟"],
+  [["zh-Hans-HK"], "zh-Hans-HK", "ltr", "打开"],
+  [["zh-SG"], "zh-SG", "ltr", "打开"],
+  [["zh", "zh-TW"], "zh", "ltr", "打开"],
   [["AR_eg"], "ar-EG", "rtl", "فتح"],
 ])("%j is served as %s", (wanted, locale, direction, open) => {
   const words = wordsFor(wanted);

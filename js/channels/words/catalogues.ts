@@ -10,6 +10,7 @@ import fr from "./catalogues/fr.json" with { type: "json" };
 import ja from "./catalogues/ja.json" with { type: "json" };
 import pt from "./catalogues/pt.json" with { type: "json" };
 import zh from "./catalogues/zh.json" with { type: "json" };
+import zhHant from "./catalogues/zh-Hant.json" with { type: "json" };
 
 export type MessageId = keyof typeof English;
 
@@ -24,5 +25,6 @@ export const CATALOGUES: Messages & { en: Record<MessageId, string> } = {
   pt,
   ja,
   zh,
+  "zh-Hant": zhHant,
   ar,
 };

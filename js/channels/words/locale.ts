@@ -9,7 +9,7 @@ const RIGHT_TO_LEFT_SCRIPTS = /^(Adlm|Arab|Aran|Hebr|Mand|Nkoo|Rohg|Samr|Syrc|Th
 interface Locale {
   /** In its canonical form. */
   tag: string;
-  /** Where its messages are looked for: `de-AT`, then `de`. */
+  /** Where its messages are looked for: `zh-TW`, then `zh-Hant`, then `zh`. */
   lineage: string[];
   direction: Direction;
 }
@@ -25,10 +25,15 @@ export function localeOf(written: string): Locale | undefined {
       const subtags = locale.baseName.split("-");
       // No language has a longer code: this is a name, such as "German".
       if (locale.language.length > 3) return undefined;
+      const { script = "" } = locale.maximize();
+      const lineage = subtags.map((_, index) => subtags.slice(0, subtags.length - index).join("-"));
+      // A region implies a script, which matters more to a reader than the bare language does.
+      if (script && locale.region && !locale.script)
+        lineage.splice(-1, 0, `${locale.language}-${script}`);
       return {
         tag: locale.toString(),
-        lineage: subtags.map((_, index) => subtags.slice(0, subtags.length - index).join("-")),
-        direction: RIGHT_TO_LEFT_SCRIPTS.test(locale.maximize().script ?? "") ? "rtl" : "ltr",
+        lineage,
+        direction: RIGHT_TO_LEFT_SCRIPTS.test(script) ? "rtl" : "ltr",
       };
     } catch {
       return undefined;
