@@ -80,10 +80,12 @@ export class Driver implements Actor {
     ) {
       batch.message.payloads.push(payload);
       batch.characters += payload.length;
+      void this.#ports.storage.lull?.();
     } else {
-      const message = { operation, payloads: [payload] };
+      const isBatch = BATCHED.has(`${this.#id.kind} ${operation}`);
+      const message = { operation, payloads: [payload], isBatch };
       batch = { message, characters: payload.length, replies: this.#run(message) };
-      this.#openBatch = BATCHED.has(`${this.#id.kind} ${operation}`) ? batch : undefined;
+      this.#openBatch = isBatch ? batch : undefined;
     }
     const place = batch.message.payloads.length - 1;
     return (await batch.replies)[place] as string;

@@ -20,8 +20,14 @@ export class DurableState {
     this.#onDiscard = onDiscard;
   }
 
-  /** Runs `work` after all earlier turns. It must not wait for a send, or for another turn. */
-  turn<Value>(work: (head: Uint8Array | null, nowMs: number) => Promise<Value>): Promise<Value> {
+  /**
+   * Runs `work` after all earlier turns. It must not wait for a send, or for another turn.
+   * A batch also waits for a lull, so that one step and one commit serve more messages.
+   */
+  turn<Value>(
+    work: (head: Uint8Array | null, nowMs: number) => Promise<Value>,
+    isBatch = false,
+  ): Promise<Value> {
     if (this.#storage.exclusively) {
       // Shared storage writes only after `work` has returned.
       let writes: Writes | undefined;
@@ -37,6 +43,7 @@ export class DurableState {
       });
     }
     const result = this.#queue.then(async () => {
+      if (isBatch && this.#storage.lull) await this.#storage.lull();
       this.#loaded ??= await this.#storage.load();
       return work(this.#loaded.head, this.#now());
     });

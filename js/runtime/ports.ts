@@ -64,6 +64,11 @@ export interface Storage {
    * settles once all that `work` saw or committed is on disk, and rejects if that is in doubt.
    */
   exclusively?<Value>(work: (nowMs: number) => Promise<Value>): Promise<Value>;
+  /**
+   * Notes that a message has come which can share a turn. Resolves, with all others that wait, once
+   * they have stopped coming, or soon in any case.
+   */
+  lull?(): Promise<void>;
   onFailedCommit?(writes: Writes): void;
 }
 

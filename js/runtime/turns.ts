@@ -4,7 +4,7 @@ import type { Core } from "../core/module.ts";
 import { nearbyOffsets } from "../core/time-zone.ts";
 import { DurableState } from "./durable-state.ts";
 import { type Blobs, type Stepped, step, textOf } from "./engine.ts";
-import type { ActorId, Outside, Ports } from "./ports.ts";
+import type { ActorId, Outside, Ports, ReadRequest } from "./ports.ts";
 import { readReply } from "./replies.ts";
 import { bytesOf, dump, restore, type Transfers } from "./transfer.ts";
 
@@ -15,6 +15,8 @@ export interface Message<Payload = string> {
   /** Of the task that this message goes on with. */
   results?: { index: number; reply: string }[];
   isLate?: boolean;
+  /** More payloads may join it. */
+  isBatch?: boolean;
 }
 
 export interface Turn extends Stepped {
@@ -25,6 +27,7 @@ type RoomTaken = { sends: number };
 
 /** For a restored actor, in case the core does not get to set the right time. */
 const RESTORED_WAKE_MS = 60_000;
+const ANY_RECORD: ReadRequest = { from: 0, to: 2 ** 53, limit: 1, maxBytes: 1 };
 
 let lastCacheToken = 0;
 /** A UUID's last 48 bits. Runtimes keep a pool for these, and asking for random bytes is slower. */
@@ -59,7 +62,7 @@ export class Turns {
         const turn = Object.assign(await this.#withSequel(first, nowMs, taken), { startedAtMs });
         if (turn.commit) await this.#commit(turn.commit, turn.blobs);
         return turn;
-      });
+      }, message.isBatch);
     } catch (error) {
       this.#ports.sendRoom?.take(-taken.sends);
       throw error;
@@ -141,6 +144,8 @@ export class Turns {
       commitError: failure?.message,
       commitErrorAtMs: failure?.atMs,
     };
+    // The core makes sure that an actor with no head has no records. Asking would cost a run.
+    if (!head) await this.#supplyPage(ANY_RECORD, input, add);
     if (this.#tenant !== undefined) await this.#supplyTenant(this.#tenant, input, add);
     for (;;) {
       // Afresh each time: other actors take room while this one reads.
@@ -162,7 +167,6 @@ export class Turns {
     input: StepRequestInput,
     add: (blob: Blobs[number]) => number,
   ): Promise<void> {
-    input.pages ??= [];
     input.zones ??= [];
     input.renderings ??= [];
     if (needs.deployment) input.deployment = add(this.#outside.deployment.json);
@@ -173,13 +177,20 @@ export class Turns {
       const { frozen, ...rest } = await this.#outside.render(channel, draft);
       input.renderings.push({ number, frozen: frozen === undefined ? null : add(frozen), ...rest });
     }
-    for (const read of needs.reads) {
-      const records = await this.#ports.storage.read(read);
-      input.pages.push({
-        ...read,
-        records: records.map(({ key, bytes }) => ({ key, blob: add(bytes) })),
-      });
-    }
+    for (const read of needs.reads) await this.#supplyPage(read, input, add);
+  }
+
+  async #supplyPage(
+    read: ReadRequest,
+    input: StepRequestInput,
+    add: (blob: Uint8Array) => number,
+  ): Promise<void> {
+    const records = await this.#ports.storage.read(read);
+    input.pages ??= [];
+    input.pages.push({
+      ...read,
+      records: records.map(({ key, bytes }) => ({ key, blob: add(bytes) })),
+    });
   }
 
   async #supplyTenant(

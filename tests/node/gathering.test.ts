@@ -32,6 +32,21 @@ test("200 requests at once share a commit", async (t) => {
   expect((await sumbucket.status(account)).pending).toBe(201);
 });
 
+test("requests that come one after another share a commit, but do not put it off for long", async (t) => {
+  const sumbucket = await start(t);
+  const accepted = [];
+  const exec = vi.spyOn(Sqlite.prototype, "exec");
+  const commits = () => exec.mock.calls.filter(([sql]) => sql === "COMMIT").length;
+  while (commits() === 0 && accepted.length < 100) {
+    accepted.push(sumbucket.push(events(accepted.length)));
+    await new Promise(setImmediate);
+  }
+  expect(accepted.length).toBeGreaterThan(5);
+  expect(accepted.length).toBeLessThan(15);
+  await Promise.all(accepted);
+  expect(commits()).toBeLessThanOrEqual(2);
+});
+
 test("each is told of its own events", async (t) => {
   const sumbucket = await start(t);
   await sumbucket.update(account, { maxPending: 5 });

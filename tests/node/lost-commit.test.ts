@@ -46,7 +46,7 @@ test("a full disk shows in the metrics and in the account's status, until there 
   let maxPages = 1;
   const { exec } = Sqlite.prototype;
   const spy = vi.spyOn(Sqlite.prototype, "exec").mockImplementation(function (sql) {
-    if (sql.startsWith("BEGIN")) exec.call(this, `PRAGMA max_page_count = ${maxPages}`);
+    if (sql.startsWith("BEGIN")) exec.call(this, `PRAGMA data.max_page_count = ${maxPages}`);
     exec.call(this, sql);
   });
   t.onTestFinished(() => spy.mockRestore());

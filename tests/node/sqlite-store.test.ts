@@ -1,10 +1,15 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { fdatasync, fstatSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { VersionConflict } from "../../js/runtime/ports.ts";
 import { openDatabase } from "../../js/runtime/sqlite/database.ts";
-import { SqliteStore } from "../../js/runtime/sqlite/sqlite-store.ts";
+import { openSqlite, SqliteStore } from "../../js/runtime/sqlite/sqlite-store.ts";
 import { sandboxOf } from "../e2e/processes.ts";
+
+vi.mock("node:fs", async (original) => {
+  const fs = await original();
+  return { ...fs, fdatasync: vi.fn(fs.fdatasync) };
+});
 
 const EVERYTHING = { from: 1, to: 2 ** 53, limit: 100, maxBytes: 1 << 30 };
 const record = (key, size = 1) => ({ key, bytes: new Uint8Array(size).fill(7) });
@@ -33,6 +38,51 @@ test("commits that come together share one transaction, and none is answered bef
   expect(seenOnReply).toEqual(Array(200).fill(1));
   expect(await keysOf(store.storageOf("a199"))).toEqual([1]);
   expect(db.prepare("PRAGMA data.synchronous").get()).toMatchObject({ synchronous: 2 });
+});
+
+/** The next sync of the log waits until the test ends it. */
+function stallSync() {
+  return new Promise((resolve) =>
+    fdatasync.mockImplementationOnce((descriptor, end) => resolve({ descriptor, end })),
+  );
+}
+
+function openOnDisk(t) {
+  const folder = sandboxOf(t).folder();
+  const { store, close } = openSqlite(folder);
+  t.onTestFinished(close);
+  const commit = (actor, puts) => store.storageOf(actor).commit(0, writes(puts), null);
+  return { commit, log: join(folder, "sumbucket.db-wal") };
+}
+
+test("a commit is answered once the log is synced, and those that came meanwhile share a sync", async (t) => {
+  const { commit, log } = openOnDisk(t);
+  const answered = [];
+  const note = (actor) => commit(actor).then(() => answered.push(actor));
+  const [stalled, commits] = [stallSync(), [note("first")]];
+  const { descriptor, end } = await stalled;
+  expect(fstatSync(descriptor).ino).toBe(statSync(log).ino);
+  expect(readFileSync(log).includes("first")).toBe(true);
+  for (const actor of ["b", "c", "d"]) {
+    commits.push(note(actor));
+    await new Promise(setImmediate);
+  }
+  expect(answered).toEqual([]);
+  fdatasync.mockClear();
+  end();
+  await Promise.all(commits);
+  expect(answered).toEqual(["first", "b", "c", "d"]);
+  expect(fdatasync).toHaveBeenCalledTimes(1);
+});
+
+test("a sync that fails fails its commits, and no later one rests on that log", async (t) => {
+  const { commit, log } = openOnDisk(t);
+  const [stalled, doubtful] = [stallSync(), commit("a", [record(1, 1 << 20)])];
+  (await stalled).end(new Error("EIO"));
+  await expect(doubtful).rejects.toThrow("EIO");
+  expect(statSync(log).size).toBeGreaterThan(1 << 20);
+  expect(await commit("b")).toBe(1);
+  expect(statSync(log).size).toBeLessThan(1 << 20);
 });
 
 test("a stale version writes nothing, and spares the rest of its group", async (t) => {

@@ -37,9 +37,10 @@ export async function startNodeRuntime() {
 
   /** Commits are made in `setImmediate`, which stays real. */
   async function settle() {
-    for (let calmRounds = 0, before = -1; calmRounds < 4; ) {
+    for (let calmRounds = 0, before = -1; calmRounds < 6; ) {
       vi.advanceTimersByTime(0);
       await setImmediate();
+      await store.synced;
       const { commits } = progress.get();
       calmRounds = commits === before ? calmRounds + 1 : 0;
       before = commits;

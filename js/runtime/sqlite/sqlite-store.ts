@@ -14,11 +14,14 @@ import type { DueWakeUps, OpenStore, Store } from "../process/store.ts";
 import { IN_MEMORY } from "./data-folder.ts";
 import { openDatabase } from "./database.ts";
 import { bytesOf, JournaledTables, TRANSACTION_BYTES, workBytes } from "./journaled-tables.ts";
+import { LogSync } from "./log-sync.ts";
 import { Scrubber } from "./scrubber.ts";
 import type { WakeUpCall } from "./wake-up-queue.ts";
 
 /** What was deleted does not linger in the journal of a quiet service. */
 const CHECKPOINT_WITHIN_MS = 5000;
+/** Under a load that has no lull, a batch waits for this many turns of the event loop. */
+const MOST_TURNS_TO_LULL = 8;
 const READ_BYTES_BETWEEN_PAUSES = 256 * 1024;
 
 interface QueuedWrite {
@@ -35,7 +38,7 @@ const nextTurn = (): Promise<void> => new Promise((resolve) => setImmediate(reso
 export function openSqlite(directory: string): OpenStore {
   const database = openDatabase(directory);
   const { db, close } = database;
-  const store = new SqliteStore(db);
+  const store = new SqliteStore(db, directory === IN_MEMORY ? undefined : new LogSync(database));
   if (directory === IN_MEMORY) return { store, close: () => store.checkpoint().finally(close) };
   const scrubber = new Scrubber(database, () => store.checkpoint());
   store.onTimedCheckpoint = () => scrubber.consider();
@@ -50,7 +53,7 @@ export function openSqlite(directory: string): OpenStore {
   };
 }
 
-/** All actors in one database. Commits that come in one turn of the event loop share one fsync. */
+/** All actors in one database. Commits that come together, or during a sync, share the next sync. */
 export class SqliteStore implements Store {
   readonly isShared = false;
   onWakeUpSet: (atMs: number) => void = () => {};
@@ -58,22 +61,37 @@ export class SqliteStore implements Store {
   onTimedCheckpoint: () => void = () => {};
 
   readonly #state: JournaledTables;
+  readonly #logSync: LogSync | undefined;
   readonly #queue: QueuedWrite[] = [];
   #writing: Promise<void> | undefined;
+  #syncing: Promise<void> | undefined;
   #isCheckpointDue = false;
   #checkpointTimer: NodeJS.Timeout | undefined;
   #readBytesSincePause = 0;
+  #lull: Promise<void> | undefined;
+  #hasNewMessage = false;
 
-  constructor(db: Sqlite.Database) {
+  constructor(db: Sqlite.Database, logSync?: LogSync) {
+    this.#logSync = logSync;
     this.#state = new JournaledTables(db);
     // A process that was killed has left a journal.
     this.#scheduleCheckpoint();
+  }
+
+  /** The end of the sync that is under way. */
+  get synced(): Promise<void> | undefined {
+    return this.#syncing;
   }
 
   storageOf(actor: string): Storage {
     return {
       load: async () => this.#state.load(actor),
       read: (request) => this.#read(actor, request),
+      lull: () => {
+        this.#hasNewMessage = true;
+        this.#lull ??= this.#untilLull();
+        return this.#lull;
+      },
       commit: (expectedVersion, writes, wakeAtMs) => {
         const { head, deletes, puts } = writes;
         const bytes = (head?.length ?? 0) + bytesOf(puts);
@@ -125,6 +143,16 @@ export class SqliteStore implements Store {
     }, CHECKPOINT_WITHIN_MS).unref();
   }
 
+  /** Sockets are read between two turns. With no timer, a lone message waits for microseconds. */
+  async #untilLull(): Promise<void> {
+    await nextTurn();
+    for (let turns = 1; this.#hasNewMessage && turns < MOST_TURNS_TO_LULL; turns++) {
+      this.#hasNewMessage = false;
+      await nextTurn();
+    }
+    this.#lull = undefined;
+  }
+
   async #read(actor: string, request: ReadRequest): Promise<StoredRecord[]> {
     const page = this.#state.read(actor, request);
     this.#readBytesSincePause += bytesOf(page);
@@ -155,6 +183,7 @@ export class SqliteStore implements Store {
   /** One transaction in each turn of the event loop. Commits wait while a checkpoint runs. */
   async #writeAll(): Promise<void> {
     do {
+      if (this.#syncing) await this.#syncing;
       await nextTurn();
       try {
         this.#isCheckpointDue ||= this.#state.isJournalFull;
@@ -164,16 +193,19 @@ export class SqliteStore implements Store {
         this.#isCheckpointDue = false;
         for (const { reject } of this.#queue.splice(0)) reject(error);
       }
-      if (!this.#isCheckpointDue && this.#queue.length > 0) this.#commitGroup();
+      if (!this.#isCheckpointDue && this.#queue.length > 0) this.#syncing = this.#commitGroup();
     } while (this.#isCheckpointDue || this.#queue.length > 0);
     this.#writing = undefined;
   }
 
-  #commitGroup(): void {
+  /** Never rejects. */
+  async #commitGroup(): Promise<void> {
     const group = withinBytes(this.#queue, TRANSACTION_BYTES, (write) => write.workBytes);
     this.#queue.splice(0, group.length);
+    const transaction = (): (number | undefined)[] =>
+      this.#state.transaction(() => group.map(({ apply }) => apply()));
     try {
-      const versions = this.#state.transaction(() => group.map(({ apply }) => apply()));
+      const versions = await (this.#logSync?.after(transaction) ?? transaction());
       for (const [index, { resolve, reject }] of group.entries()) {
         const version = versions[index];
         if (version === undefined) reject(new VersionConflict());
@@ -185,6 +217,7 @@ export class SqliteStore implements Store {
     // After an error too, since the group may be on disk all the same.
     for (const { wakeAtMs } of group) if (wakeAtMs !== null) this.onWakeUpSet(wakeAtMs);
     this.#scheduleCheckpoint();
+    this.#syncing = undefined;
   }
 
   #apply(
