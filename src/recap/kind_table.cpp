@@ -15,6 +15,10 @@ constexpr std::size_t kBareTitleBytes = 160;
 constexpr std::size_t kMaxMildLevelLines = 120;
 constexpr std::size_t kMaxLevelLines = 240;
 constexpr std::size_t kMaxOddLines = 60;
+// Reading a huge recap once more is slow. So a line this long sets a new value apart as it comes,
+// and `refine` need only agree.
+constexpr std::uint64_t kEventsBeforeGuessing = 10'000;
+constexpr std::uint32_t kMaxGuesses = 10;
 
 std::string bare_example(std::string_view title) {
   JsonWriter json;
@@ -57,7 +61,10 @@ Sorted::Sorted(const Kinds& kinds, const Gist& of)
                   (!of.titled().actor.empty() || !of.titled().type.empty())) {}
 
 KindTable::KindTable(Kinds kinds)
-    : kinds_(std::move(kinds)), lines_(kinds_.size()), is_by_level_(true) {
+    : kinds_(std::move(kinds)),
+      lines_(kinds_.size()),
+      is_by_level_(true),
+      guesses_left_(kMaxGuesses) {
   for (std::uint32_t kind = 0; kind < lines_.size(); ++kind) lines_[kind].kind = kind;
 }
 
@@ -73,6 +80,13 @@ std::uint32_t KindTable::add(Millis at_ms, const Sorted& event, std::string_view
     const std::size_t room = level >= Level::kError ? kMaxLevelLines : kMaxMildLevelLines;
     if (lines_[*event.kind].taken_level && lines_.size() >= kinds_.size() + room) return 0;
     index = add_line(*event.kind, level_of(event));
+  }
+  if (guesses_left_ > 0 && lines_[*index].count >= kEventsBeforeGuessing &&
+      !lines_[*index].oddity) {
+    if (std::optional<Oddity> oddity = unseen_state_in(lines_[*index], event.places)) {
+      --guesses_left_;
+      index = set_apart(*index, std::move(*oddity));
+    }
   }
   KindLine& line = lines_[*index];
   if (line.count++ == 0) {
@@ -103,6 +117,8 @@ std::uint32_t KindTable::add(Millis at_ms, const Sorted& event, std::string_view
 
 bool KindTable::refine() {
   const std::size_t plain_count = lines_.size();
+  guesses_left_ = 0;
+  bool has_guessed_wrong = false;
   std::vector<Unfollowed> unfollowed = unfollowed_values_in(lines_, kinds_);
   for (std::uint32_t index = 0; index < plain_count; ++index) {
     if (const std::optional<Hash64> title = lines_[index].news_title)
@@ -112,7 +128,19 @@ bool KindTable::refine() {
   std::vector<std::uint64_t> counts;
   for (std::uint32_t index = 0; index < plain_count; ++index) counts.push_back(lines_[index].count);
   for (const std::uint32_t index : highest_first(counts)) {
-    std::vector<Oddity> oddities = rare_values_in(lines_[index]);
+    if (lines_[index].oddity) continue;
+    std::vector<Oddity> oddities = rare_values_in(with_guesses(index));
+    for (std::uint32_t next = lines_[index].next; next != 0 && next < plain_count;
+         next = lines_[next].next) {
+      if (lines_[next].taken_level != lines_[index].taken_level || !lines_[next].oddity) continue;
+      Oddity& guess = *lines_[next].oddity;
+      const auto is_guess = [&](const Oddity& each) {
+        return each.place == guess.place && each.hashes == guess.hashes;
+      };
+      if (std::erase_if(oddities, is_guess) > 0) continue;
+      guess = {};
+      has_guessed_wrong = true;
+    }
     if (const auto found = std::ranges::find(unfollowed, index, &Unfollowed::line);
         found != unfollowed.end())
       oddities.push_back(std::move(found->oddity));
@@ -123,7 +151,9 @@ bool KindTable::refine() {
   const auto misses_value = [](const KindLine& line) {
     return std::ranges::any_of(line.spreads, &Spread::misses_common_value);
   };
-  if (lines_.size() == plain_count && std::ranges::none_of(lines_, misses_value)) return false;
+  if (!has_guessed_wrong && lines_.size() == plain_count &&
+      std::ranges::none_of(lines_, misses_value))
+    return false;
 
   count_ = example_bytes_ = personal_count_ = 0;
   level_counts_ = {};
@@ -208,10 +238,31 @@ std::uint32_t KindTable::add_line(std::uint32_t kind, Level level) {
   return index;
 }
 
-void KindTable::set_apart(std::uint32_t line, Oddity oddity) {
+// The line's count and states, as they would be had nothing been set apart from it.
+KindLine KindTable::with_guesses(std::uint32_t index) const {
+  KindLine whole = lines_[index];
+  for (std::uint32_t next = whole.next; next != 0; next = lines_[next].next) {
+    const KindLine& odd = lines_[next];
+    if (odd.taken_level != whole.taken_level || !odd.oddity || odd.oddity->hashes.empty() ||
+        odd.count == 0)
+      continue;
+    whole.count += odd.count;
+    for (Spread& spread : whole.spreads) {
+      // Only a mark or an exception may be absent.
+      if (spread.form != PlacedValue::Form::kSign || spread.place == odd.oddity->place)
+        spread.count += odd.count;
+      if (spread.place == odd.oddity->place)
+        spread.values.push_back({odd.oddity->hashes[0], odd.oddity->value, odd.count});
+    }
+  }
+  return whole;
+}
+
+std::uint32_t KindTable::set_apart(std::uint32_t line, Oddity oddity) {
   const std::uint32_t index =
       add_line(lines_[line].kind, lines_[line].taken_level.value_or(Level::kInfo));
   lines_[index].oddity = std::move(oddity);
+  return index;
 }
 
 }  // namespace sumbucket

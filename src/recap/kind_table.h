@@ -91,6 +91,7 @@ class KindTable {
     field(6, budget_);
     field(7, level_counts_);
     field(8, personal_count_);
+    field(9, guesses_left_);
     field.require(is_sound());
   }
 
@@ -98,13 +99,15 @@ class KindTable {
   bool is_sound() const;
   std::optional<std::uint32_t> find_line(const Sorted& event) const;
   std::uint32_t add_line(std::uint32_t kind, Level level);
-  void set_apart(std::uint32_t line, Oddity oddity);
+  KindLine with_guesses(std::uint32_t index) const;
+  std::uint32_t set_apart(std::uint32_t line, Oddity oddity);
 
   Kinds kinds_;
   std::vector<KindLine> lines_;  // Each kind's first has the kind's index.
   std::uint64_t count_ = 0;
   std::uint64_t example_bytes_ = 0;
   bool is_by_level_ = false;  // Else it has one line for each kind.
+  std::uint32_t guesses_left_ = 0;
   SpreadBudget budget_;
   std::array<std::uint64_t, 5> level_counts_{};
   std::uint64_t personal_count_ = 0;

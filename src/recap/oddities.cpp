@@ -148,6 +148,15 @@ std::vector<Oddity> rare_values_in(const KindLine& line) {
   return oddities;
 }
 
+std::optional<Oddity> unseen_state_in(const KindLine& line, const Places& places) {
+  for (const Spread& spread : line.spreads) {
+    const std::string_view value = may_hold_states(spread, line) ? places.at(spread.place) : "";
+    if (const Hash64 hash{hash_of(value)}; !value.empty() && spread.find(hash) == nullptr)
+      return Oddity{spread.place, {hash}, shown_value(value)};
+  }
+  return std::nullopt;
+}
+
 std::vector<Unfollowed> unfollowed_values_in(std::span<const KindLine> lines, const Kinds& kinds) {
   const std::vector<Trail> trails = trails_of(lines, kinds.size());
   std::vector<Unfollowed> all;

@@ -13,6 +13,9 @@ namespace sumbucket {
 // Rare values in places that have few, rarest first; and any but the usual mark or exception.
 std::vector<Oddity> rare_values_in(const KindLine& line);
 
+// A value that the line has not had, in a place where it has had few.
+std::optional<Oddity> unseen_state_in(const KindLine& line, const Places& places);
+
 struct Unfollowed {
   std::uint32_t line = 0;
   Oddity oddity;

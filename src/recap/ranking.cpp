@@ -13,12 +13,13 @@ constexpr std::uint32_t kCompetingOddLines = 4;
 // Severity decides, then being new. Below those it adds up bits of surprise: for being rare, for
 // beginning after the recap's opening, for being odd, and for words of failure outside the bulk of
 // the events.
-std::uint64_t weight_of(const KindLine& line, std::uint64_t total) {
+std::uint64_t weight_of(const KindLine& line, std::uint64_t alike, std::uint64_t total) {
   constexpr std::uint64_t kLateBits = 6;
   constexpr std::uint64_t kOddBits = 6;
   constexpr std::uint64_t kBadBits = 8;
-  const std::uint64_t rare = std::bit_width(total / line.count);
-  const std::uint64_t late = std::min(kLateBits, 3 * kLateBits * line.first_position / total);
+  const std::uint64_t rare = std::bit_width(total / std::clamp<std::uint64_t>(alike, 1, total));
+  const std::uint64_t late =
+      line.is_personal() ? 0 : std::min(kLateBits, 3 * kLateBits * line.first_position / total);
   const std::uint64_t odd = line.oddity ? kOddBits : 0;
   const std::uint64_t bad =
       line.sounds_bad && !line.level && 2 * line.count <= total ? kBadBits : 0;
@@ -65,9 +66,16 @@ std::vector<RankedKind> KindTable::ranked() const {
     constexpr unsigned kPositionBits = 40;
     const std::uint64_t earliness =
         ~line.first_position & ((std::uint64_t{1} << kPositionBits) - 1);
+    // What a person did is as rare as its type, however it is worded.
+    std::uint64_t alike = line.count;
+    for (std::size_t other = 0; line.is_personal() && is_by_level_ && other < lines_.size();
+         ++other) {
+      if (&lines_[other] != &line && kinds_.type(lines_[other].kind) == kinds_.type(line.kind))
+        alike += lines_[other].count;
+    }
     weights.push_back(line.count == 0
                           ? 0
-                          : weight_of(line, std::max(count_, line.count)) << kPositionBits |
+                          : weight_of(line, alike, std::max(count_, line.count)) << kPositionBits |
                                 earliness);
   }
   std::vector<RankedKind> ranked;

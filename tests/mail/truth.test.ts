@@ -105,6 +105,14 @@ describe("the odd one out has its own line", () => {
   );
 });
 
+test.each([
+  ["stays rare", 2, [2, 11_998]],
+  ["becomes common", 1500, [12_000]],
+])("a value that comes late in a huge recap, and %s, is judged as any other", (_, late, counts) => {
+  const events = times(12_000, (n) => ({ title: `Ended with ${n < 12_000 - late ? 200 : 500}` }));
+  expect(summed(events).kinds.map(({ count }) => count)).toEqual(counts);
+});
+
 describe("a line says what varies", () => {
   const noteOf = (titles) => mail(times(60, (n) => ({ title: titles(n) }))).text;
 

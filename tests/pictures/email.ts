@@ -1,25 +1,17 @@
 // Draws docs/email.png: a made-up outage, summed up by the real core, on a desktop and on a phone.
 //   node tests/pictures/email.ts
 import { join } from "node:path";
-import { loadPreviewCore } from "../../js/apps/preview/core.ts";
 import { renderEmail } from "../../js/channels/email/render.ts";
 import type { EventContent } from "../../js/core/schemas/events.ts";
 import { ROOT } from "../../js/scripts/run.ts";
-import { eventLine } from "../../js/service/api/event-lines.ts";
 import { launchChromium } from "../dashboard/chromium.ts";
+import { summed } from "../mail/summed.ts";
 
 const START_MS = Date.UTC(2026, 2, 12, 13, 2, 10);
 const VIEWS = [
   { width: 660, colorScheme: "light" },
   { width: 360, colorScheme: "dark" },
 ] as const;
-const RECIPIENT = {
-  address: "ann@example.com",
-  incarnation: 0,
-  timeZone: "Europe/Paris",
-  mayUnsubscribe: true,
-  hasWeeklyDigest: false,
-};
 const LINKS = {
   all: "https://acme.example/r",
   unsubscribe: "https://acme.example/u",
@@ -37,12 +29,12 @@ function wave(count: number, [from, to]: [number, number], event: (n: number) =>
 const OUTAGE = [
   ...wave(4310, [0, 240], (n) => ({
     level: "error",
-    title: `Request to api-${1 + (n % 8)} timed out after ${5000 + ((n * 37) % 900)} ms`,
+    title: `Request to db-${n % 14 < 13 ? 3 : 1 + 6 * (n % 3 === 0 ? 1 : 0)} timed out after ${5000 + ((n * 37) % 4215)} ms`,
   })),
   ...wave(612, [50, 150], (n) => ({ level: "warning", title: `Retrying job ${88_100 + n}` })),
   ...wave(64, [110, 230], (n) => ({
     level: "error",
-    title: `Payment failed for order ${51_200 + 3 * n}`,
+    title: `Payment for order ${51_200 + 3 * n} failed with status ${n === 40 ? 402 : 504}`,
   })),
   ...wave(12, [30, 200], (n) => ({
     level: "warning",
@@ -51,24 +43,8 @@ const OUTAGE = [
   ...wave(1, [20, 22], () => ({ level: "critical", title: "Disk failed on db-3" })),
 ].sort((a, b) => a.atMs - b.atMs);
 
-async function recapHtml(): Promise<string> {
-  const timesMs = Float64Array.from(OUTAGE, ({ atMs }) => atMs);
-  const lines = OUTAGE.map(({ event }) => eventLine(event, JSON.stringify(event), "")).join("");
-  const core = await loadPreviewCore();
-  const drafter = new core.EmailDrafter(OUTAGE.length, Math.min(...timesMs), Math.max(...timesMs));
-  try {
-    drafter.learn(lines);
-    while (!drafter.isDone()) drafter.add(lines, timesMs);
-    const draft = drafter.draft();
-    const email = { ...draft.email, number: 2, reason: "rate-fell" };
-    const look = { brand: { name: "Acme", color: "#3b5bdb" } };
-    return renderEmail({ ...draft, email, recipient: RECIPIENT }, LINKS, look).html;
-  } finally {
-    drafter.delete();
-  }
-}
-
-const html = await recapHtml();
+const draft = summed(OUTAGE.map(({ atMs, event }) => ({ ...event, atMs })));
+const { html } = renderEmail(draft, LINKS, { brand: { name: "Acme", color: "#3b5bdb" } });
 const browser = await launchChromium();
 try {
   const page = await browser.newPage();
@@ -76,6 +52,7 @@ try {
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height });
     await page.setContent(html);
+    await page.addStyleTag({ content: ".card > div:last-child { visibility: hidden }" });
   };
   // Both end below the phone's button, which is the lower. The list of events is left out.
   await show(VIEWS[1], 1);
