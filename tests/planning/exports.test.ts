@@ -1,4 +1,5 @@
 // One load and one trace, each written as monitoring tools, web servers and spreadsheets write them.
+import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { readLoad, readTrace } from "../../js/apps/preview/index.ts";
 import { rowsOf } from "../../js/planning/load/load.ts";
@@ -483,6 +484,42 @@ test.for(["+", "eu west+us east", "2+3"])(
     expect(await read(wide, { countColumn })).toEqual({ samples: expected(NaN), notes: "" });
   },
 );
+
+const caseOf = (name) => readFileSync(new URL(`cases/${name}`, import.meta.url), "utf8");
+
+test("a load balancer's -1 is an unknown duration", async () => {
+  const { samples } = await read(caseOf("alb.log"), {
+    durationColumn: "field 7",
+    durationUnit: "s",
+  });
+  expect(new Set(samples.map((sample) => sample[4]))).toEqual(new Set([2500, NaN]));
+});
+
+test("a histogram's buckets are never added up", async () => {
+  for (const countColumn of [undefined, "+"]) {
+    await expect(read(caseOf("prom-buckets.json"), { countColumn })).rejects.toThrow(
+      /cumulative buckets.* --where "le=\+Inf"$/,
+    );
+  }
+  const { samples } = await read(caseOf("prom-buckets.json"), { where: "le=+Inf" });
+  expect(samples[0].slice(2, 4)).toEqual([3_600_000, 36_000]);
+});
+
+test.for([
+  ["le", "0.5", "+Inf"],
+  ["Metric", "logins", "orders"],
+  ["Series", "errors", "requests"],
+  ["Series", "{le=0.5}", "{le=+Inf}"],
+])("rows whose %s is %s or %s are refused, until one is picked", async ([name, part, whole]) => {
+  const text = table(`Time,${name},Value`, (s) => [
+    `${s.iso},${part},7`,
+    `${s.iso},${whole},${s.count}`,
+  ]);
+  const where = `${name}=${whole}`;
+  await expect(read(text)).rejects.toThrow(`do not add up; pick one, as in --where "${where}"`);
+  expect(await read(text, { where })).toEqual({ samples: expected(NaN), notes: "" });
+  await expect(read(text, { where: `${name}=x` })).rejects.toThrow(`no row has ${name}=x`);
+});
 
 test("each host's rows pass through a repeated hour on their own", async () => {
   const clocks = ["00:30", "01:00", "01:30", "01:00", "01:30", "02:00"];

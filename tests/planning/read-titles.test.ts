@@ -1,4 +1,5 @@
 // Titles and levels, from tables and from plain logs.
+import { readFileSync } from "node:fs";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { type ReadOptions, readLoad, readTrace } from "../../js/apps/preview/index.ts";
 import { titleAt } from "../../js/planning/trace/titles.ts";
@@ -106,11 +107,12 @@ describe("a table", () => {
     expect((await read(text)).all("account")).toEqual(["ann", "ann"]);
   });
 
-  test("of three cells with a level in the second says how to read it as a log", async () => {
+  test("of three cells with a level in the second is a log, with flags or without", async () => {
     const text = `${NOON} | ERROR | ${DISK}`;
-    expect((await read(text)).notes.join()).toContain("--level-column 2 --title-column 3");
-    const { events } = await read(text, { levelColumn: "2", titleColumn: "3" });
-    expect(events).toMatchObject([{ account: "default", title: DISK, level: "ERROR" }]);
+    for (const options of [{}, { levelColumn: "2", titleColumn: "3" }]) {
+      const { events } = await read(text, options);
+      expect(events).toMatchObject([{ account: "default", title: DISK, level: "ERROR" }]);
+    }
   });
 });
 
@@ -155,6 +157,27 @@ describe("a log", () => {
     ["F0301 12:00:00.123000    71 store.go:12] $", "critical", ".123"],
     ["03-01 12:00:00.123  1702  2395 W Store: $", "warning", ".123"],
     ["[1709294400] $", ""],
+    ["240301 120000 71 WARN store.Writer: $", "WARN"],
+    ["- 1709294400 2024.03.01 R1-N2 2024-03-01-04.00.00.123456 R1-N2 RAS APP FATAL $", "FATAL"],
+    ["DISK 1709294400 2024.03.01 db3 Mar 1 04:00:00 db3/db3 smartd(pam)[71]: $", ""],
+    ["- 1709294400 2024.03.01 #3# Mar 1 04:00:00 local@db3 smartd: $", ""],
+    ["4711 node-3 unix.hw state_change.down 1709294400 $", ""],
+    ["2024-03-01 12:00:00, Warning               SETUP  $", "Warning"],
+    ["2024-03-01 12:00:00, $", ""],
+    ["2024-03-01 12:00:00;error;$", "error"],
+    ["20240301-12:0:0:7|Store_Disk|4711|$", "", ".007"],
+    ["[03.01 12:00:00] $", ""],
+    [
+      "api.log.2024-03-02_01:00:00 2024-03-01 12:00:00.123 71 INFO store.disk [req-7 a - -] $",
+      "INFO",
+      ".123",
+    ],
+    ["Mar  1 12:00:00 db-3 Disk Utility[71]: $", ""],
+    ["Mar  1 12:00:00 db-3 com.acme.launch[1] (com.acme.store[71]): $", ""],
+    ['db-1  | {"ts":1709294400,"level":"ERROR+2","msg":"$"}', "ERROR"],
+    ['Mar  1 12:00:00 db-3 store[71]: {"log":{"level":"warn"},"fields":{"message":"$"}}', "warn"],
+    ['{"time":1709294400,"record":{"level":{"name":"ERROR"},"message":"$"}}', "ERROR"],
+    ['{"time":1709294400,"priority":"2","message":"$"}', ""],
   ])("reads %j", async ([form, level, fraction = ""]) => {
     todayIs("2024-06-01");
     const line = form.replace("$", DISK);
@@ -238,11 +261,51 @@ describe("a log", () => {
     ]);
   });
 
-  test("of Heroku is its router's lines, however late the first comes", async () => {
+  test("of Heroku has an event in each line, and a request in the router's", async () => {
     const app = `${NOON}Z app[web.1]: working\n`.repeat(5000);
     const router = `${NOON}Z heroku[router]: at=info dyno=web.1 connect=0ms service=5ms`;
-    expect((await read(app + router)).events).toHaveLength(1);
+    expect((await read(app + router)).events).toHaveLength(5001);
+    expect((await readLoad(app + router)).series[0].samples[2]).toBe(1);
     await expect(readLoad(app)).rejects.toThrow("no counts and no requests");
+  });
+
+  test.for([
+    ["comma-level.log", 6, "Info"],
+    ["flag-prefix.log", 10, "FATAL"],
+    ["compose-json.log", 4, "info"],
+    ["journal.ndjson", undefined, "critical"],
+  ])("such as %s is one account's", async ([name, count, level]) => {
+    const text = readFileSync(new URL(`cases/${name}`, import.meta.url), "utf8");
+    const { trace, all } = await read(text);
+    expect([trace.accounts, trace.timesMs.length]).toEqual([
+      ["default"],
+      count ?? text.trim().split("\n").length,
+    ]);
+    expect(all("level")).toContain(level);
+  });
+
+  test("makes no event of a time that is far into a stack trace's line", async () => {
+    const line = `${NOON} ERROR Failed`;
+    const { events } = await read([line, `Caused by: a lease that ended ${NOON} and more`, line]);
+    expect(events).toHaveLength(2);
+  });
+
+  test("with no time that is known says so, and is read by a stated format", async () => {
+    const lines = [
+      '1 of 3, 2024 12h00 ERROR Disk "a" failed, "badly',
+      "1 of 3, 2024 12h01 up again",
+    ];
+    await expect(read(lines)).rejects.toThrow(
+      /^no line has a time in a known form; .*--time-format/,
+    );
+    const { events } = await read(lines, { timeFormat: "d 'of' M, yyyy HH'h'mm" });
+    expect(events[0]).toMatchObject({
+      time: NOON,
+      title: 'Disk "a" failed, "badly',
+      level: "ERROR",
+    });
+    await expect(read(lines, { timeFormat: "yyyy-MM-dd" })).rejects.toThrow('as in "2024-01-31"');
+    await expect(read(lines, { timeFormat: "%Y-%m-%d" })).rejects.toThrow("must be like");
   });
 
   test("says what it cannot make of a stamp", async () => {

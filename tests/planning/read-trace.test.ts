@@ -78,6 +78,10 @@ test("bare times, as from git log, are one account", async () => {
   expect(await eventsOf(`${T + 5}\n${T}\n`)).toEqual([`${T + 5} default`, `${T} default`]);
 });
 
+test("a name of three words is an account, and no message", async () => {
+  expect(await eventsOf(`${T},Ann van Dijk`)).toEqual([`${T} Ann van Dijk`]);
+});
+
 test("a JSON type may first appear in a later record", async () => {
   const text = '{"time":1,"account":7}\n{"time":2,"account":7,"type":"like"}';
   expect(await eventsOf(text)).toEqual(["1 7", "2 7 like"]);
@@ -115,6 +119,17 @@ describe("times", () => {
     expect(await secondsOf([time])).toEqual([T]);
   });
 
+  test("a stated format holds for every row, with a header or without", async () => {
+    const options = { timeFormat: "yyyyMMddHHmmss" };
+    expect(await secondsOf(["20240105123000"], options)).toEqual([T]);
+    expect(
+      await eventsOf("5 1 2024 13h30 +01:00;ann", { timeFormat: "d M yyyy H'h'mm ZZ" }),
+    ).toEqual([`${T} ann`]);
+    await expect(secondsOf(["20240105123000", "20241305123000"], options)).rejects.toThrow(
+      'line 3: the time "20241305123000" does not fit --time-format',
+    );
+  });
+
   test("12 AM is midnight", async () => {
     expect(await secondsOf(["2024-01-05 12:30 AM"])).toEqual([T - 12 * 3600]);
   });
@@ -142,7 +157,7 @@ describe("refuses", () => {
     ["time\n13/01/2024\n01/13/2024", /^line 3: .* at odds with "13\/01\/2024" in line 2/],
     ["time;account\n1.234;a", /^line 2: .* is ambiguous; give --decimal-mark/],
     [`time\n${T}\n${T}000`, /^line 3: .* looks like milliseconds, but that in line 2 like seconds/],
-    ["time\n20240105123000", /^line 2: .* centuries away .* write a date as [^,]*$/],
+    ["time\n20240105123000", /^line 2: .* is in the year 2611, .* --time-format$/],
     ["time\n2024-01-05\n17", /^line 3: the time is a small number, but that in line 2 is a date/],
     ["time\n1.70446E+09", /^line 2: .* rounded by a spreadsheet/],
     ["time,account\n#REF!,a", /^line 2: cannot read the time "#REF!"/],
@@ -198,6 +213,8 @@ test.for([
   ["time\n45292\n45293", /taken as seconds; if they are a spreadsheet's day numbers/],
   ["time,device,city\n1,a,\n2,,b", /one account, since no other column is filled in every row$/],
   ["time,account,user\n1,a,b", /^$/],
+  ["time,account\n1,Ann\n2,ann", /"Ann" and "ann" differ only in letter case/],
+  ["time,account\n1,Jos\u00e9\n2,Jose\u0301", /or Unicode form/],
 ] as const)("notes a doubtful assumption, and only that, in %j", async ([text, note]) => {
   const notes: string[] = [];
   await readTrace(text, { onNote: (one) => notes.push(one) });

@@ -8,7 +8,7 @@ import { causeText, type Due, dueAt } from "../../planning/capacity/due.ts";
 import { floorSchema, zoneSchema } from "../../planning/capacity/options.ts";
 import { parseSchedule, type Window } from "../../planning/capacity/schedule.ts";
 import { parseDate, statesOffset } from "../../planning/read/dates.ts";
-import { instantOf } from "../../planning/read/local-times.ts";
+import { ZoneClock } from "../../planning/read/local-times.ts";
 import { quote } from "../../planning/read/reading.ts";
 import { isObject } from "../../planning/read/records.ts";
 import { HEROKU_URL } from "../../planning/scaling/destinations.ts";
@@ -140,7 +140,7 @@ function timeOf({ at, tz }: ScaleFlags): number {
   if (typeof readMs !== "number") {
     throw invalid("at", `is ${quote(at)}, but must be a time such as 2024-01-05T17:00:00Z`);
   }
-  const atMs = statesOffset(at) ? readMs : instantOf(readMs, zone);
+  const atMs = statesOffset(at) ? readMs : new ZoneClock(zone).instantOf(readMs);
   if (Number.isNaN(atMs)) throw invalid("at", `is ${quote(at)}, which the clocks of ${zone} skip`);
   return atMs;
 }

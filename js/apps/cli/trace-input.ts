@@ -24,6 +24,8 @@ export function addTraceInput(command: Command): Command {
 
 export function addConventionFlags(command: Command): Command {
   return command
+    .option("--where <name=value>", "only the rows, or series, that have this value")
+    .option("--time-format <format>", 'such as "dd.MM.yyyy HH:mm:ss", if the times are not read')
     .addOption(new Option("--time-unit <unit>", "of numeric times").choices(TIME_UNITS))
     .addOption(new Option("--date-order <order>", "settles 01/02/2024").choices(DATE_ORDERS))
     .addOption(new Option("--decimal-mark <mark>", "settles 1,234").choices(DECIMAL_MARKS));

@@ -8,6 +8,7 @@ import { quote, quoteList, type Reading } from "../read/reading.ts";
 import { type Cell, textOf } from "../read/rows.ts";
 import { TIME_UNIT_MS, type Unit, unitInName } from "../read/units.ts";
 import { isOtherMetric, type Measure, WORDS } from "./measures.ts";
+import { checkRowsAddUp } from "./parts.ts";
 
 /** A column with more values than this is a row's id or text, and names no part of the traffic. */
 const MAX_LABELS = 10_000;
@@ -123,13 +124,22 @@ export class RowLabels {
 
   set(rowIndex: number, cells: Cell[]): void {
     if (this.columns.length === 0 || this.#distinct.size > MAX_LABELS) return;
-    const label = this.columns.map(({ index }) => textOf(cells[index])).join(" ");
+    const label = this.columns.map(({ index }) => textOf(cells[index])).join("\t");
     if (!this.#distinct.has(label)) {
       // A label cut from a block of text would keep that whole block in memory; a clone does not.
       const own = structuredClone(label);
       this.#distinct.set(own, own);
     }
     this.#labels[rowIndex] = this.#distinct.get(label) as string;
+  }
+
+  /** Rows that name their process types are kept apart, whatever they count. */
+  checkAddUp(process: Column | undefined): void {
+    const labels = [...this.#distinct.keys()].map((label) => label.split("\t"));
+    this.columns.forEach((column, at) => {
+      if (column !== process)
+        checkRowsAddUp(column, [...new Set(labels.map((cells) => cells[at] ?? ""))]);
+    });
   }
 
   of(rowIndex: number): string {

@@ -3,7 +3,6 @@ import { type Column, isNamedAs } from "../read/columns.ts";
 import { quote, quoteList } from "../read/reading.ts";
 import { textOf } from "../read/rows.ts";
 import type { Table } from "../read/table.ts";
-import { timeOf } from "../read/time-column.ts";
 import { isCalendarTime, roughTimeMs } from "../read/times.ts";
 import { isPeriodic } from "./counts.ts";
 import { isProcessName, MAX_PROCESSES, processOf } from "./load.ts";
@@ -18,6 +17,7 @@ import {
   NAMES,
   WORDS,
 } from "./measures.ts";
+import { checkSeriesAddUp } from "./parts.ts";
 
 export interface LoadColumns {
   /** None for single requests; several for a process type each. Those within one add up. */
@@ -72,13 +72,15 @@ export function labelColumns(table: Table, found: LoadColumns): Column[] {
     (column) =>
       !used.includes(column) &&
       column.values.length > 0 &&
-      (column.holdsAmounts ? WORDS.part.test(column.words) : !column.holds(isCalendarTime)),
+      (column.holdsAmounts
+        ? WORDS.part.test(column.words) || NAMES.overlapping.test(column.simpleName)
+        : !column.holds(isCalendarTime)),
   );
 }
 
 /** Whether each row stands for an interval, as far as the first rows' times show. */
-export function hasPeriodicRows({ firstRows, timeColumns }: Table): boolean {
-  return isPeriodic(firstRows.map((cells) => roughTimeMs(textOf(timeOf(cells, timeColumns)))));
+export function hasPeriodicRows(table: Table): boolean {
+  return isPeriodic(table.firstRows.map((cells) => roughTimeMs(textOf(table.timeOf(cells)))));
 }
 
 /** `web,worker` are two process types, `a+b` is a sum, and `+` alone sums every column of numbers. */
@@ -90,6 +92,7 @@ function chosenCounts(table: Table): Column[][] {
     const all = measuresOf(table)
       .filter(couldCount)
       .map(({ column }) => column);
+    checkSeriesAddUp(measuresOf(table).filter(couldCount), table);
     if (all.length > 0) return [all];
     throw table.complain("--count-column + finds no columns of counts to add up");
   }
@@ -154,6 +157,7 @@ function namedCounts(free: Measure[], table: Table): Measure[] {
   const differs = samples && first && samples.column.values.join() !== first.column.values.join();
   if (differs && first.column.simpleName === "sum" && !first.unit)
     throw whichCount([samples, first], table);
+  checkSeriesAddUp(named, table);
   if (named.length <= 1 || areOneMeasure(named)) return named;
   throw whichCount(named, table);
 }
@@ -206,6 +210,7 @@ function unnamedCounts(free: Measure[], found: LoadColumns, table: Table): Measu
     tallies.length > 0 ? isPeriodic || interval !== undefined : isPeriodic && !isRequestLog;
   if (!isRate && !areIntervals) return [];
 
+  checkSeriesAddUp(candidates, table);
   if (areOneMeasure(candidates)) return candidates;
   const likeliest = [tallies, worded, rates, candidates].find((some) => some.length > 0) ?? [];
   if (likeliest.length === 1 || areOneMeasure(likeliest)) return likeliest;

@@ -81,7 +81,8 @@ function onePerTime(process: string, rows: CountRow[], note: Counting["note"]): 
   const added = new Set<string>();
   const wholes = runsOf(parts, (a, b) => a.atMs === b.atMs).map((group) => {
     const total = group.find(({ label }) => /^(?:total|all)$/i.test(label));
-    if (!total && group.length > 1) for (const { label } of group) added.add(label);
+    if (!total && group.length > 1)
+      for (const { label } of group) added.add(label.replaceAll("\t", " "));
     return total ?? merged(group, sumOf);
   });
   if (added.size > 0)

@@ -27,6 +27,8 @@ export const NAMES = {
   ],
   process: /^(?:process|processtype|dyno|dynotype)$/,
   metric: /^(?:series|metric|metricname|name|label|field)$/,
+  /** Labels whose values overlap, such as a histogram's cumulative buckets. */
+  overlapping: /^(?:le|quantile|percentile|stat|statistic)$/,
 };
 
 /** Words within a name, as `wordsOf` spells it. */
@@ -141,12 +143,15 @@ export function isOtherMetric(name: string): boolean {
  * only in labels, in numbering, in the part before Kibana's "›", or in that after Splunk's ": ".
  */
 export function areOneMeasure(measures: Measure[]): boolean {
-  const stems = measures
-    .map(({ column }) => column)
+  return shareOneStem(measures.map(({ column }) => column.name));
+}
+
+export function shareOneStem(names: string[]): boolean {
+  const stems = names
     // Splunk adds these two to a split.
-    .filter(({ name }) => !/^(?:OTHER|NULL)$/.test(name))
-    .map(({ name, words }) =>
-      WORDS.extreme.test(words)
+    .filter((name) => !/^(?:OTHER|NULL)$/.test(name))
+    .map((name) =>
+      WORDS.extreme.test(wordsOf(name))
         ? name
         : name.replace(
             /\{[^{}]*\}|^.*›|: .*|(?<![a-z\d])[a-z]*\d[a-z\d]*|(?<=[a-z]{2}[-_])[a-z]\b/gi,
@@ -154,7 +159,5 @@ export function areOneMeasure(measures: Measure[]): boolean {
           ),
     );
   // Columns that are known by their place alone have nothing in common.
-  return (
-    measures.length > 1 && new Set(stems).size === 1 && !/^(?:|field \*)$/.test(stems[0] ?? "")
-  );
+  return names.length > 1 && new Set(stems).size === 1 && !/^(?:|field \*)$/.test(stems[0] ?? "");
 }

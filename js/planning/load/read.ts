@@ -3,7 +3,7 @@ import { DURATION_HINT, parseDuration } from "../../core/duration.ts";
 import { invalid, SumbucketError } from "../../core/errors.ts";
 import { isTimeZone, TIME_ZONE_HINT } from "../../core/time-zone.ts";
 import { statesOffset } from "../read/dates.ts";
-import { placeLocalTimes, ZoneClock } from "../read/local-times.ts";
+import { ZoneClock } from "../read/local-times.ts";
 import type { NumberColumn } from "../read/number-column.ts";
 import { parseNumber } from "../read/numbers.ts";
 import { quote, quoteList, Reading } from "../read/reading.ts";
@@ -99,8 +99,14 @@ class LoadCollector implements Collector<Load> {
     const name = dyno === undefined ? undefined : processOf(textOf(dyno));
     const durationCell = duration && cells[duration.column.index];
     if (this.#isStreamed) {
-      const atMs = isLocal ? (this.#clock?.instantOf(timeMs) ?? timeMs) : timeMs;
+      const atMs =
+        isLocal && !Number.isNaN(timeMs) ? (this.#clock?.instantOf(timeMs) ?? timeMs) : timeMs;
       const serviceMs = this.#durations?.readNow(durationCell) ?? Number.NaN;
+      // A log's rows are not kept until a later date settles their order.
+      if (Number.isNaN(timeMs))
+        throw this.#table.reading.complain(
+          `the time ${quote(textOf(time))} is ambiguous; give --date-order dmy or --date-order mdy`,
+        );
       if (!Number.isNaN(atMs)) this.#binsOf(name || undefined).add(atMs, serviceMs);
       return;
     }
@@ -119,11 +125,11 @@ class LoadCollector implements Collector<Load> {
   finish(): Load {
     const { times, reading } = this.#table;
     this.#otherMetrics?.finish();
+    this.#labels?.checkAddUp(this.#columns.process);
     const settle = (index: number, timeMs: number) => {
       this.#timesMs[index] = timeMs;
     };
-    // As seconds, day numbers span five hours at most, which is no history to plan from.
-    times.finish(settle, { spansDays: true });
+    times.finish(settle);
     if (Math.abs(this.#timesMs[0] ?? Infinity) < RELATIVE_CLOCK_LIMIT_MS) {
       reading.note(
         "the times count from a start of their own, which is taken as a Thursday at 00:00 UTC",
@@ -203,7 +209,7 @@ class LoadCollector implements Collector<Load> {
     }
     for (const run of runs.values()) {
       const areUnique = this.#counts.length > 0 && timesMs[run[0] ?? 0] !== timesMs[run[1] ?? 0];
-      placeLocalTimes(timesMs, run, timeZone, areUnique);
+      this.#clock?.place(timesMs, run, areUnique);
     }
     return indexes.filter((index) => !Number.isNaN(timesMs[index]));
   }

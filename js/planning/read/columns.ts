@@ -15,7 +15,7 @@ const ALIASES: Record<EventRole, string[]> = {
     ...["timems", "timestampms", "timeutc", "timestamputc", "date", "eventdate", "t"],
     ...["starttime", "startedat", "start", "timebucket", "bucket", "datetrunc", "periodstart"],
     ...["intervalstart", "period", "slot", "minute", "hour", "ds"],
-    ...["timeiso8601", "timelocal", "keyasstring"],
+    ...["timeiso8601", "timelocal", "keyasstring", "realtimetimestamp"],
   ],
   account: [
     ...["account", "accountid", "accountname", "recipient", "recipientid", "subscriber"],
@@ -28,7 +28,16 @@ const ALIASES: Record<EventRole, string[]> = {
     ...["logmessage", "eventmessage", "shortmessage", "messagetext", "textpayload"],
     ...["jsonpayloadmessage", "content", "log", "line", "description", "body"],
   ],
-  level: ["level", "severity", "loglevel", "levelname", "lvl", "severitytext", "severitylevel"],
+  level: [
+    ...["level", "severity", "loglevel", "levelname", "lvl", "severitytext", "severitylevel"],
+    "priority",
+  ],
+};
+
+/** The ends of paths into a record, such as `fields.message` or `record.level.name`. */
+const NESTED = {
+  title: /\.(?:message|msg)$/i,
+  level: /(?:^|\.)(?:level|severity)(?:\.(?:name|label))?$/i,
 };
 
 /** Patterns are tried on a name, so its length bounds their work. */
@@ -42,7 +51,10 @@ export class Column {
   readonly words: string;
   /** Those of the first rows that are known. */
   readonly values: string[];
-  #amounts: { unit: Unit | undefined } | false | undefined;
+  /** Numbers, with a unit or without. */
+  readonly holdsAmounts: boolean;
+  /** The first that is written in a cell. */
+  readonly cellUnit: Unit | undefined;
 
   constructor(index: number, name: string, firstRows: Cell[][]) {
     this.index = index;
@@ -50,6 +62,10 @@ export class Column {
     this.simpleName = simplify(this.name);
     this.words = wordsOf(this.name);
     this.values = firstRows.map((cells) => textOf(cells[index])).filter((text) => !isUnknown(text));
+    this.holdsAmounts = this.holds((value) => parseAmount(value) !== undefined);
+    this.cellUnit = this.holdsAmounts
+      ? this.values.map((value) => parseAmount(value)?.unit).find(Boolean)
+      : undefined;
   }
 
   /** What a message calls it, and a flag may. */
@@ -65,28 +81,21 @@ export class Column {
       this.values.every((value) => test(value) || ++failures <= this.values.length / 2)
     );
   }
-
-  /** Numbers, with a unit or without. */
-  get holdsAmounts(): boolean {
-    return this.#findAmounts() !== false;
-  }
-
-  /** The first that is written in a cell. */
-  get cellUnit(): Unit | undefined {
-    return (this.#findAmounts() || undefined)?.unit;
-  }
-
-  #findAmounts(): { unit: Unit | undefined } | false {
-    this.#amounts ??= this.holds((value) => parseAmount(value) !== undefined) && {
-      unit: this.values.map((value) => parseAmount(value)?.unit).find(Boolean),
-    };
-    return this.#amounts;
-  }
 }
 
 /** The indexes of the names that `role` goes by, the likeliest first. */
 export function indexesNamedAs(role: EventRole, simpleNames: string[]): number[] {
   return ALIASES[role].map((alias) => simpleNames.indexOf(alias)).filter((index) => index >= 0);
+}
+
+/** Likewise, of names as they are written, which may be paths. */
+export function indexesOfMessage(role: keyof typeof NESTED, names: string[]): number[] {
+  const nested = names.flatMap((name, index) => (NESTED[role].test(name) ? [index] : []));
+  return [...new Set([...indexesNamedAs(role, names.map(simplify)), ...nested])];
+}
+
+export function isRoleName(name: string): boolean {
+  return Object.values(ALIASES).some((aliases) => aliases.includes(simplify(name)));
 }
 
 export function isNamedAs(role: EventRole, name: string): boolean {

@@ -18,7 +18,7 @@ export class DelimitedReader implements BlockReader {
   #linesToSkip: number;
 
   constructor(head: string, rows: RowSink, reading: Reading) {
-    const layout = findLayout(head, reading.options);
+    const layout = findLayout(head, reading);
     const { delimiter, skippedLines, header, units } = layout;
     this.#layout = layout;
     this.#rows = rows;

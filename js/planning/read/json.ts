@@ -1,10 +1,11 @@
 // Parses JSON: a record on each line, or documents that hold lists of them.
 import { messageOf, SumbucketError } from "../../core/errors.ts";
-import { findName } from "./columns.ts";
 import { hasTime, recordsOf, unwrapped } from "./json-shapes.ts";
+import { plainLine, recordIn } from "./log-message.ts";
 import type { Reading } from "./reading.ts";
-import { RecordRows } from "./records.ts";
+import { recordRows } from "./records.ts";
 import type { RowSink } from "./rows.ts";
+import { splitAtStamp } from "./stamps.ts";
 import { type BlockReader, countLineFeeds, lineReader } from "./text.ts";
 
 /** A document is parsed whole, in several times its own size. */
@@ -23,42 +24,35 @@ export function jsonReaderFor(
   const head = firstBlock.replace(REMARKS, "");
   // "[Draft] events" is a title, and "[12.5] text" the line of a log.
   const isArray = /^\s*\[\s*(?:[{[\]"]|-?[\d.]+\s*(?:,|\](?! +\S)))/.test(head);
-  if (!isArray && !/^\s*\{/.test(head)) return undefined;
-  const records = new RecordRows(rows, reading, "json");
+  const addRecord = recordRows(rows, reading, "json");
+  if (!isArray && !/^\s*\{/.test(head)) {
+    const lines = head.split("\n", 100).map(plainLine).filter(Boolean);
+    // With a time before the record, it is a log like any other.
+    const prefixed = lines.filter(
+      (line) => recordIn(line) && !splitAtStamp(line.split("{", 1)[0] ?? ""),
+    );
+    if (prefixed.length <= lines.length / 2) return undefined;
+    return lineReader(reading, "not JSON", (line) => {
+      const record = recordIn(plainLine(line));
+      if (record) addRecord(record);
+      return record !== undefined;
+    });
+  }
   const add = (item: unknown) => {
     const record = unwrapped(item);
-    if (record !== undefined) records.add(record);
+    if (record !== undefined) addRecord(record);
   };
-  const isDocument = isArray || /^\s*\{\s*\n/.test(head) || startsWithWrapper(head, reading);
-  return isDocument ? documentReader(add, reading) : linesReader(add, reading);
-}
-
-/** Such as `{"events": [{...}, ...]}`: a list of records comes before any time does. */
-function startsWithWrapper(head: string, { options }: Reading): boolean {
-  const text = head.trim();
-  const listAt = text.search(/:\s*\[\s*[{[]/);
-  if (listAt < 0 || /\}\s*\n\s*\{/.test(text)) return false;
-  const keys = [...text.slice(0, listAt + 1).matchAll(/"([^"]*)"\s*:/g)].map(([, key = ""]) => key);
-  return findName(keys, "time", options) < 0;
-}
-
-function linesReader(add: (item: unknown) => void, reading: Reading): BlockReader {
+  if (isArray || !/^\s*\{[^\n]*\}[ \t]*\n\s*[^\s,}\]]/.test(head))
+    return documentReader(add, reading);
   let areWrappers: boolean | undefined;
-  return lineReader(reading, (line) => {
-    if (!line.startsWith("{") && line.replace(REMARKS, "").trim() === "") return;
-    const value = parseLine(line, reading);
+  return lineReader(reading, "not JSON", (line) => {
+    if (!/^\s*\{/.test(line)) return line.replace(REMARKS, "").trim() === "";
+    const value = parseJson(line, reading);
     areWrappers ??= !hasTime(value, reading);
     if (areWrappers) recordsOf(value, reading).forEach(add);
     else add(value);
+    return true;
   });
-}
-
-function parseLine(line: string, reading: Reading): unknown {
-  try {
-    return JSON.parse(line);
-  } catch (error) {
-    throw reading.complain(`broken JSON: ${syntaxProblem(error)}`);
-  }
 }
 
 /** There may be several documents, as where the pages of one answer were joined. */
@@ -75,9 +69,12 @@ function documentReader(add: (item: unknown) => void, reading: Reading): BlockRe
     },
     finish() {
       const parts = text.replace(REMARKS, "").split(BETWEEN_DOCUMENTS);
-      const documents = parts.map((part) => parseDocument(part, reading));
+      const documents = parts.map((part) => {
+        const document = parseJson(part, reading);
+        reading.place += countLineFeeds(part);
+        return document;
+      });
       text = "";
-      reading.placeKind = "item";
       reading.place = 1;
       for (const document of documents) {
         const isRow =
@@ -85,7 +82,9 @@ function documentReader(add: (item: unknown) => void, reading: Reading): BlockRe
           Array.isArray(document) &&
           typeof document[0] !== "object" &&
           document.length > 0;
-        for (const item of isRow ? [document] : recordsOf(document, reading)) {
+        const items = isRow ? [document] : recordsOf(document, reading);
+        if (items[0] !== document || isRow) reading.placeKind = "item";
+        for (const item of items) {
           add(item);
           reading.place++;
         }
@@ -94,21 +93,14 @@ function documentReader(add: (item: unknown) => void, reading: Reading): BlockRe
   };
 }
 
-function parseDocument(text: string, reading: Reading): unknown {
+function parseJson(text: string, reading: Reading): unknown {
   try {
-    const document: unknown = JSON.parse(text);
-    reading.place += countLineFeeds(text);
-    return document;
+    return JSON.parse(text);
   } catch (error) {
-    const cause = `broken JSON: ${syntaxProblem(error)}; expected one array, or one event a line`;
-    const offset = /at position (\d+)/.exec(messageOf(error))?.[1];
-    if (offset === undefined) throw new SumbucketError("invalid", cause);
-    throw reading.complain(cause, reading.place + countLineFeeds(text.slice(0, Number(offset))));
+    const [problem = "", offset = "0"] = messageOf(error).split(/ (?:in JSON )?at position /);
+    throw reading.complain(
+      `broken JSON: ${problem.replace(/\s+/g, " ")}; expected one array, or one event a line`,
+      reading.place + countLineFeeds(text.slice(0, Number.parseInt(offset, 10))),
+    );
   }
-}
-
-function syntaxProblem(error: unknown): string {
-  return messageOf(error)
-    .replace(/ (?:in JSON )?at position .*/, "")
-    .replace(/\s+/g, " ");
 }

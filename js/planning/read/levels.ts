@@ -33,8 +33,13 @@ export const levelOfLetter = (letter: string): string | undefined => LETTERS[let
 /** The number in `<34>`. */
 export const levelOfPriority = (priority: number): string | undefined => SYSLOG[priority % 8];
 
-/** Of a field that is named as a level. Pino and Bunyan write numbers, from 10 to 60. */
-export function levelOfValue(value: unknown): string {
-  if (typeof value === "number") return PINO[value / 10 - 1] ?? "";
-  return typeof value === "string" ? (levelOfWord(value.trim()) ?? value.trim()) : "";
+/** Of a field that is named as a level. Pino's numbers run from 10 to 60, and journald's from 0 to 7. */
+export function levelOfValue(value: unknown, name = ""): string {
+  const text = typeof value === "string" || typeof value === "number" ? String(value).trim() : "";
+  // Another program's `priority` is a task's or a ticket's.
+  if (/^priority$/i.test(name))
+    return (name === "PRIORITY" && text && SYSLOG[Number(text)]) || (levelOfWord(text) ?? "");
+  if (/^-?\d+$/.test(text)) return PINO[Math.floor(Number(text) / 10) - 1] ?? "";
+  // Go's slog writes the levels between as ERROR+2.
+  return levelOfWord(text.replace(/[+-]\d+$/, "")) ?? text;
 }

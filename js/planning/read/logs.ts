@@ -1,165 +1,173 @@
-// Makes records of a log's lines: those of Heroku's router, of a web server, or any with a time.
-import { type Field, fieldsOf, withFields } from "./log-fields.ts";
+// Tells a log from a table, and makes records of its lines.
+import { SumbucketError } from "../../core/errors.ts";
+import { isRoleName } from "./columns.ts";
+import { isDecoration } from "./layout.ts";
+import { levelOfWord } from "./levels.ts";
+import { type Field, fieldsOf, plainLine, recordIn } from "./log-message.ts";
 import type { Reading } from "./reading.ts";
-import { type JsonObject, RecordRows } from "./records.ts";
+import { type JsonObject, recordRows } from "./records.ts";
 import type { LogLine, RowSink } from "./rows.ts";
+import { LogCalendar, type Stamped, splitAtStamp, wordsBefore } from "./stamps.ts";
 import { type BlockReader, lineReader } from "./text.ts";
+import { isCalendarTime, looksLikeTime } from "./times.ts";
+import { parseAmount } from "./units.ts";
 
-const ISO_TIME =
-  /\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+|,\d{3}(?= ))?)?(?:Z| ?[+-]\d\d:?\d\d| UTC)?/;
-const SERVER_TIME = /\d\d\/[A-Z][a-z]{2}\/\d{4}:\d\d:\d\d:\d\d(?:\.\d+)?(?: [+-]\d{4})?/;
-const TIME = new RegExp(`${ISO_TIME.source}|${SERVER_TIME.source}`);
-/** So many lines are looked at, to tell a log from a table. */
-const HEAD_LINES = 50;
+/** Enough to see past a banner or a stack trace. */
+const HEAD_LINES = 500;
 
 // 2024-01-05T12:30:00.123456+00:00 heroku[router]: at=info ... dyno=web.1 service=18ms status=200
-const ROUTER = /\bheroku\W{1,3}router\b|\sconnect=\S*\s+service=/;
-const APP = /^\S+ app\[/;
-// A path holds no space, so none of these can match within one.
-const SERVICE = /\sservice=(?:([\d.]+)ms)?(?=[\s"]|$)/;
-const DYNO = /\sdyno=([\w-]+)\./;
-const WEB_SOCKET = /\sstatus=101\b/;
-
+const HEROKU = /\sservice=[\d.]+ms\b|^\S+ (?:heroku|app)\[[\w.-]+\]: /m;
+const ROUTER =
+  /^(?!\S+ app\[).*?(?:\bheroku\W{1,3}router\b|\sdyno=[\w-]+\.|\sconnect=\S*\s+service=)/;
 // 192.0.2.1 - ann [05/Jan/2024:12:30:00 +0000] "GET / HTTP/1.1" 200 512 "-" "curl/8" rt=0.018
-const ACCESS = /(?:^|\s)(\S+) \S+ (\S+) \[([^\]]{16,40})\] +"((?:[^"\\]|\\.)*)" (\d{3}) (\S+)/;
-/** As nginx writes every time span. */
-const NGINX_SECONDS = /^\d+\.\d{3}$/;
+const ACCESS =
+  /(?:^|\s)(?<remote_addr>\S+) \S+ (?<remote_user>\S+) \[(?<time_local>[^\]]{16,40})\] +"(?<request>(?:[^"\\]|\\.)*)" (?<status>\d{3}) (?<body_bytes_sent>\S+)/;
 
-/** Heroku's router lines, as `heroku logs`, a drain or a log service's archive has them. */
-export function routerLogReaderFor(
+/** Undefined when `head`, the file's start, is a table's. */
+export function logReaderFor(
   head: string,
   rows: RowSink,
   reading: Reading,
 ): BlockReader | undefined {
-  if (!/\sservice=[\d.]+ms\b|^\S+ (?:heroku|app)\[[\w.-]+\]: /m.test(head)) return undefined;
-  const records = new RecordRows(rows, reading, "router log");
-  return logReader(reading, "not the router's", (line) => {
-    const service = serviceOf(line);
-    if (!service) return false;
-    // Its service time is the life of the connection, which holds no thread.
-    if (WEB_SOCKET.test(line)) return true;
-    const time = ISO_TIME.exec(line.slice(0, service.index))?.[0];
-    if (!time) throw reading.complain("the router line has no time such as 2024-01-05T12:30:00Z");
-    const record = {
-      time,
-      dyno: DYNO.exec(line)?.[1],
-      service_ms: service[1] && Number(service[1]),
-    };
-    records.add(record, splitAt(line, line.indexOf(time), time));
-    return true;
-  });
-}
-
-export function hasRouterLine(text: string): boolean {
-  return text.split("\n").some(serviceOf);
-}
-
-/** Undefined unless the line is the router's. */
-function serviceOf(line: string): RegExpExecArray | undefined {
-  const service = SERVICE.exec(line);
-  const isRouter = service && !APP.test(line) && (ROUTER.test(line) || DYNO.test(line));
-  return isRouter ? service : undefined;
-}
-
-/** Lines whose fields are set apart by spaces. Undefined when `head` is a table's. */
-export function plainLogReaderFor(
-  head: string,
-  rows: RowSink,
-  reading: Reading,
-): BlockReader | undefined {
-  const lines = head
+  const { timeFormat, wantsMessages } = reading;
+  if (!wantsMessages && HEROKU.test(head)) return routerReader(rows, reading);
+  const texts = head
     .split("\n", HEAD_LINES)
-    .filter((line) => /\d/.test(line) && !line.startsWith("#"));
-  const logLines = lines.filter(isLogLine);
-  if (logLines.length <= lines.length / 2) return undefined;
-  const records = new RecordRows(rows, reading, "log");
-  // A container's output mixes the error log in.
-  const isAccessLog = logLines.some((line) => accessRecord(line));
-  return logReader(reading, isAccessLog ? "not requests" : "having no time", (text) => {
-    const line = isAccessLog && !reading.wantsMessages ? undefined : splitAtTime(text);
+    .map(plainLine)
+    .filter((text) => !isDecoration(text));
+  if (texts.some((text, at) => isHeader(text, texts[at + 1] ?? "", reading))) return undefined;
+  const split = texts.map((text) => splitAtStamp(text, timeFormat));
+  const areRows = texts.map((text, at) => isRow(text, split[at], reading));
+  const lines = split.filter((line, at): line is Stamped => line !== undefined && !areRows[at]);
+  const rowCount = areRows.filter(Boolean).length;
+  const isProse = texts.filter((text) => cellsOf(text).some(isSentence)).length > texts.length / 2;
+  if (lines.length + rowCount === 0 && isProse) {
+    const remedy = `no line has a time in ${timeFormat?.described ?? 'a known form; state it, as in --time-format "dd.MM.yyyy HH:mm:ss"'}`;
+    throw new SumbucketError("invalid", remedy);
+  }
+  if (lines.length <= rowCount) return undefined;
+
+  const addRecord = recordRows(rows, reading, "log");
+  const calendar = new LogCalendar(reading);
+  const form = median(lines.map((line) => line.form));
+  // A time further in than usual is some words of a stack trace.
+  const furthest = 1 + median(lines.map(wordsBefore));
+  // A container's output mixes the error log in with the requests.
+  const isAccessLog = texts.filter((text) => ACCESS.test(text)).length > lines.length / 10;
+  return lineReader(reading, isAccessLog ? "not requests" : "having no time", (written) => {
+    const text = plainLine(written);
+    const line = isAccessLog && !wantsMessages ? undefined : splitAtStamp(text, timeFormat);
+    const fits = line?.form === form && wordsBefore(line) <= furthest && !text.startsWith("#");
     const record = isAccessLog
       ? accessRecord(text)
-      : line && !text.startsWith("#") && spacedRecord(line, line.stamp, reading);
-    if (record && record.status !== "101") records.add(record, line);
+      : fits && spacedRecord(line, calendar.timeOf(line), reading);
+    if (record && (wantsMessages || record.status !== "101")) addRecord(record, line);
     return Boolean(record);
   });
 }
 
-function splitAtTime(text: string): LogLine | undefined {
-  const time = TIME.exec(text);
-  return time ? splitAt(text, time.index, time[0]) : undefined;
+const median = <Value>(values: Value[]) =>
+  values.sort((a, b) => (a < b ? -1 : 1))[values.length >> 1] as Value;
+const cellsOf = (text: string) =>
+  text.split(/[,;|\t]/).map((cell) => cell.replaceAll('"', "").trim());
+/** Three words, of which two have no capital, as a person's name hardly has. */
+const isSentence = (cell = "") =>
+  /^(?=.*\p{L})(?=\S+ +\S+ +\S)(?:.*?(?<!\S)[^\p{Lu}\s]){2}/u.test(cell.slice(0, 100));
+const hasTime = (cells: string[]) => looksLikeTime(cells[0] ?? "") || cells.some(isCalendarTime);
+
+function isHeader(text: string, next: string, { timeFormat }: Reading): boolean {
+  const names = cellsOf(text);
+  if (names.length < 2 || splitAtStamp(text, timeFormat)) return false;
+  const cells = cellsOf(next);
+  if (!names.some(isRoleName)) {
+    const areWords = names.every((name) => /^\p{L}+$/u.test(name)) && !/:\d\d,\d{3} /.test(next);
+    return areWords && cells.length === names.length && cells.some(isCalendarTime);
+  }
+  return (
+    cells.length >= names.length &&
+    (hasTime(cells) || cells.slice(1).some(looksLikeTime) || !!timeFormat?.pattern.test(next))
+  );
 }
 
-function splitAt(text: string, index: number, stamp: string): LogLine {
-  return { before: text.slice(0, index), stamp, after: text.slice(index + stamp.length) };
+/** In a table a time is a cell of its own, and the next is neither a level nor a sentence. */
+function isRow(text: string, line: Stamped | undefined, reading: Reading): boolean {
+  if (!line) return hasTime(cellsOf(text));
+  const before = cellsOf(line.before);
+  if (before.pop() !== "") return hasTime(before);
+  const [rest = "", ...cells] = cellsOf(line.after);
+  // In 12:00:00,400 ms the comma ends a cell.
+  const isAmount = /,\d+$/.test(line.stamp) && parseAmount(`1 ${rest}`) !== undefined;
+  if (
+    rest !== "" &&
+    !isAmount &&
+    !looksLikeTime(`${line.stamp}${line.after[0] === " " ? " " : ""}${rest}`)
+  )
+    return hasTime(before);
+  if (reading.namesColumns || hasTime(before) || parseAmount(cells.at(-1) ?? "1")) return true;
+  const [next = ""] = cells;
+  if (cells.join().length > 10 && levelOfWord(next.split(" ", 1)[0] ?? "")) return false;
+  const isTableTime = reading.timeFormat !== undefined || looksLikeTime(line.stamp);
+  return !(isSentence(next) || (!isTableTime && cells.join().includes(" ")));
 }
 
-/** `read` says whether the line is one of the log's. The rest are counted for a note. */
-export function logReader(
-  reading: Reading,
-  otherwise: string,
-  read: (line: string) => boolean,
-): BlockReader {
-  let others = 0;
-  const lines = lineReader(reading, (line) => {
-    if (line.trim() !== "" && !read(line)) others++;
+/** Heroku's router lines, as `heroku logs`, a drain or a log service's archive has them. */
+function routerReader(rows: RowSink, reading: Reading): BlockReader {
+  const addRecord = recordRows(rows, reading, "router log");
+  const calendar = new LogCalendar(reading);
+  return lineReader(reading, "not the router's", (text) => {
+    const service = /\sservice=(?:([\d.]+)ms)?(?=[\s"]|$)/.exec(text);
+    if (!service || !ROUTER.test(text)) return false;
+    // Its service time is the life of the connection, which holds no thread.
+    if (/\sstatus=101\b/.test(text)) return true;
+    const line = splitAtStamp(text.slice(Math.max(0, text.search(/\d{4}-\d\d-/))));
+    if (line?.form !== "date") {
+      throw reading.complain("the router line has no time such as 2024-01-05T12:30:00Z");
+    }
+    const dyno = /\sdyno=([\w-]+)\./.exec(text)?.[1];
+    addRecord({
+      time: calendar.timeOf(line),
+      dyno,
+      service_ms: service[1] && Number(service[1]),
+    });
+    return true;
   });
-  return {
-    push: lines.push,
-    finish() {
-      lines.finish();
-      if (others > 0) reading.note(`lines skipped as ${otherwise}: ${others.toLocaleString("en")}`);
-    },
-  };
-}
-
-/** In a table, a time is a cell of its own, or inside a quoted one. */
-function isLogLine(line: string): boolean {
-  const time = TIME.exec(line);
-  if (!time) return false;
-  const before = line.slice(0, time.index);
-  const after = line.slice(time.index + time[0].length);
-  if (/["\t]/.test(before.replace(/="$/, ""))) return false;
-  if (/[[=]"?$/.test(before)) return true;
-  if (/[,;|]/.test(before)) return false;
-  const isZone =
-    /^ +(?:[AP]M|[A-Z]{1,4}T|[+-]\d\d)\b/i.test(after) && !/^ +(?:GET|POST|PUT) /.test(after);
-  return after.trim() === "" ? /\d\s+$/.test(before) : /^ +[^\s,;|(]/.test(after) && !isZone;
 }
 
 /** The common and combined formats of nginx and Apache, under nginx's names, with any fields after. */
-function accessRecord(line: string): JsonObject | undefined {
-  const match = ACCESS.exec(line);
-  if (!match) return undefined;
-  const [whole, remote_addr, remote_user, time_local, request, status, body_bytes_sent] = match;
-  const record: JsonObject = {
-    remote_addr,
-    remote_user,
-    time_local,
-    request,
-    status,
-    body_bytes_sent,
-  };
-  const fields = fieldsOf(line.slice(match.index + whole.length));
-  nameRequestTime(fields);
-  return withFields(record, fields);
+function accessRecord(text: string): JsonObject | undefined {
+  const match = ACCESS.exec(text);
+  const fields = match && fieldsOf(text.slice(match.index + match[0].length));
+  return fields ? withFields({ ...match.groups }, withRequestTime(fields)) : undefined;
 }
 
-/** Where nginx's time spans have no names, the request's own comes first by custom. */
-function nameRequestTime(fields: Field[]): void {
-  if (fields.some(({ name }) => name === "rt" || name === "request_time")) return;
-  const span = fields.find(({ name, value }) => !name && NGINX_SECONDS.test(value));
-  if (span) span.name = "request_time";
-}
-
-/** `time` is the stamp as the time reader takes it. */
-export function spacedRecord(line: LogLine, time: string, reading: Reading): JsonObject {
+function spacedRecord(line: LogLine, time: string, reading: Reading): JsonObject {
+  const record = recordIn(line.after);
   // A field for each word would take most of a message's time to read, and only a flag can use it.
   const hasNames = line.before.includes("=") || line.after.includes("=");
-  if (reading.wantsMessages && !reading.namesColumns && !hasNames) return { time };
-  const before = line.before.replace(/(?<!\S)\S+$/, "");
-  const after = line.after.replace(/^\S+/, "");
-  const fields = [...fieldsOf(before), { name: "time", value: time }, ...fieldsOf(after)];
-  if (SERVER_TIME.test(time)) nameRequestTime(fields);
-  return { ...withFields({}, fields), time };
+  if (record || (reading.wantsMessages && !reading.namesColumns && !hasNames))
+    return { ...record, time };
+  const fields = [
+    ...fieldsOf(line.before.replace(/(?<!\S)\S+$/, "")),
+    { name: "time", value: time },
+    ...fieldsOf(line.after.replace(/^\S+/, "")),
+  ];
+  const isServer = /\/\d{4}:/.test(line.stamp);
+  return { ...withFields({}, isServer ? withRequestTime(fields) : fields), time };
+}
+
+/** Where nginx's time spans, which have three decimals, have no names, the request's comes first. */
+function withRequestTime(fields: Field[]): Field[] {
+  const span = fields.find(({ name, value }) => !name && /^\d+\.\d{3}$/.test(value));
+  const isNamed = fields.some(({ name }) => name === "rt" || name === "request_time");
+  if (span && !isNamed) span.name = "request_time";
+  return fields;
+}
+
+/** A bare word goes by its place. */
+function withFields(record: JsonObject, fields: Field[]): JsonObject {
+  const before = Object.keys(record).length;
+  fields.forEach(({ name, value }, index) => {
+    record[name ?? `field ${before + index + 1}`] ??= value;
+  });
+  return record;
 }

@@ -66,6 +66,8 @@ export class NumberColumn {
   #valueOf(cell: Cell, rowIndex: number, mark: "point" | "comma" | undefined): number {
     const text = textOf(cell);
     const amount = typeof cell === "number" ? { number: cell, unit: undefined } : parseAmount(text);
+    // A load balancer writes -1 for the time of a request that got no answer.
+    if (text === "-1") return Number.NaN;
     if (amount === undefined) {
       if (isUnknown(text)) return Number.NaN;
       throw this.#complain(text, "is not a number");

@@ -13,6 +13,10 @@ export interface ReadOptions {
   typeColumn?: string | undefined;
   titleColumn?: string | undefined;
   levelColumn?: string | undefined;
+  /** Such as `dd.MM.yyyy HH:mm:ss`, in Luxon's tokens, for times that are not read without it. */
+  timeFormat?: string | undefined;
+  /** Such as `le=+Inf`: only the rows, or the series, with this value in this column or label. */
+  where?: string | undefined;
   /** Of times that are numbers. By default their size decides. */
   timeUnit?: TimeUnit | undefined;
   /** Settles 01/02/2024, where no other date in the trace does. */
@@ -45,6 +49,7 @@ const CHOICES = [
 ] as const;
 
 export function checkChoices(options: TableOptions): void {
+  if (options.where?.includes("=") === false) throw invalid("where", "must be NAME=VALUE");
   for (const [name, choices] of CHOICES) {
     const value = options[name];
     if (value !== undefined && !choices.some((choice) => choice === value)) {

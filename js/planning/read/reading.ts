@@ -1,4 +1,5 @@
 import { SumbucketError } from "../../core/errors.ts";
+import { type TimeFormat, timeFormat } from "./dates.ts";
 import { checkChoices, flagOf, type TableOptions } from "./options.ts";
 
 const LONGEST_QUOTE = 60;
@@ -30,12 +31,17 @@ export class Reading {
   readonly options: TableOptions;
   /** Whether any option names a column. */
   readonly namesColumns: boolean;
+  readonly timeFormat: TimeFormat | undefined;
+  readonly where: { name: string; value: string } | undefined;
   readonly #usedOptions = new Set<string>();
   readonly #notes = new Set<string>();
 
   constructor(options: TableOptions) {
     checkChoices(options);
     this.options = options;
+    this.timeFormat = options.timeFormat ? timeFormat(options.timeFormat) : undefined;
+    const [, name, value = ""] = /^(.*?) *= *"?(.*?)"?$/.exec(options.where ?? "") ?? [];
+    this.where = name ? { name, value } : undefined;
     this.namesColumns = Object.entries(options).some(
       ([name, value]) => name.endsWith("Column") && value !== undefined,
     );

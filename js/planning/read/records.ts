@@ -7,80 +7,49 @@ export type JsonObject = Record<string, unknown>;
 const MAX_FIELDS = 1000;
 const MAX_DEPTH = 8;
 
-/** A key at some depth, with its column once it has held a value. */
-interface Field {
-  path: string;
-  index?: number;
-  inner?: Map<string, Field>;
+/** Visits each value that is no object under its path, such as `user.id`. */
+export function eachField(
+  record: JsonObject,
+  visit: (path: string, value: unknown) => void,
+  prefix = "",
+  depth = 1,
+): void {
+  for (const key in record) {
+    const value = record[key];
+    if (!isObject(value)) visit(prefix + key, value);
+    else if (depth < MAX_DEPTH) eachField(value, visit, `${prefix}${key}.`, depth + 1);
+  }
 }
 
-/** Makes rows of records. A field's name is its path, such as `user.id`; a list is a row with no names. */
-export class RecordRows {
-  readonly #rows: RowSink;
-  readonly #reading: Reading;
-  readonly #format: Header["format"];
-  readonly #chosenPaths: string[];
-  readonly #names: string[] = [];
-  readonly #root: Field = { path: "" };
-  #fieldCount = 0;
-  #areNamed: boolean | undefined;
-
-  constructor(rows: RowSink, reading: Reading, format: Header["format"]) {
-    this.#rows = rows;
-    this.#reading = reading;
-    this.#format = format;
-    this.#chosenPaths = Object.entries(reading.options).flatMap(([option, path]) =>
-      option.endsWith("Column") && path ? [`${path}.`] : [],
-    );
-  }
-
-  /** Anything but an object or a list is a bare time. */
-  add(record: unknown, line?: LogLine): void {
-    const isList = Array.isArray(record);
-    if (this.#areNamed === undefined) {
-      this.#areNamed = !isList;
-      const names = isList ? undefined : this.#names;
-      this.#rows.start({ names, place: this.#reading.place, format: this.#format });
-    }
-    if (this.#areNamed === isList) {
-      throw this.#reading.complain("lists and objects are mixed; write all rows the same way");
-    }
-    const cells: Cell[] = isList ? record.map((value) => value ?? "") : [];
-    if (!isList) this.#fill(cells, isObject(record) ? record : { time: record }, this.#root, 1);
-    this.#rows.add(cells, line);
-  }
-
-  #fill(cells: Cell[], record: JsonObject, parent: Field, depth: number): void {
-    for (const key in record) {
-      const field = parent.inner?.get(key) ?? this.#addField(parent, key);
-      const value = record[key];
-      if (!field) continue;
-      if (isObject(value)) {
-        if (depth < MAX_DEPTH) this.#fill(cells, value, field, depth + 1);
-        if (field.index !== undefined) cells[field.index] = value;
-        continue;
+/** Makes rows of records. A list is a row with no names, and any other value a bare time. */
+export function recordRows(rows: RowSink, reading: Reading, format: Header["format"]) {
+  const names: string[] = [];
+  const indexes = new Map<string, number>();
+  const chosen: unknown[] = Object.values(reading.options);
+  let areLists: boolean | undefined;
+  let cells: Cell[];
+  const fill = (path: string, value: unknown) => {
+    if (!indexes.has(path)) {
+      if (names.length >= MAX_FIELDS && !chosen.includes(path)) {
+        return reading.note("fields after the first 1,000 are read only if a flag names them");
       }
-      // A null says nothing of whether its key holds values or objects.
-      if (value === null && field.inner) continue;
-      field.index ??= this.#names.push(field.path) - 1;
-      // Elasticsearch and Splunk wrap a single value in a list.
-      cells[field.index] = (Array.isArray(value) && value.length === 1 ? value[0] : value) ?? "";
+      indexes.set(path, names.push(path) - 1);
     }
-  }
-
-  #addField(parent: Field, key: string): Field | undefined {
-    const path = parent === this.#root ? key : `${parent.path}.${key}`;
-    const isChosen = this.#chosenPaths.some((chosen) => chosen.startsWith(`${path}.`));
-    if (this.#fieldCount >= MAX_FIELDS && !isChosen) {
-      this.#reading.note("fields after the first 1,000 are read only if a flag names them");
-      return undefined;
-    }
-    const field = { path };
-    this.#fieldCount++;
-    parent.inner ??= new Map();
-    parent.inner.set(key, field);
-    return field;
-  }
+    // Elasticsearch and Splunk wrap a single value in a list.
+    cells[indexes.get(path) as number] =
+      (Array.isArray(value) && value.length === 1 ? value[0] : value) ?? "";
+  };
+  return (record: unknown, line?: LogLine): void => {
+    const isList = Array.isArray(record);
+    if (areLists === undefined)
+      rows.start({ names: isList ? undefined : names, place: reading.place, format });
+    areLists ??= isList;
+    if (areLists !== isList)
+      throw reading.complain("lists and objects are mixed; write all rows the same way");
+    cells = isList ? record.map((value) => value ?? "") : [];
+    if (!isList) eachField(isObject(record) ? record : { time: record }, fill);
+    rows.add(cells, line);
+  };
 }
 
 export function isObject(value: unknown): value is JsonObject {

@@ -1,12 +1,17 @@
 // The one reader. Whatever a file's format, a collector sees columns, and then rows with a time each.
+
+import { SumbucketError } from "../../core/errors.ts";
 import { Column, EVENT_ROLES, indexOfName } from "./columns.ts";
-import { readerFor } from "./formats.ts";
+import { DelimitedReader } from "./delimited.ts";
+import { jsonReaderFor } from "./json.ts";
+import { logReaderFor } from "./logs.ts";
 import { flagOf, type Role } from "./options.ts";
 import { quote, quoteList, type Reading } from "./reading.ts";
-import type { Cell, Header, LogLine, RowSink } from "./rows.ts";
-import { readBlocks, type TraceSource } from "./text.ts";
+import { type Cell, type Header, type LogLine, type RowSink, textOf } from "./rows.ts";
+import { type BlockReader, type TraceSource, textBlocks } from "./text.ts";
 import { findTimeColumns, type TimeColumns, timeOf } from "./time-column.ts";
 import { TimeReader } from "./times.ts";
+import { labelsIn } from "./units.ts";
 
 /** Columns are judged by so many rows, or by fewer where they hold so many cells. */
 const SAMPLE_ROWS = 1000;
@@ -28,24 +33,82 @@ export async function readTable<Result>(
   reading: Reading,
   collectorFor: (table: Table) => Collector<Result>,
 ): Promise<Result | undefined> {
-  const rows = new SampledRows(reading, collectorFor);
-  let blocks = 0;
-  try {
-    await readBlocks(
-      source,
-      (head) => readerFor(head, rows, reading),
-      () => {
-        if (++blocks % SAMPLE_BLOCKS === 0) rows.endSample();
-        reading.options.onProgress?.(rows.count);
-      },
+  let header: Header | undefined;
+  let table: Table | undefined;
+  let collector: Collector<Result> | undefined;
+  /** The first rows wait here until they have shown what the columns hold. */
+  const held: { cells: Cell[]; line: LogLine | undefined; place: number }[] = [];
+  const count = { rows: 0, cells: 0, blocks: 0 };
+  const rows: RowSink = {
+    start(given) {
+      header = given;
+    },
+    add(cells, line) {
+      if (!isWanted(cells, header?.names ?? [], reading)) return;
+      count.rows++;
+      if (table) return pass(cells, line, table);
+      count.cells += cells.length;
+      held.push({ cells, line, place: reading.place });
+      if (held.length === SAMPLE_ROWS || count.cells > SAMPLE_CELLS) endSample();
+    },
+  };
+
+  function pass(cells: Cell[], line: LogLine | undefined, table: Table): void {
+    if (cells.length > table.columns.length && table.addColumns([cells])) collector?.onNewColumns();
+    collector?.add(table.timeOf(cells), cells, line);
+  }
+
+  function endSample(): void {
+    const sample = held.splice(0);
+    if (!header || sample.length === 0) return;
+    const reached = reading.place;
+    table = new Table(
+      header,
+      sample.map(({ cells }) => cells),
+      reading,
     );
+    collector = collectorFor(table);
+    for (const { cells, line, place } of sample) {
+      reading.place = place;
+      pass(cells, line, table);
+    }
+    reading.place = reached;
+  }
+
+  let reader: BlockReader | undefined;
+  try {
+    for await (const block of textBlocks(source)) {
+      reader ??=
+        jsonReaderFor(block, rows, reading) ??
+        logReaderFor(block, rows, reading) ??
+        new DelimitedReader(block, rows, reading);
+      reader.push(block);
+      if (++count.blocks % SAMPLE_BLOCKS === 0) endSample();
+      reading.options.onProgress?.(count.rows);
+    }
+    reader?.finish();
   } finally {
     // After a failure too, since a fault in a row that was held back comes first in the file.
-    rows.endSample();
+    endSample();
   }
-  const result = rows.collector?.finish();
+  if (reading.where && header && count.rows === 0) {
+    const columns = quoteList(header.names ?? []);
+    throw new SumbucketError(
+      "invalid",
+      `no row has ${reading.options.where}; the columns are ${columns}`,
+    );
+  }
+  const result = collector?.finish();
   if (result) reading.noteUnusedOptions();
   return result;
+}
+
+/** `--where` names a column, or else a label of the series that have a column each. */
+function isWanted(cells: Cell[], names: string[], { where }: Reading): boolean {
+  if (!where) return true;
+  const index = names.length > 0 ? indexOfName(names, where.name) : Number(where.name) - 1;
+  if (index >= 0) return textOf(cells[index]) === where.value;
+  return names.some((name) => labelsIn(name).get(where.name) === where.value);
 }
 
 /** A file's columns, as its header and first rows show them. */
@@ -66,10 +129,24 @@ export class Table {
     this.times = new TimeReader(this.timeColumns.time, reading);
   }
 
-  /** All but those of the time. */
+  /** All but those of the time, and the series that `--where` leaves out. */
   get otherColumns(): Column[] {
     const { time, date } = this.timeColumns;
-    return this.columns.filter((column) => column !== time && column !== date);
+    const { where } = this.reading;
+    const isPicked = ({ name }: Column) =>
+      !where || (labelsIn(name).get(where.name) ?? where.value) === where.value;
+    return this.columns.filter((column) => column !== time && column !== date && isPicked(column));
+  }
+
+  timeOf(cells: Cell[]): Cell {
+    const time = timeOf(cells, this.timeColumns);
+    const { timeFormat } = this.reading;
+    // A log's reader has applied the format.
+    if (!timeFormat || this.header.format.endsWith("log")) return time;
+    const text = textOf(time);
+    const respelled = timeFormat.respell(text);
+    if (respelled) return respelled;
+    throw this.reading.complain(`the time ${quote(text)} does not fit ${timeFormat.described}`);
   }
 
   /** Whether `rows` brought any. */
@@ -119,73 +196,17 @@ export class Table {
   }
 
   #findTime(): TimeColumns {
-    const { options } = this.reading;
+    const { options, timeFormat } = this.reading;
     const roles = [...EVENT_ROLES, "title", "level"] as const;
     const taken = roles.map((role) => this.find(options[`${role}Column`] ?? ""));
     const free = this.columns.filter((column) => !taken.includes(column));
-    const found = findTimeColumns(free, this.chosen("time"), this.reading);
+    const fitting =
+      timeFormat && free.find((column) => column.holds((value) => !!timeFormat.respell(value)));
+    const found = findTimeColumns(free, this.chosen("time") ?? fitting, this.reading);
     if (typeof found !== "string") return found;
     // With no header to say otherwise, numbers in the first column are seconds from some start.
     const [first] = free;
     if (!this.header.names && first?.index === 0) return { time: first };
     throw this.complain(found);
-  }
-}
-
-/** Holds the first rows back until they have shown what the columns hold. */
-class SampledRows<Result> implements RowSink {
-  count = 0;
-  collector: Collector<Result> | undefined;
-  readonly #reading: Reading;
-  readonly #collectorFor: (table: Table) => Collector<Result>;
-  #header: Header | undefined;
-  #table: Table | undefined;
-  #held: { cells: Cell[]; line: LogLine | undefined; place: number }[] = [];
-  #heldCells = 0;
-
-  constructor(reading: Reading, collectorFor: (table: Table) => Collector<Result>) {
-    this.#reading = reading;
-    this.#collectorFor = collectorFor;
-  }
-
-  start(header: Header): void {
-    this.#header = header;
-  }
-
-  add(cells: Cell[], line?: LogLine): void {
-    this.count++;
-    if (this.#table) {
-      this.#pass(cells, line, this.#table);
-      return;
-    }
-    this.#heldCells += cells.length;
-    this.#held.push({ cells, line, place: this.#reading.place });
-    if (this.#held.length === SAMPLE_ROWS || this.#heldCells > SAMPLE_CELLS) this.endSample();
-  }
-
-  endSample(): void {
-    const held = this.#held;
-    if (!this.#header || held.length === 0) return;
-    this.#held = [];
-    const reading = this.#reading;
-    const reached = reading.place;
-    const table = new Table(
-      this.#header,
-      held.map(({ cells }) => cells),
-      reading,
-    );
-    this.#table = table;
-    this.collector = this.#collectorFor(table);
-    for (const { cells, line, place } of held) {
-      reading.place = place;
-      this.#pass(cells, line, table);
-    }
-    reading.place = reached;
-  }
-
-  #pass(cells: Cell[], line: LogLine | undefined, table: Table): void {
-    if (cells.length > table.columns.length && table.addColumns([cells]))
-      this.collector?.onNewColumns();
-    this.collector?.add(timeOf(cells, table.timeColumns), cells, line);
   }
 }

@@ -12,7 +12,7 @@ export const MAX_ROW_LENGTH = 1 << 20;
 const BLOCK_LENGTH = 1 << 16;
 
 /** The text in blocks of about 64 KB (the last may be less), with `\n` for every line ending. */
-async function* textBlocks(source: TraceSource): AsyncGenerator<string, void> {
+export async function* textBlocks(source: TraceSource): AsyncGenerator<string, void> {
   const decoder = new TextDecoder();
   const pieces = typeof source === "string" || source instanceof Uint8Array ? [source] : source;
   let block = "";
@@ -36,27 +36,16 @@ export interface BlockReader {
   finish(): void;
 }
 
-/** Feeds all of `source` to the reader that `choose` picks from its first block. */
-export async function readBlocks(
-  source: TraceSource,
-  choose: (head: string) => BlockReader,
-  afterBlock: () => void,
-): Promise<void> {
-  let reader: BlockReader | undefined;
-  for await (const block of textBlocks(source)) {
-    // Where files were joined, each may bring its byte order mark.
-    const text = block.replaceAll("\uFEFF", "");
-    reader ??= choose(text);
-    reader.push(text);
-    afterBlock();
-  }
-  reader?.finish();
-}
-
-export function lineReader(reading: Reading, read: (line: string) => void): BlockReader {
+/** `read` says whether the line is one of the file's own. The rest are counted for a note. */
+export function lineReader(
+  reading: Reading,
+  cause: string,
+  read: (line: string) => boolean,
+): BlockReader {
   let unread = "";
+  let skipped = 0;
   const readLine = (line: string) => {
-    read(line);
+    if (line.trim() !== "" && !read(line)) skipped++;
     reading.place++;
   };
   return {
@@ -66,7 +55,10 @@ export function lineReader(reading: Reading, read: (line: string) => void): Bloc
       lines.forEach(readLine);
       if (unread.length > MAX_ROW_LENGTH) throw reading.complain("the line is longer than 1 MB");
     },
-    finish: () => readLine(unread),
+    finish() {
+      readLine(unread);
+      if (skipped > 0) reading.note(`lines skipped as ${cause}: ${skipped.toLocaleString("en")}`);
+    },
   };
 }
 
@@ -81,5 +73,6 @@ function withLineFeeds(text: string): string {
     const what = "the file (UTF-16, a workbook or an archive?)";
     throw new SumbucketError("invalid", `${what} ${NOT_UTF8}`);
   }
-  return text.replace(/\r\n?/g, "\n");
+  // Where files were joined, each may bring its byte order mark.
+  return text.replace(/\r\n?/g, "\n").replaceAll("\uFEFF", "");
 }

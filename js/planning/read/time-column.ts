@@ -5,7 +5,7 @@ import { isDateAlone, isTimeOfDay, parseDate } from "./dates.ts";
 import { roughNumber } from "./numbers.ts";
 import { quote, quoteChoice, quoteList, type Reading } from "./reading.ts";
 import { type Cell, textOf } from "./rows.ts";
-import { isCalendarTime, isSpreadsheetDay, spreadsheetMs } from "./times.ts";
+import { isCalendarTime, isSpreadsheetDay } from "./times.ts";
 
 /** Names of columns whose numbers or clock readings are no moment, whatever they look like. */
 const NOT_A_MOMENT =
@@ -25,46 +25,32 @@ export function findTimeColumns(
 ): TimeColumns | string {
   const simpleNames = columns.map(({ simpleName }) => simpleName);
   const named = indexesNamedAs("time", simpleNames).map((index) => columns[index] as Column);
-  const [first] = named;
-  if (chosen) return withDate(chosen, columns);
-  const pair = first && withDate(first, columns);
-  if (pair && (pair.date || !holdsSomethingElse(pair.time))) return withTimeOfDay(pair, columns);
+  const usual = chosen ?? named[0];
+  const pair = usual && paired(usual, columns);
+  if (pair && (chosen || pair.date || !holdsSomethingElse(pair.time))) return pair;
 
   const found = [...new Set([...named, ...columns])].filter(holdsMoments);
-  const time = found.find(({ words }) => /time|date/.test(words)) ?? found[0] ?? first;
+  const time = found.find(({ words }) => /time|date/.test(words)) ?? found[0] ?? usual;
   if (!time) return whyNoTime(columns);
   if (found.length > 1) {
     reading.note(`${quote(time.label)} is taken as the time; --time-column names another`);
   }
-  return withTimeOfDay({ time }, columns);
+  return paired(time, columns);
 }
 
 export function timeOf(cells: Cell[], { time, date }: TimeColumns): Cell {
   const cell = cells[time.index];
   if (!date) return cell;
-  const text = textOf(cell);
-  const day = textOf(cells[date.index]);
-  const dayNumber = isDayNumber(day) ? Number(day) : undefined;
-  const isFraction = dayNumber !== undefined && isDayFraction(text);
-  const clock = isFraction ? clockOfFraction(text) : isHour(text) ? `${text}:00` : text;
-  if (!isTimeOfDay(clock)) return cell;
-  return `${dayNumber ? new Date(spreadsheetMs(dayNumber)).toISOString().slice(0, 10) : day} ${clock}`;
+  const [day, text] = [textOf(cells[date.index]), textOf(cell)];
+  const clock = isHour(text) ? `${text}:00` : text;
+  if (!isDayNumber(day)) return isTimeOfDay(clock) ? `${day} ${clock}` : cell;
+  const clockMs = Number(parseDate(`1970-01-01 ${clock}`) ?? roughNumber(text) * DAY_MS);
+  // A spreadsheet holds noon as 0.5, and not to the millisecond.
+  return Number.isNaN(clockMs) ? cell : Number(day) + Math.round(clockMs / 1000) / 86_400;
 }
 
-function isDayNumber(text: string): boolean {
-  return /^\d{5}$/.test(text) && isSpreadsheetDay(Number(text));
-}
-
-/** A spreadsheet holds noon as 0.5. */
-function isDayFraction(text: string): boolean {
-  const number = roughNumber(text);
-  return number >= 0 && number < 1;
-}
-
-function clockOfFraction(text: string): string {
-  const ms = Math.round((roughNumber(text) * DAY_MS) / 1000) * 1000;
-  return new Date(Math.min(ms, DAY_MS - 1)).toISOString().slice(11, 23);
-}
+const isDayNumber = (text: string) => /^\d{5}$/.test(text) && isSpreadsheetDay(Number(text));
+const isHour = (text: string) => /^\d\d?$/.test(text);
 
 /** A `time` may be how long a request took, and an `at` its log level. */
 function holdsSomethingElse(column: Column): boolean {
@@ -85,29 +71,24 @@ function holdsMoments(column: Column): boolean {
   );
 }
 
-function withDate(time: Column, columns: Column[]): TimeColumns {
-  const others = columns.filter((column) => column !== time);
+/** With the column that completes it, where it holds only a date or only a time of day. */
+function paired(column: Column, columns: Column[]): TimeColumns {
+  const others = columns.filter((other) => other !== column);
   const named = others.find(({ simpleName }) => /^(?:event)?(?:date|day)$/.test(simpleName));
-  if (named?.holds(isDayNumber) && time.holds(isDayFraction)) return { time, date: named };
-  if (!time.holds(isTimeOfDay) && !holdsHours(time)) return { time };
-  return { time, date: named ?? others.find((column) => column.holds(isDateAlone)) };
+  const isFraction = named?.holds(isDayNumber) && column.holds((value) => roughNumber(value) < 1);
+  if (isFraction || holdsClocks(column)) {
+    return { time: column, date: named ?? others.find((other) => other.holds(isDateAlone)) };
+  }
+  const clock = others.find((other) => holdsClocks(other) && !NOT_A_MOMENT.test(other.words));
+  return clock && column.holds(isDateAlone) ? { time: clock, date: column } : { time: column };
 }
 
-function withTimeOfDay(found: TimeColumns, columns: Column[]): TimeColumns {
-  if (found.date || !found.time.holds(isDateAlone)) return found;
-  const time = columns.find(
-    (column) =>
-      holdsHours(column) || (column.holds(isTimeOfDay) && !NOT_A_MOMENT.test(column.words)),
+function holdsClocks(column: Column): boolean {
+  return column.holds(
+    /^(?:date)?hour(?:ofday)?$/.test(column.simpleName)
+      ? (value) => isHour(value) || isTimeOfDay(value)
+      : isTimeOfDay,
   );
-  return time ? { time, date: found.time } : found;
-}
-
-function holdsHours(column: Column): boolean {
-  return /^(?:date)?hour(?:ofday)?$/.test(column.simpleName) && column.holds(isHour);
-}
-
-function isHour(text: string): boolean {
-  return /^\d\d?$/.test(text);
 }
 
 /** It offers `--time-column` only for a column that the flag would make readable. */

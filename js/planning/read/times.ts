@@ -59,7 +59,7 @@ export class TimeReader {
   /** By row, for as long as every time could be a spreadsheet's day number. */
   #days: number[] | undefined;
   #lastDayAt: number | undefined;
-  #guess: { unit: TimeUnit; place: number } | undefined;
+  #first: { unit: TimeUnit; place: number } | undefined;
   #firstDateAt: number | undefined;
   #firstRelativeAt: number | undefined;
 
@@ -77,97 +77,75 @@ export class TimeReader {
 
   /** In milliseconds; undefined while a convention is still open. */
   read(time: Cell, rowIndex: number): number | undefined {
+    const reading = this.#reading;
     if (typeof time === "number") return this.#numberMs(time, rowIndex);
     if (typeof time === "boolean" || typeof time === "object") {
-      throw this.#reading.complain("the time must be text or a number");
+      throw reading.complain("the time must be text or a number");
     }
-    return this.#textMs(textOf(time), rowIndex);
-  }
-
-  /**
-   * Calls `settle` for each time that was left open, or that the whole column shows to be another.
-   * `spansDays` says that the rows are known to cover more than a day.
-   */
-  finish(settle: (rowIndex: number, timeMs: number) => void, { spansDays = false } = {}): void {
-    const reading = this.#reading;
-    this.#dateOrder.finish(settle);
-    this.#decimalMark.finish(
-      (rowIndex, value) => settle(rowIndex, this.#numberMs(value, rowIndex)),
-      reading.mayUseDecimalComma ? undefined : "point",
-    );
-    if (this.#firstDateAt !== undefined && this.#firstRelativeAt !== undefined) {
-      const date = reading.nameOf(this.#firstDateAt);
-      const cause = `the time is a small number, but that in ${date} is a date`;
-      throw reading.complain(cause, this.#firstRelativeAt);
-    }
-    const days = this.#days ?? [];
-    if (!days.some(isSpreadsheetDay)) return;
-    this.areSpreadsheetDays = spansDays || this.#isNamedDate || !days.every(Number.isInteger);
-    if (!this.areSpreadsheetDays) {
-      reading.note(
-        "the times are taken as seconds; if they are a spreadsheet's day numbers, format them as dates",
-      );
-      return;
-    }
-    if (this.#lastDayAt) throw this.#farOff(String(LAST_SPREADSHEET_DAY), 9999, this.#lastDayAt);
-    for (const [rowIndex, day] of days.entries()) settle(rowIndex, spreadsheetMs(day));
-    reading.note(
-      "the times are taken as a spreadsheet's day numbers; if they are seconds, give --time-unit s",
-    );
-  }
-
-  #textMs(text: string, rowIndex: number): number | undefined {
+    const text = textOf(time);
     const number = parseNumber(text);
     if (number === undefined) return this.#dateMs(text, rowIndex);
     if (wasRoundedBySpreadsheet(text)) {
-      throw this.#reading.complain(
-        `the time ${quote(text)} was rounded by a spreadsheet; format the column as a plain number and export it again`,
-      );
+      const remedy = "format the column as a plain number and export it again";
+      throw this.#complain(text, `was rounded by a spreadsheet; ${remedy}`);
     }
     if (typeof number === "number") return this.#numberMs(number, rowIndex);
-    if (text.includes(",")) this.#reading.mayUseDecimalComma = true;
+    if (text.includes(",")) reading.mayUseDecimalComma = true;
     const value = this.#decimalMark.choose(number, text, rowIndex);
     return value === undefined ? undefined : this.#numberMs(value, rowIndex);
   }
 
-  #numberMs(value: number, rowIndex: number): number {
-    const given = this.#reading.use("timeUnit");
-    const unit = given ?? this.#guessUnit(value);
-    const timeMs = toMs(value, unit);
-    if (Math.abs(timeMs) >= (given ? SECONDS_LIMIT * 1000 : LATEST_MS)) {
-      const finer = TIME_UNITS.find((other) => Math.abs(toMs(value, other)) < LATEST_MS);
-      const isPackedDate = /^20\d\d[01]\d[0-3]\d{5,}$/.test(String(value)) && !given;
-      const otherClock =
-        finer && !isPackedDate
-          ? `, or give --time-unit ${finer} if it counts ${UNIT_NAMES[finer]}`
-          : "";
-      throw this.#reading.complain(
-        `the time ${value} is centuries away as ${UNIT_NAMES[unit]} since 1970; write a date as 2024-01-31 09:30:00${otherClock}`,
-      );
-    }
-    if (Math.abs(timeMs) < RELATIVE_CLOCK_LIMIT_MS) this.#firstRelativeAt ??= this.#reading.place;
-    if (Math.floor(value) === LAST_SPREADSHEET_DAY) this.#lastDayAt ??= this.#reading.place;
-    else if (!isSpreadsheetDay(value)) this.#days = undefined;
-    if (this.#days) this.#days[rowIndex] = value;
-    return timeMs;
+  /** Calls `settle` for each time that was left open, or that the whole column shows to be another. */
+  finish(settle: (rowIndex: number, timeMs: number) => void): void {
+    const reading = this.#reading;
+    this.#dateOrder.finish(settle);
+    const plainMark = reading.mayUseDecimalComma ? undefined : "point";
+    this.#decimalMark.finish((row, value) => settle(row, this.#numberMs(value, row)), plainMark);
+    if (this.#days?.length) this.#settleDays(this.#days, settle);
+    if (this.#firstDateAt === undefined || this.#firstRelativeAt === undefined) return;
+    const cause = `the time is a small number, but that in ${reading.nameOf(this.#firstDateAt)} is a date`;
+    throw reading.complain(cause, this.#firstRelativeAt);
   }
 
-  /** One unit holds for the whole column. */
-  #guessUnit(value: number): TimeUnit {
-    const bySize = unitBySize(value);
-    const isSmall = Math.abs(value) * 1000 < RELATIVE_CLOCK_LIMIT_MS * 10;
-    const unit =
-      (isSmall || this.#guess?.unit === this.#namedUnit ? this.#namedUnit : undefined) ?? bySize;
-    // The last day of the year 9999, in seconds, is the size of a time in milliseconds.
-    if (value > SECONDS_LIMIT && TIME_UNITS.some((any) => isInYear9999(toMs(value, any)))) {
-      throw this.#farOff(String(value), 9999);
-    }
-    this.#guess ??= { unit, place: this.#reading.place };
-    if (unit === this.#guess.unit) return unit;
-    const earlier = `${this.#reading.nameOf(this.#guess.place)} like ${UNIT_NAMES[this.#guess.unit]}`;
-    throw this.#reading.complain(
-      `the time ${value} looks like ${UNIT_NAMES[unit]}, but that in ${earlier}; correct one of them`,
+  #settleDays(days: number[], settle: (rowIndex: number, timeMs: number) => void): void {
+    const reading = this.#reading;
+    // As seconds, day numbers span five hours at most, which is no history to plan from.
+    this.areSpreadsheetDays =
+      !reading.wantsMessages || this.#isNamedDate || !days.every(Number.isInteger);
+    reading.note(
+      this.areSpreadsheetDays
+        ? "the times are taken as a spreadsheet's day numbers; if they are seconds, give --time-unit s"
+        : "the times are taken as seconds; if they are a spreadsheet's day numbers, format them as dates",
     );
+    reading.place = this.#lastDayAt ?? reading.place;
+    for (const [row, day] of this.areSpreadsheetDays ? days.entries() : []) {
+      this.#checkYear(day, spreadsheetMs(day));
+      settle(row, spreadsheetMs(day));
+    }
+  }
+
+  #numberMs(value: number, rowIndex: number): number {
+    const reading = this.#reading;
+    if (Math.floor(value) === LAST_SPREADSHEET_DAY) this.#lastDayAt ??= reading.place;
+    else if (!isSpreadsheetDay(value)) this.#days = undefined;
+    if (this.#days) this.#days[rowIndex] = value;
+    const given = reading.use("timeUnit");
+    const isSmall = Math.abs(value) < RELATIVE_CLOCK_LIMIT_MS / 100;
+    const isNamed = isSmall || this.#first?.unit === this.#namedUnit;
+    const unit = given ?? (isNamed ? this.#namedUnit : undefined) ?? unitBySize(value);
+    // One unit holds for the whole column.
+    this.#first ??= { unit, place: reading.place };
+    const timeMs = toMs(value, this.#first.unit);
+    if (unit !== this.#first.unit && new Date(timeMs).getUTCFullYear() !== 9999) {
+      const earlier = `${reading.nameOf(this.#first.place)} like ${UNIT_NAMES[this.#first.unit]}`;
+      throw this.#complain(
+        value,
+        `looks like ${UNIT_NAMES[unit]}, but that in ${earlier}; correct one of them`,
+      );
+    }
+    if (!given || Math.abs(timeMs) >= SECONDS_LIMIT * 1000) this.#checkYear(value, timeMs);
+    if (Math.abs(timeMs) < RELATIVE_CLOCK_LIMIT_MS) this.#firstRelativeAt ??= reading.place;
+    return timeMs;
   }
 
   #dateMs(text: string, rowIndex: number): number | undefined {
@@ -175,20 +153,26 @@ export class TimeReader {
     const date = parseDate(text);
     if (date === undefined) {
       throw this.#reading.complain(
-        `cannot read the time ${quote(text)}; expected epoch seconds, or a real date such as 2024-01-31 09:30:00 in UTC or with an offset such as +02:00`,
+        `cannot read the time ${quote(text)}; expected epoch seconds, or a real date such as 2024-01-31 09:30:00 in UTC or with an offset such as +02:00; --time-format states another form`,
       );
     }
-    const eitherMs = typeof date === "number" ? date : (date.dmy ?? date.mdy ?? 0);
-    if (eitherMs >= LATEST_MS) throw this.#farOff(text, Number(/\d{4}/.exec(text)?.[0]));
+    this.#checkYear(text, typeof date === "number" ? date : (date.dmy ?? date.mdy ?? 0));
     this.#firstDateAt ??= this.#reading.place;
     return typeof date === "number" ? date : this.#dateOrder.choose(date, text, rowIndex);
   }
 
-  #farOff(text: string, year: number, place?: number): Error {
-    return this.#reading.complain(
-      `the time ${quote(text)} is in the year ${year}, so it is a slip or stands for "never"; correct it, or remove its row`,
-      place,
+  #checkYear(time: string | number, timeMs: number): void {
+    if (Math.abs(timeMs) < LATEST_MS) return;
+    const year = new Date(Math.min(timeMs, 8.64e15)).getUTCFullYear();
+    const other = typeof time === "number" ? ", or give --time-unit or --time-format" : "";
+    throw this.#complain(
+      time,
+      `is in the year ${year}, so it is a slip or stands for "never"; correct it${other}`,
     );
+  }
+
+  #complain(time: string | number, cause: string): Error {
+    return this.#reading.complain(`the time ${quote(String(time))} ${cause}`);
   }
 }
 
@@ -200,12 +184,8 @@ function unitBySize(value: number): TimeUnit {
   return TIME_UNITS.find((unit) => Math.abs(value) < SECONDS_LIMIT * PER_SECOND[unit]) ?? "ns";
 }
 
-function isInYear9999(timeMs: number): boolean {
-  return timeMs >= Date.UTC(9999, 11, 30) && timeMs < Date.UTC(10_000, 0, 2);
-}
-
 /** With up to seven decimals, a day number is not exact to the millisecond, so a whole second is meant. */
-export function spreadsheetMs(day: number): number {
+function spreadsheetMs(day: number): number {
   const stepMs = Number(day.toFixed(7)) === day ? 1000 : 1;
   return SPREADSHEET_DAY_0_MS + Math.round((day * DAY_MS) / stepMs) * stepMs;
 }

@@ -97,6 +97,12 @@ export function unitInName(name: string): Unit | undefined {
   return spanMs ? duration(spanMs) : undefined;
 }
 
+/** Of a series that is named as in `hits{code="200"}`. */
+export function labelsIn(name: string): Map<string, string> {
+  const pairs = (/\{(.*)\}/.exec(name)?.[1] ?? "").matchAll(/(\w+)=(?!~)(?:"([^"]*)"|([^\s,]*))/g);
+  return new Map(Array.from(pairs, ([, label = "", quoted, bare = ""]) => [label, quoted ?? bare]));
+}
+
 export function isQuery(name: string): boolean {
   return QUERY_RANGE.test(name);
 }

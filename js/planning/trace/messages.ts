@@ -1,5 +1,5 @@
 // Finds the wording of each row: in its columns, or in the line of a log.
-import { type Column, indexesNamedAs } from "../read/columns.ts";
+import { type Column, indexesOfMessage, simplify } from "../read/columns.ts";
 import { levelOfValue } from "../read/levels.ts";
 import { messageOfLine } from "../read/log-message.ts";
 import { type Cell, type LogLine, textOf } from "../read/rows.ts";
@@ -29,14 +29,15 @@ export class MessageColumns {
   find(free: Column[]): void {
     const { reading, header } = this.#table;
     // In a log's message, `text=hello` is only some of its words.
-    const names = header.format.endsWith("log") ? [] : free.map(({ simpleName }) => simpleName);
-    this.#actor = free[names.indexOf("actor")];
-    this.#group = free[names.indexOf("group")];
+    const names = header.format.endsWith("log") ? [] : free.map(({ name }) => name);
+    const named = (wanted: string) => free[names.findIndex((name) => simplify(name) === wanted)];
+    this.#actor = named("actor");
+    this.#group = named("group");
     for (const role of MESSAGE_ROLES) {
       const wanted = reading.options[`${role}Column`];
       const found =
         wanted === undefined
-          ? indexesNamedAs(role, names).map((index) => free[index])
+          ? indexesOfMessage(role, names).map((index) => free[index])
           : [this.#table.find(wanted)];
       this.#columns[role] = found.filter((column) => column !== undefined);
     }
@@ -52,9 +53,9 @@ export class MessageColumns {
     };
   }
 
-  #first(role: Role, cells: Cell[], read: (cell: Cell) => string): string {
-    for (const { index } of this.#columns[role]) {
-      const text = read(cells[index]);
+  #first(role: Role, cells: Cell[], read: (cell: Cell, name: string) => string): string {
+    for (const { index, name } of this.#columns[role]) {
+      const text = read(cells[index], name);
       if (text !== "") return text;
     }
     return "";

@@ -1,8 +1,6 @@
 // Collects a table's rows as events.
 import { SumbucketError } from "../../core/errors.ts";
 import { type Column, indexesNamedAs, isNamedAs } from "../read/columns.ts";
-import { levelOfWord } from "../read/levels.ts";
-import { isBareField } from "../read/log-fields.ts";
 import type { ReadOptions } from "../read/options.ts";
 import { quote, quoteChoice, Reading } from "../read/reading.ts";
 import type { Cell, LogLine } from "../read/rows.ts";
@@ -48,10 +46,6 @@ class EventCollector implements Collector<Trace> {
     this.#messages.find([]);
     const [account, type] = plainColumns(this.#table, this.#messages.all);
     Object.assign(this.#columns, { account, type });
-    if (!type || !account?.holds((value) => levelOfWord(value) !== undefined)) return;
-    this.#table.reading.note(
-      "the rows are taken as time, account and type; if they are a log's, give --level-column 2 --title-column 3",
-    );
   }
 
   onNewColumns(): void {
@@ -104,6 +98,7 @@ class EventCollector implements Collector<Trace> {
     this.#table.times.finish((event, timeMs) => this.#builder.correctTime(event, timeMs));
     this.#noteUnusedColumns();
     const trace = this.#builder.build();
+    noteLookAlikes(trace.accounts, this.#table.reading);
     if (trace.lostTitles) {
       this.#table.reading.note(`the titles take over ${MAX_TITLES_MB} MB, so none is used`);
     }
@@ -138,7 +133,8 @@ class EventCollector implements Collector<Trace> {
     const { account, type } = this.#columns;
     const used = [account, type, ...this.#messages.all];
     // In a log, these are the words of its messages.
-    const isWords = (column: Column) => isBareField(column.name) || this.#isStrayInLog(column);
+    const isWords = (column: Column) =>
+      /^field \d+$/.test(column.name) || this.#isStrayInLog(column);
     const unused = otherColumns.filter(
       (column) =>
         !used.includes(column) && !isWords(column) && (column.name || column.values.length > 0),
@@ -171,6 +167,20 @@ class EventCollector implements Collector<Trace> {
       reading.note(`${taken}, since no other column is filled in every row`);
     }
     this.#table.noteUnusedNumbers(rest, "each row is one event");
+  }
+}
+
+function noteLookAlikes(accounts: readonly string[], reading: Reading): void {
+  const spellings = new Map<string, string>();
+  for (const account of accounts) {
+    const plain = account.normalize("NFKC").toLowerCase();
+    const other = spellings.get(plain);
+    if (other !== undefined) {
+      const cause = "differ only in letter case or Unicode form, and count as two";
+      reading.note(`the accounts ${quote(other)} and ${quote(account)} ${cause}`);
+      return;
+    }
+    spellings.set(plain, account);
   }
 }
 

@@ -44,6 +44,8 @@ const READ_OPTIONS: (keyof LoadOptions)[] = [
   "durationUnit",
   "countPer",
   "interval",
+  "where",
+  "timeFormat",
   "timeUnit",
   "dateOrder",
   "decimalMark",

@@ -12,6 +12,8 @@ export const TRACE_OPTIONS: (keyof ReadOptions)[] = [
   "typeColumn",
   "titleColumn",
   "levelColumn",
+  "where",
+  "timeFormat",
   "timeUnit",
   "dateOrder",
   "decimalMark",
