@@ -37,9 +37,11 @@ target_include_directories(sumbucket_core SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/t
 target_compile_options(sumbucket_core PRIVATE -fno-exceptions)
 
 # Most of the compiler's time goes to standard headers, so each folder is one translation unit.
+# The account's subfolders share one.
 set_target_properties(sumbucket_core PROPERTIES UNITY_BUILD_MODE GROUP)
 foreach(source ${core_sources})
   cmake_path(GET source PARENT_PATH folder)
+  string(REGEX REPLACE "(/actors/account)/[a-z]+$" "\\1" folder ${folder})
   cmake_path(GET folder FILENAME group)
   set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   list(APPEND core_groups ${group})

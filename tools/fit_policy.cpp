@@ -14,7 +14,7 @@
 #include <string>
 #include <vector>
 
-#include "policy/hold.h"
+#include "policy/linger.h"
 #include "policy/stream.h"
 #include "regression.h"
 #include "replay/compare.h"
@@ -123,7 +123,8 @@ ForecastWeights fit_without(const Source* left_out, std::span<const Source> sour
   return Regression::fit(all);
 }
 
-// What the hold rule would cost at the default settings with these weights, with no hourly ceiling.
+// What the linger rule would cost at the default settings with these weights, with no hourly
+// ceiling.
 double cost_with(const ForecastWeights& weights, const Trace& trace) {
   const Policy policy;
   Cuts cuts;
@@ -134,9 +135,9 @@ double cost_with(const ForecastWeights& weights, const Trace& trace) {
     for (std::size_t i = 0; i < arrivals.size(); ++i) {
       opened_ms = std::min(opened_ms, arrivals[i].at_ms);
       const bool decides = observe_as_stream(pace, arrivals[i], policy);
-      const Millis hold = decides ? hold_ms(pace, policy, opened_ms, weights) : 0;
-      if (gap_after_ms(arrivals, i) < hold) continue;
-      cuts.open({opened_ms, arrivals[i].at_ms + hold});
+      const Millis linger = decides ? linger_ms(pace, policy, opened_ms, weights) : 0;
+      if (gap_after_ms(arrivals, i) < linger) continue;
+      cuts.open({opened_ms, arrivals[i].at_ms + linger});
       opened_ms = kNever;
     }
   }

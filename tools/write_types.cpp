@@ -14,13 +14,17 @@
 namespace sumbucket {
 namespace {
 
-std::string operations_of(const Kind& kind, TypeScript& types, std::string& batched) {
+std::string operations_of(const ActorClass& actor_class, TypeScript& types, std::string& batched) {
   std::string text = "    erase: { args: null; value: null };\n";
-  std::vector<Operation> operations(kind.operations.begin(), kind.operations.end());
+  std::vector<Operation> operations(actor_class.operations.begin(), actor_class.operations.end());
   operations.insert(operations.end(), common_operations().begin(), common_operations().end());
   for (const Operation& operation : operations) {
     if (operation.takes_batch)
-      batched.append("  \"").append(kind.name).append(" ").append(operation.name).append("\",\n");
+      batched.append("  \"")
+          .append(actor_class.name)
+          .append(" ")
+          .append(operation.name)
+          .append("\",\n");
     if (operation.access == Access::kInternal) continue;
     const auto [args, reply] = operation.describe(types);
     text.append("    ")
@@ -53,11 +57,11 @@ int write_types() {
   std::string text =
       "// Written by tools/write_types.cpp, from each type's `fields`.\n\nexport interface Kinds "
       "{\n";
-  for (const Kind* kind : all_kinds())
+  for (const ActorClass* actor_class : all_classes())
     text.append("  ")
-        .append(kind->name)
+        .append(actor_class->name)
         .append(": {\n")
-        .append(operations_of(*kind, types, batched))
+        .append(operations_of(*actor_class, types, batched))
         .append("  };\n");
   text += "}\n\nexport const BATCHED: ReadonlySet<string> = new Set([\n" + batched + "]);\n";
   text += "\nexport const HOLD_STALE_MS = " + std::to_string(kHoldStaleMs) + ";\n";

@@ -100,7 +100,7 @@ class Conversation {
     if (at_ms > kLatestMs) return "atMs is too large to be in milliseconds";
     host_.now_ms = at_ms;
     if (request.delivery) return settle(request);
-    if (request.operation.empty() && request.actor.kind.empty()) {
+    if (request.operation.empty() && request.actor.actor_class.empty()) {
       if (request.at_ms) return std::nullopt;
       return "expected atMs, operation or delivery";
     }

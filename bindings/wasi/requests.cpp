@@ -64,10 +64,11 @@ std::optional<std::string> append_event_line(const std::string& json, std::strin
 }
 
 bool is_internal(const Request& request) {
-  for (const Kind* kind : all_kinds()) {
-    if (kind->name != request.actor.kind) continue;
-    const auto found = std::ranges::find(kind->operations, request.operation, &Operation::name);
-    return found != kind->operations.end() && found->access == Access::kInternal;
+  for (const ActorClass* actor_class : all_classes()) {
+    if (actor_class->name != request.actor.actor_class) continue;
+    const auto found =
+        std::ranges::find(actor_class->operations, request.operation, &Operation::name);
+    return found != actor_class->operations.end() && found->access == Access::kInternal;
   }
   return false;
 }

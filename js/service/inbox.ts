@@ -4,7 +4,7 @@ import type { InboxEntry, Kinds } from "../core/generated/messages.ts";
 import { ActorClient } from "../runtime/actor-client.ts";
 import type { Messenger } from "../runtime/ports.ts";
 
-/** For the wording of a page. src/actors/inbox/kind.cpp enforces it. */
+/** For the wording of a page. src/actors/inbox/operations.cpp enforces it. */
 export const KEPT_EMAILS = 200;
 export const INBOX = { kind: "inbox", name: "local" };
 const NAME = INBOX.name;

@@ -9,10 +9,10 @@
 namespace sumbucket {
 namespace {
 
-constexpr std::array kKinds{&kAccountKind, &kAddressKind,  &kAlertsKind,      &kControlKind,
-                            &kInboxKind,   &kIndexKind,    &kMembershipsKind, &kNonceKind,
-                            &kPacerKind,   &kRefusalsKind, &kRosterKind,      &kScheduleKind,
-                            &kTenantKind,  &kTopicKind};
+constexpr std::array kClasses{&kAccountClass, &kAddressClass,  &kAlertsClass,      &kControlClass,
+                              &kInboxClass,   &kIndexClass,    &kMembershipsClass, &kNonceClass,
+                              &kPacerClass,   &kRefusalsClass, &kRosterClass,      &kScheduleClass,
+                              &kTenantClass,  &kTopicClass};
 
 // A host normally has one deployment. A zone's name may be spelt in any letter case.
 constexpr std::size_t kMaxDeployments = 16;
@@ -24,13 +24,13 @@ Hash64 identify(ActorTurn& turn, Context& /*context*/, Nothing& /*args*/) {
 
 constexpr std::array kCommonOperations{
     operation<refresh<ActorTurn>>("refresh", Access::kUpkeep),
-    // After an import. A kind has its own if others, copied at other moments, must agree with it.
+    // After an import. A class has its own if others, copied at other moments, must agree with it.
     operation<refresh<ActorTurn>>("restored", Access::kInternal),
     operation<identify>("identify", Access::kRead),
 };
 
-const Operation* operation_named(const Kind& kind, std::string_view name) {
-  for (const auto table : {kind.operations, common_operations()}) {
+const Operation* operation_named(const ActorClass& actor_class, std::string_view name) {
+  for (const auto table : {actor_class.operations, common_operations()}) {
     const auto found = std::ranges::find(table, name, &Operation::name);
     if (found != table.end()) return &*found;
   }
@@ -88,7 +88,7 @@ std::string fault_frame(Fault fault, std::size_t reply_count) {
 
 }  // namespace
 
-std::span<const Kind* const> all_kinds() { return kKinds; }
+std::span<const ActorClass* const> all_classes() { return kClasses; }
 
 std::span<const Operation> common_operations() { return kCommonOperations; }
 
@@ -97,9 +97,10 @@ std::string Engine::step(std::string_view frame) {
   StepRequest input;
   if (blobs.empty() || !from_json(blobs.back(), input))
     return fault_frame({.message = "The step cannot be read"}, 1);
-  const auto kind = std::ranges::find(kKinds, input.kind, &Kind::name);
-  if (kind == kKinds.end())
-    return fault_frame({.message = "No actor is of the kind " + input.kind}, input.payloads.size());
+  const auto actor_class = std::ranges::find(kClasses, input.actor_class, &ActorClass::name);
+  if (actor_class == kClasses.end())
+    return fault_frame({.message = "No actor is of the kind " + input.actor_class},
+                       input.payloads.size());
   const Deployment* deployment = deployment_for(input, blobs);
   if (deployment == nullptr && input.deployment)
     return fault_frame({.message = "The deployment cannot be read"}, input.payloads.size());
@@ -118,7 +119,7 @@ std::string Engine::step(std::string_view frame) {
   }
 
   Context context(input, blobs, *deployment);
-  TurnResult result = run(**kind, context);
+  TurnResult result = run(**actor_class, context);
   Needs needs{.zones = std::exchange(missing_zones_, {}),
               .tenants = std::exchange(missing_tenants_, {})};
   for (const Read& read : result.needs) needs.reads.push_back({read});
@@ -170,9 +171,9 @@ TenantPolicy Engine::tenant_named(const std::string& name) {
   return known->second;
 }
 
-TurnResult Engine::run(const Kind& kind, Context& context) {
+TurnResult Engine::run(const ActorClass& actor_class, Context& context) {
   const StepRequest& input = context.input;
-  const Operation* operation = operation_named(kind, input.operation);
+  const Operation* operation = operation_named(actor_class, input.operation);
   const bool erases = input.operation == "erase";
   if (operation == nullptr && !erases) return refused("No operation is named " + input.operation);
   if (context.deployment.is_read_only && (erases || operation->access == Access::kWrite)) {
@@ -181,7 +182,7 @@ TurnResult Engine::run(const Kind& kind, Context& context) {
   }
   if (erases) {
     context.replies = {"null"};
-    if (kind.after_erasure != nullptr) kind.after_erasure(context);
+    if (actor_class.after_erasure != nullptr) actor_class.after_erasure(context);
     return {.commit = Commit{}};
   }
 
@@ -195,7 +196,8 @@ TurnResult Engine::run(const Kind& kind, Context& context) {
                  .commit_error_ms = input.commit_error_ms,
                  .send_room = input.send_room,
                  .urgent_room = input.urgent_room,
-                 .name = input.name};
+                 .name = input.name,
+                 .lease_ms = context.deployment.lease_ms};
   if (input.head) turn.head = context.blob(*input.head);
   Bundle bundle;
   if (turn.head && is_bundle(*turn.head)) {
@@ -206,7 +208,7 @@ TurnResult Engine::run(const Kind& kind, Context& context) {
   } else if (!turn.head && Store(pages).is_empty() == true) {
     turn.whole = &bundle.records;
   }
-  TurnResult result = kind.take_turn(*operation, turn, recall_cache, context);
+  TurnResult result = actor_class.take_turn(*operation, turn, recall_cache, context);
   if (result.commit && turn.whole != nullptr) rebundle(bundle, *result.commit);
   return result;
 }

@@ -7,27 +7,27 @@
 #include <string>
 #include <string_view>
 
-#include "actors/turn/kind.h"
+#include "actors/turn/operation.h"
 
 namespace sumbucket {
 
-extern const Kind kAccountKind;
-extern const Kind kAddressKind;
-extern const Kind kAlertsKind;
-extern const Kind kControlKind;
-extern const Kind kInboxKind;
-extern const Kind kIndexKind;
-extern const Kind kMembershipsKind;
-extern const Kind kNonceKind;
-extern const Kind kPacerKind;
-extern const Kind kRefusalsKind;
-extern const Kind kRosterKind;
-extern const Kind kScheduleKind;
-extern const Kind kTenantKind;
-extern const Kind kTopicKind;
+extern const ActorClass kAccountClass;
+extern const ActorClass kAddressClass;
+extern const ActorClass kAlertsClass;
+extern const ActorClass kControlClass;
+extern const ActorClass kInboxClass;
+extern const ActorClass kIndexClass;
+extern const ActorClass kMembershipsClass;
+extern const ActorClass kNonceClass;
+extern const ActorClass kPacerClass;
+extern const ActorClass kRefusalsClass;
+extern const ActorClass kRosterClass;
+extern const ActorClass kScheduleClass;
+extern const ActorClass kTenantClass;
+extern const ActorClass kTopicClass;
 
-std::span<const Kind* const> all_kinds();
-// Every kind takes these, beside its own.
+std::span<const ActorClass* const> all_classes();
+// Every class takes these, beside its own.
 std::span<const Operation> common_operations();
 
 // Every actor of a host. It holds only caches: an actor's state comes with each step.
@@ -50,7 +50,7 @@ class Engine {
                                    std::span<const std::string_view> blobs);
   Zone zone_named(std::string_view name);
   TenantPolicy tenant_named(const std::string& name);
-  TurnResult run(const Kind& kind, Context& context);
+  TurnResult run(const ActorClass& actor_class, Context& context);
 
   std::map<std::uint32_t, Deployment> deployments_;
   std::map<std::string, KnownZone, std::less<>> zones_;

@@ -20,7 +20,7 @@ class MessageWriter : public NamedFields<MessageWriter> {
     json.name(name);
     put(member);
   }
-  void require(bool /*holds*/) {}
+  void require(bool /*is_valid*/) {}
 
   template <class Given>
   void put(Given& value) {
@@ -85,7 +85,7 @@ class MessageReader : public NamedFields<MessageReader> {
     const JsonValue value = object_.member(name);
     if (value.type() != Type::kMissing) take(value, member);
   }
-  void require(bool holds) { ok_ = ok_ && holds; }
+  void require(bool is_valid) { ok_ = ok_ && is_valid; }
   bool ok() const { return ok_; }
 
   template <class T>

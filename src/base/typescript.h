@@ -28,7 +28,7 @@ class TypeScript : public NamedFields<TypeScript> {
     members_ +=
         "  " + (name + (may_be_missing ? "?: " + type + " | undefined" : ": " + type)) + ";\n";
   }
-  void require(bool /*holds*/) {}
+  void require(bool /*is_valid*/) {}
 
   std::map<std::string, std::string> interfaces;  // Their members, by name.
   std::string clash;                              // A name that two different types have.

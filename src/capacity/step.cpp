@@ -44,7 +44,7 @@ Step decide_step(const StepMemory& memory, const StepRequest& input) {
   if (!step.from || step.to > *step.from) {
     step.action = Action::kRaise;
   } else if (step.to == *step.from) {
-    if (step.to > step.goal) step.action = Action::kHold;
+    if (step.to > step.goal) step.action = Action::kStay;
     if (step.memory.attempted) step.action = Action::kRaise;
   } else if (memory.lowered_ms && since_lowering_ms >= 0 &&
              since_lowering_ms < kBetweenLoweringsMs) {

@@ -34,13 +34,13 @@ struct StepRequest {
   bool releases = false;       // A person has handed the count back.
 };
 
-enum class Action : std::uint8_t { kKeep, kRaise, kLower, kWait, kHold };
+enum class Action : std::uint8_t { kKeep, kRaise, kLower, kWait, kStay };
 
 struct Step {
   Action action = Action::kKeep;
   std::optional<int> from;
   int to = 0;
-  int goal = 0;        // Where the steps lead, but for a hold.
+  int goal = 0;        // Where the steps lead, unless the count must stay.
   StepMemory memory;   // To store before the write,
   StepMemory settled;  // and once it has landed.
 

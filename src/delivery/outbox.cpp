@@ -10,9 +10,9 @@ namespace {
 constexpr Millis kLongestDeferralMs = 26 * kHourMs;
 constexpr Millis kLongestDeferredWaitMs = kHourMs;
 
-Millis longest_asked_wait_ms(Outcome::Kind kind) {
-  if (kind == Outcome::Kind::kLimited) return kLongestRetryAfterMs;
-  return kind == Outcome::Kind::kDeferred ? kLongestDeferredWaitMs : 0;
+Millis longest_asked_wait_ms(Outcome::Result result) {
+  if (result == Outcome::Result::kLimited) return kLongestRetryAfterMs;
+  return result == Outcome::Result::kDeferred ? kLongestDeferredWaitMs : 0;
 }
 
 }  // namespace
@@ -22,7 +22,7 @@ OutboxEntry* find_entry(Outbox& outbox, std::uint64_t email) {
   return found == outbox.end() ? nullptr : &*found;
 }
 
-const OutboxEntry* slot_holder(const Outbox& outbox, std::uint32_t lane) {
+const OutboxEntry* unsettled_of(const Outbox& outbox, std::uint32_t lane) {
   for (const OutboxEntry& entry : outbox) {
     if (entry.lane == lane && !entry.is_resend) return &entry;
   }
@@ -43,7 +43,7 @@ std::optional<std::uint32_t> declining_provider(const OutboxEntry& entry) {
 }
 
 bool has_failed_alone(const OutboxEntry& entry) {
-  return entry.last_outcome == Outcome::Kind::kDeferred || declining_provider(entry).has_value();
+  return entry.last_outcome == Outcome::Result::kDeferred || declining_provider(entry).has_value();
 }
 
 void note_try(OutboxEntry& entry, Try attempt) {
@@ -52,12 +52,12 @@ void note_try(OutboxEntry& entry, Try attempt) {
   entry.tries.push_back(std::move(attempt));
 }
 
-void lease(OutboxEntry& entry, Millis now_ms, std::uint32_t provider) {
+void lease(OutboxEntry& entry, Millis now_ms, Millis lease_ms, std::uint32_t provider) {
   if (entry.leased && !entry.unsure_attempt) entry.unsure_attempt = entry.attempts;
   if (std::exchange(entry.provider, provider) != provider) entry.unsure_attempt.reset();
   ++entry.attempts;
   entry.leased = true;
-  entry.due_ms = now_ms + kLeaseMs;
+  entry.due_ms = now_ms + lease_ms;
 }
 
 void back_off(OutboxEntry& entry, Millis now_ms, std::uint64_t jitter_seed, const Outcome& outcome,
@@ -67,17 +67,18 @@ void back_off(OutboxEntry& entry, Millis now_ms, std::uint64_t jitter_seed, cons
   // An email that moves alone has somewhere to go only until it has been to each provider.
   const bool has_fallbacks =
       provider_count > (outcome.owner == Outcome::Owner::kProvider ? 1 : entry.attempts);
-  const bool is_deferred = outcome.kind == Outcome::Kind::kDeferred;
-  const bool is_slow = is_deferred || (outcome.kind == Outcome::Kind::kHeld && !has_fallbacks);
+  const bool is_deferred = outcome.result == Outcome::Result::kDeferred;
+  const bool is_slow =
+      is_deferred || (outcome.result == Outcome::Result::kNeedsSetup && !has_fallbacks);
   if (is_deferred && !entry.deferred_since_ms) entry.deferred_since_ms = now_ms;
   const Millis asked_ms = is_deferred ? now_ms - *entry.deferred_since_ms
                                       : (has_fallbacks ? 0 : outcome.retry_after_ms);
   if (outcome.may_have_sent && !entry.unsure_attempt) entry.unsure_attempt = entry.attempts;
   entry.leased = false;
-  entry.due_ms = now_ms + std::clamp<Millis>(asked_ms, 0, longest_asked_wait_ms(outcome.kind)) +
+  entry.due_ms = now_ms + std::clamp<Millis>(asked_ms, 0, longest_asked_wait_ms(outcome.result)) +
                  back_off_ms(entry.attempts + (is_slow ? kStepsSkipped : 0),
                              jitter_seed + (entry.email << 20));
-  entry.last_outcome = outcome.kind;
+  entry.last_outcome = outcome.result;
   entry.last_owner = outcome.owner;
   entry.error = outcome.text;
 }
@@ -88,7 +89,7 @@ bool has_been_deferred_too_long(const OutboxEntry& entry, Millis now_ms) {
 
 bool needs_new_sender(const OutboxEntry& entry, const Stamps& current) {
   // Under a lease that ran out, the provider may have taken it after all.
-  return !entry.leased && entry.last_outcome == Outcome::Kind::kHeld &&
+  return !entry.leased && entry.last_outcome == Outcome::Result::kNeedsSetup &&
          entry.stamps.sender != current.sender;
 }
 
@@ -98,10 +99,10 @@ void follow_settings(OutboxEntry& entry, const Stamps& current, Millis now_ms) {
     entry.due_ms = std::min(entry.due_ms, now_ms);
 }
 
-void follow_clock(OutboxEntry& entry, Millis now_ms) {
+void follow_clock(OutboxEntry& entry, Millis now_ms, Millis lease_ms) {
   const Millis asked_ms = longest_asked_wait_ms(entry.last_outcome);
   const Millis longest_wait_ms = entry.error.empty() ? 0 : asked_ms + kLongestBackOffMs;
-  entry.due_ms = std::min(entry.due_ms, now_ms + (entry.leased ? kLeaseMs : longest_wait_ms));
+  entry.due_ms = std::min(entry.due_ms, now_ms + (entry.leased ? lease_ms : longest_wait_ms));
 }
 
 }  // namespace sumbucket

@@ -31,7 +31,7 @@ struct OutboxEntry {
   Millis due_ms = 0;  // The next attempt; while leased, the end of the lease.
   bool leased = false;
   std::uint32_t attempts = 0;
-  Outcome::Kind last_outcome = Outcome::Kind::kRetry;
+  Outcome::Result last_outcome = Outcome::Result::kRetry;
   std::string error;  // Of the last attempt.
   EventRange events;
   Stamps stamps;  // The mailer's at the last attempt, and the sender's when it was frozen.
@@ -74,10 +74,10 @@ struct OutboxEntry {
 using Outbox = std::vector<OutboxEntry>;
 
 OutboxEntry* find_entry(Outbox& outbox, std::uint64_t email);
-const OutboxEntry* slot_holder(const Outbox& outbox, std::uint32_t lane);
+const OutboxEntry* unsettled_of(const Outbox& outbox, std::uint32_t lane);
 
 // Starts an attempt.
-void lease(OutboxEntry& entry, Millis now_ms, std::uint32_t provider = 0);
+void lease(OutboxEntry& entry, Millis now_ms, Millis lease_ms, std::uint32_t provider);
 
 // A provider that may have taken the email gets it again, under the same key, before another does.
 std::optional<std::uint32_t> pinned_provider(const OutboxEntry& entry);
@@ -98,13 +98,14 @@ void back_off(OutboxEntry& entry, Millis now_ms, std::uint64_t jitter_seed, cons
 // Whether a recipient that keeps being deferred is to be given up.
 bool has_been_deferred_too_long(const OutboxEntry& entry, Millis now_ms);
 
-// A held email was not taken, so it can safely be rendered again under another key.
+// An email that failed for its setup was not taken, so it can safely be rendered again under
+// another key.
 bool needs_new_sender(const OutboxEntry& entry, const Stamps& current);
 
 // Ends the wait of an email that failed under other settings.
 void follow_settings(OutboxEntry& entry, const Stamps& current, Millis now_ms);
 
 // A wait that is longer than any that is set means that the clock stepped back.
-void follow_clock(OutboxEntry& entry, Millis now_ms);
+void follow_clock(OutboxEntry& entry, Millis now_ms, Millis lease_ms);
 
 }  // namespace sumbucket

@@ -25,22 +25,22 @@ struct Stamps {
 // How an attempt to send ended.
 struct Outcome {
   // The numbers are stored.
-  enum class Kind : std::uint8_t {
+  enum class Result : std::uint8_t {
     kSent,
-    kRetry,     // A passing fault.
-    kRefused,   // No retry can deliver this email.
-    kLimited,   // The provider asks for a pause.
-    kHeld,      // The operator has something to fix.
-    kDeferred,  // This recipient cannot be reached for now, perhaps for a day.
-    kGone,      // The destination's URL has been revoked.
+    kRetry,       // A passing fault.
+    kRefused,     // No retry can deliver this email.
+    kLimited,     // The provider asks for a pause.
+    kNeedsSetup,  // The operator has something to fix.
+    kDeferred,    // This recipient cannot be reached for now, perhaps for a day.
+    kGone,        // The destination's URL has been revoked.
   };
 
-  // Whose the setting is that holds an email. The numbers are stored.
+  // Whose setting keeps an email from going. The numbers are stored.
   enum class Owner : std::uint8_t { kProvider, kSender, kRecipient };
 
   std::uint64_t number = 0;
   std::uint32_t attempt = 0;
-  Kind kind = Kind::kSent;
+  Result result = Result::kSent;
   std::string text;  // What the provider said, or what went wrong.
   Millis retry_after_ms = 0;
   Millis took_ms = 0;
@@ -48,7 +48,7 @@ struct Outcome {
   Owner owner = Owner::kProvider;
 
   void fields(auto& field) {
-    field("kind", kind);
+    field("kind", result);
     field("text", defaulted(text));
     field("retryAfterMs", defaulted(retry_after_ms));
     field("tookMs", defaulted(took_ms));
@@ -59,29 +59,30 @@ struct Outcome {
 
 // The other failures are about one email, recipient or sender, and say nothing of the provider.
 constexpr bool is_providers_trouble(const Outcome& outcome) {
-  return outcome.kind == Outcome::Kind::kRetry || outcome.kind == Outcome::Kind::kLimited ||
-         (outcome.kind == Outcome::Kind::kHeld && outcome.owner == Outcome::Owner::kProvider);
+  return outcome.result == Outcome::Result::kRetry || outcome.result == Outcome::Result::kLimited ||
+         (outcome.result == Outcome::Result::kNeedsSetup &&
+          outcome.owner == Outcome::Owner::kProvider);
 }
 
 constexpr std::array<std::string_view, 3> names_of(Outcome::Owner /*owner*/) {
   return {"provider", "sender", "recipient"};
 }
 
-constexpr std::array<std::string_view, 7> names_of(Outcome::Kind /*kind*/) {
+constexpr std::array<std::string_view, 7> names_of(Outcome::Result /*result*/) {
   return {"sent", "retry", "refused", "limited", "held", "deferred", "gone"};
 }
 
 // An attempt that has ended.
 struct Try {
   std::string provider;  // A mailer's name, or a channel's.
-  Outcome::Kind outcome = Outcome::Kind::kSent;
+  Outcome::Result outcome = Outcome::Result::kSent;
   Millis at_ms = 0;
 
   void fields(auto& field) {
     field(1, "provider", provider);
     field(2, "outcome", outcome);
     field(3, "atMs", at_ms);
-    field.require(outcome <= Outcome::Kind::kGone);
+    field.require(outcome <= Outcome::Result::kGone);
   }
 };
 

@@ -8,8 +8,8 @@
 
 namespace sumbucket {
 
-// A host that dies mid-attempt holds the next one up this long.
-inline constexpr Millis kLeaseMs = 15 * kSecondMs;
+// A host that dies mid-attempt delays the next one this long, unless the deployment says otherwise.
+inline constexpr Millis kDefaultLeaseMs = 15 * kSecondMs;
 inline constexpr Millis kLongestBackOffMs = 5 * kMinuteMs;
 
 // The wait after `attempts` failures, doubling from a second. Half of it is random, so that those

@@ -10,8 +10,8 @@ namespace sumbucket {
 namespace {
 
 // A full table is brought down to half, so the work of that is spread over many titles.
-constexpr std::size_t kHeldPatternsMax = 2000;
-constexpr std::size_t kHeldPatternBytesMax = 210'000;
+constexpr std::size_t kKeptPatternsMax = 2000;
+constexpr std::size_t kKeptPatternBytesMax = 210'000;
 constexpr std::size_t kKindPatternBytesMax = 120'000;
 // Looking for templates is most of what free text costs. After so many vain tries, only one round
 // in so many looks.
@@ -65,7 +65,7 @@ void KindLearner::add(const Titled& titled) {
               .type = type_index,
               .count = 1,
               .marks = marks});
-  if (table_.patterns.size() > kHeldPatternsMax || table_.pattern_bytes() > kHeldPatternBytesMax) {
+  if (table_.patterns.size() > kKeptPatternsMax || table_.pattern_bytes() > kKeptPatternBytesMax) {
     make_room();
   }
 }
@@ -74,14 +74,14 @@ void KindLearner::make_room() {
   const std::size_t before = table_.patterns.size();
   if (futile_rounds_ < kPatienceRounds || futile_rounds_ % kPatienceRounds == 0) generalise(table_);
   futile_rounds_ = table_.patterns.size() * 4 > before * 3 ? futile_rounds_ + 1 : 0;
-  shed_to_fit(table_, kHeldPatternsMax / 2, kHeldPatternBytesMax / 2);
+  shed_to_fit(table_, kKeptPatternsMax / 2, kKeptPatternBytesMax / 2);
 }
 
 void KindLearner::note_repeat(std::uint32_t type) {
-  KindType& held = table_.types[type];
-  if (held.calm >= kCalm) return;
-  ++held.calm;
-  if (held.calm < kCalm || held.pattern_count > kTrustedPatternsMax) return;
+  KindType& known = table_.types[type];
+  if (known.calm >= kCalm) return;
+  ++known.calm;
+  if (known.calm < kCalm || known.pattern_count > kTrustedPatternsMax) return;
   for (KindPattern& pattern : table_.patterns) {
     if (pattern.type == type) pattern.marks |= KindPattern::kTrusted;
   }
@@ -119,8 +119,8 @@ std::uint32_t KindLearner::admit_type(std::string_view name) {
 }
 
 bool KindLearner::is_within_limits() const {
-  return table_.patterns.size() <= kHeldPatternsMax && slots_of_types(table_) <= kTypeSlotsMax &&
-         table_.pattern_bytes() <= kHeldPatternBytesMax &&
+  return table_.patterns.size() <= kKeptPatternsMax && slots_of_types(table_) <= kTypeSlotsMax &&
+         table_.pattern_bytes() <= kKeptPatternBytesMax &&
          std::ranges::all_of(table_.types, [](const KindType& type) { return type.count > 0; });
 }
 

@@ -14,7 +14,7 @@ std::optional<double> number_in(std::string_view json) {
   return std::strtod(std::string(json).c_str(), nullptr);
 }
 
-Truth truth_of(bool holds) { return holds ? Truth::kTrue : Truth::kFalse; }
+Truth truth_of(bool is_met) { return is_met ? Truth::kTrue : Truth::kFalse; }
 
 Truth opposite(Truth truth) {
   return truth == Truth::kUnknown ? truth : truth_of(truth == Truth::kFalse);

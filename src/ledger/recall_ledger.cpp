@@ -68,7 +68,7 @@ std::vector<std::vector<Entry>> read_segments(const Segments& segments, Space sp
 }
 
 void release_unsealed_rows(RecallLedger& ledger, Store& store) {
-  if (holds_unsealed_notes(ledger, whole_space(kNoteRowSpace)))
+  if (has_unsealed_notes(ledger, whole_space(kNoteRowSpace)))
     store.erase(whole_space(kNoteRowSpace));
   ledger.unsealed_starts.clear();
   ledger.unsealed_notes = 0;
@@ -142,7 +142,7 @@ RecallNote record_note(RecallLedger& ledger, Store& store, Millis now_ms, Recall
 
 void put_row(RecallLedger& ledger, Store& store, Key key, LogRow& row) {
   const std::size_t bytes = store.put(key, row);
-  if (!holds_unsealed_notes(ledger, whole_space(space_of(key)))) {
+  if (!has_unsealed_notes(ledger, whole_space(space_of(key)))) {
     if (row.note.empty()) return;
     ledger.unsealed_starts.push_back(key);
   }
@@ -161,14 +161,14 @@ bool must_seal(const RecallLedger& ledger) {
   return ledger.unsealed_rows >= kSealRows || ledger.unsealed_bytes >= kSealRowBytes;
 }
 
-bool holds_unsealed_notes(const RecallLedger& ledger, KeyRange rows) {
+bool has_unsealed_notes(const RecallLedger& ledger, KeyRange rows) {
   return std::ranges::any_of(ledger.unsealed_starts, [&](Key start) {
     return space_of(start) == space_of(rows.from) && start < rows.to;
   });
 }
 
 void seal(RecallLedger& ledger, Store& store, Millis now_ms, Recall& recall) {
-  // A kind that has expired whole may still have entries in the notes.
+  // Ids or facts that have all expired may still have entries in the notes.
   if (ledger.ids.newest_ms == kNever) recall.unsealed_ids.clear();
   if (ledger.facts.newest_ms == kNever) recall.unsealed_facts.clear();
   seal_entries(ledger.ids, kIdSegmentSpace, store, recall.unsealed_ids,

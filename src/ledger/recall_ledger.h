@@ -64,7 +64,7 @@ void put_note(RecallLedger& ledger, Store& store, Millis now_ms, RecallNote note
 bool must_seal(const RecallLedger& ledger);
 
 // Whether deleting these log rows would lose notes, unless they are sealed first.
-bool holds_unsealed_notes(const RecallLedger& ledger, KeyRange rows);
+bool has_unsealed_notes(const RecallLedger& ledger, KeyRange rows);
 
 void seal(RecallLedger& ledger, Store& store, Millis now_ms, Recall& recall);
 

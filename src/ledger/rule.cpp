@@ -31,7 +31,7 @@ std::string quoted(std::string_view key) {
 
 }  // namespace
 
-bool holds(const Rule& rule, const FactTable& facts) {
+bool is_true(const Rule& rule, const FactTable& facts) {
   const FactsBefore nothing_changed;
   return evaluate(rule.condition, lookup_in(facts, nothing_changed)).after == Truth::kTrue;
 }

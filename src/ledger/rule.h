@@ -33,7 +33,7 @@ struct Rule {
   }
 };
 
-bool holds(const Rule& rule, const FactTable& facts);
+bool is_true(const Rule& rule, const FactTable& facts);
 
 // The rule's event, with the present values of its first facts added to the JSON, as `facts`.
 std::string raised_line(const Rule& rule, const FactTable& facts);

@@ -4,7 +4,7 @@
 
 #include "storage/record.h"
 
-// Where an actor keeps each kind of record. These numbers are part of the stored format.
+// Where an actor keeps its records. These numbers are part of the stored format.
 namespace sumbucket {
 
 inline constexpr Space kIdSegmentSpace = 1;
@@ -17,7 +17,13 @@ inline constexpr Space kDigestSpace = 9;
 inline constexpr Key kRulesKey = key_of(10, 0);
 inline constexpr Space kKindTableSpace = 11;   // By email.
 inline constexpr Space kKindMemorySpace = 12;  // By lane.
-inline constexpr Space kFirstLogSpace = 64;    // The logs, from here up.
+inline constexpr Space kTimerSpace = 40;       // By time.
+inline constexpr Space kAlertStateSpace = 41;  // By slot.
+inline constexpr Key kFiltersKey = key_of(42, 0);
+inline constexpr Key kTopicMarksKey = key_of(42, 1);
+inline constexpr Key kFeedKey = key_of(42, 2);
+inline constexpr Key kNoticesKey = key_of(42, 3);
+inline constexpr Space kFirstLogSpace = 64;  // The logs, from here up.
 
 // A topic's own.
 inline constexpr Space kBacklogSpace = 16;

@@ -36,7 +36,7 @@ struct Pace {
   std::uint32_t spell_events = 0;
   Millis spell_longest_gap_ms = 0;
 
-  // Counts that fade. The first two are for the status, the others for the forecast and the hold.
+  // Counts that fade. The first two are for the status, the others for the forecast and the linger.
   double short_events = 0;     // Over a minute.
   double long_events = 0;      // Over 15 minutes.
   double burst_events = 0;     // Over a fifth of the email cost.
@@ -72,8 +72,8 @@ constexpr bool is_long_gap(Millis gap_ms, const Policy& policy) {
 void observe(Pace& pace, const Arrival& arrival, const Policy& policy);
 
 // How long after the last arrival to keep the bucket opened at `opened_ms`; 0 means send now.
-// Defined in hold.cpp.
-Millis hold_ms(const Pace& pace, const Policy& policy, Millis opened_ms);
+// Defined in linger.cpp.
+Millis linger_ms(const Pace& pace, const Policy& policy, Millis opened_ms);
 
 // The rate over about the last minute.
 double events_per_minute(const Pace& pace, Millis now_ms);

@@ -5,12 +5,12 @@
 
 namespace sumbucket {
 
-// Why an email goes when it does. The numbers are stored: add new ones at the end.
+// Why a message goes when it does. The numbers are stored: add new ones at the end of a group.
 enum class Reason : std::uint8_t {
   kFirst,     // The stream's first event.
   kQuiet,     // The first event after kQuietMs of silence.
   kSparse,    // The next event is not expected soon enough to wait for.
-  kRateFell,  // The bucket was held for more events, and they stopped coming.
+  kRateFell,  // The bucket waited for more events, and they stopped coming.
   kMaxWait,   // The oldest event has waited as long as it may.
   kMinWait,   // It would have gone sooner, but for the `minWait` setting.
   kFlush,     // Asked for through the API.
@@ -23,6 +23,17 @@ enum class Reason : std::uint8_t {
   kDigest,      // It is the recipient's daily or weekly time.
   kNewKind,     // The storm has brought a kind of event that it had not brought before.
   kBusyHour,    // It would have gone sooner, but the last hour has had many emails.
+
+  // What a message that is due may still wait for.
+  kSending = 64,
+  kRetrying,
+  kMailerSetup,
+  kRateLimit,
+  kPutOff,  // Its address or its pacer could not be asked.
+  kBacklog,
+  kHold,
+  kNoAddress,
+  kStopped,
 };
 
 constexpr bool is_news(Reason reason) {
@@ -63,6 +74,23 @@ constexpr std::string_view name_of(Reason reason) {
       return "new-kind";
     case Reason::kBusyHour:
       return "busy-hour";
+    case Reason::kSending:
+      return "sending";
+    case Reason::kRetrying:
+      return "retrying";
+    case Reason::kMailerSetup:
+      return "mailer-setup";
+    case Reason::kRateLimit:
+    case Reason::kPutOff:
+      return "rate-limit";
+    case Reason::kBacklog:
+      return "backlog";
+    case Reason::kHold:
+      return "hold";
+    case Reason::kNoAddress:
+      return "no-address";
+    case Reason::kStopped:
+      return "stopped";
   }
   return "unknown";
 }

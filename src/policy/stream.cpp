@@ -27,8 +27,8 @@ void set_deadline(Stream& stream, Millis wanted_ms, Reason reason, const Policy&
 
 void bet_on_next_event(Stream& stream, const Policy& policy) {
   Bucket& bucket = stream.bucket;
-  const Millis hold = hold_ms(stream.pace, policy, bucket.opened_ms);
-  Millis wanted_ms = stream.pace.last_arrival_ms + hold;
+  const Millis linger = linger_ms(stream.pace, policy, bucket.opened_ms);
+  Millis wanted_ms = stream.pace.last_arrival_ms + linger;
   Reason reason = wanted_ms == bucket.opened_ms ? Reason::kSparse : Reason::kRateFell;
   if (wanted_ms == bucket.opened_ms + policy.max_wait_ms) reason = Reason::kMaxWait;
   // Just under an email cost, so that a sender with that period still counts when it is early.
@@ -141,7 +141,7 @@ std::uint64_t expected_bucket_size(const Stream& stream, const Policy& policy, M
   const Bucket& bucket = stream.bucket;
   if (bucket.count == 0) return 1;
   if (is_due(stream, now_ms)) return bucket.count;
-  // While the rate rises every event renews the hold, so the bucket stays open to its limit.
+  // While the rate rises every event renews the linger, so the bucket stays open to its limit.
   const bool renewing = !bucket.promised && is_rising(stream.pace);
   const Millis closes_ms = renewing ? bucket.opened_ms + policy.max_wait_ms : bucket.due_ms;
   const double minutes_left = static_cast<double>(closes_ms - now_ms) / kMinuteMs;

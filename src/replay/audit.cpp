@@ -17,7 +17,7 @@ void audit(std::span<const Arrival> arrivals, std::span<const Send> sends, const
       if (send.reason == Reason::kBudget) continue;
       const Millis wait_ms = send.at_ms - arrival.at_ms;
       const bool after_quiet = next == 0 || arrival.at_ms - arrivals[next - 1].at_ms >= kQuietMs;
-      if (after_quiet && wait_ms > policy.min_wait_ms) breaches.held_after_quiet += arrival.count;
+      if (after_quiet && wait_ms > policy.min_wait_ms) breaches.late_after_quiet += arrival.count;
       if (wait_ms > policy.max_wait_ms) breaches.over_max_wait += arrival.count;
     }
     breaches.unaccounted += unmatched;

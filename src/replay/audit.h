@@ -13,13 +13,13 @@ namespace sumbucket {
 struct Breaches {
   // In no email, or counted by an email that went before they arrived.
   std::uint64_t unaccounted = 0;
-  // First, or after kQuietMs of silence, yet held for longer than `min_wait_ms`.
-  std::uint64_t held_after_quiet = 0;
+  // First, or after kQuietMs of silence, yet waited longer than `min_wait_ms`.
+  std::uint64_t late_after_quiet = 0;
   std::uint64_t over_max_wait = 0;
 
   void fields(auto& field) {
     field("unaccounted", unaccounted);
-    field("heldAfterQuiet", held_after_quiet);
+    field("heldAfterQuiet", late_after_quiet);
     field("overMaxWait", over_max_wait);
   }
 };

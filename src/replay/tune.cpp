@@ -97,9 +97,9 @@ Tuning tune(const Trace& trace, const Policy& start, const TuneProgress& on_prog
     std::size_t split = 0;
     while (split < arrivals.size() && arrivals[split].at_ms < result.split_ms) ++split;
     add_account(arrivals.first(split), earlier, result.fitted);
-    add_account(arrivals.subspan(split), later, result.held_back);
+    add_account(arrivals.subspan(split), later, result.set_aside);
   }
-  if (std::min(result.fitted.decisions, result.held_back.decisions) < kMinTuningDecisions) {
+  if (std::min(result.fitted.decisions, result.set_aside.decisions) < kMinTuningDecisions) {
     return result;
   }
 
@@ -118,10 +118,10 @@ Tuning tune(const Trace& trace, const Policy& start, const TuneProgress& on_prog
   result.fitted.ratio_after = cost / earlier_optimum;
 
   const double later_optimum = total_cost(later, start, cut_optimally);
-  result.held_back.ratio_before = replay(later, start) / later_optimum;
-  result.held_back.ratio_after = replay(later, best) / later_optimum;
+  result.set_aside.ratio_before = replay(later, start) / later_optimum;
+  result.set_aside.ratio_after = replay(later, best) / later_optimum;
 
-  const bool gained = result.held_back.ratio_before - result.held_back.ratio_after >= kMinGain;
+  const bool gained = result.set_aside.ratio_before - result.set_aside.ratio_after >= kMinGain;
   result.outcome = gained ? TuneOutcome::kImproved : TuneOutcome::kNoGain;
   if (gained) result.policy = best;
   return result;

@@ -18,7 +18,7 @@ inline constexpr std::uint64_t kMinTuningDecisions = 50;
 
 enum class TuneOutcome : std::uint8_t {
   kImproved,       // `policy` holds the fitted values.
-  kNoGain,         // They did no better on the held-back part, so `policy` is unchanged.
+  kNoGain,         // They did no better on the part set aside, so `policy` is unchanged.
   kTooLittleData,  // A part has under kMinTuningDecisions. `policy` is unchanged; no ratio is set.
 };
 
@@ -44,9 +44,9 @@ struct TunedPart {
 struct Tuning {
   TuneOutcome outcome = TuneOutcome::kTooLittleData;
   Policy policy;        // The settings to use.
-  Millis split_ms = 0;  // Arrivals from this time on were held back.
+  Millis split_ms = 0;  // Arrivals from this time on were set aside.
   TunedPart fitted;
-  TunedPart held_back;
+  TunedPart set_aside;
 
   void fields(auto& field) {
     PolicyChanges settings = values_of(policy);
@@ -55,7 +55,7 @@ struct Tuning {
     field("splitTime", in_seconds(split_ms));
     field("decisionsNeeded", kMinTuningDecisions);
     field("fitted", fitted);
-    field("heldBack", held_back);
+    field("heldBack", set_aside);
   }
 };
 

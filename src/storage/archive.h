@@ -40,7 +40,7 @@ class Writer : public StoredFields<Writer> {
       put_field(tag, member);
     }
   }
-  void require(bool /*holds*/) {}
+  void require(bool /*is_valid*/) {}
 
   // A list's items or a type's fields, with no size before them.
   template <class T>
@@ -102,7 +102,7 @@ class Reader : public StoredFields<Reader> {
       if (find(tag, wire_of<T>())) take(member);
     }
   }
-  void require(bool holds) { ok_ = ok_ && holds; }
+  void require(bool is_valid) { ok_ = ok_ && is_valid; }
 
   // Takes all that is left as one list's items, or one type's fields.
   template <class T>

@@ -34,14 +34,14 @@ std::string_view part_named(char name) {
   }
 }
 
-std::string_view head_layout(std::string_view kind) {
-  if (kind == "account")
+std::string_view head_layout(std::string_view actor_class) {
+  if (actor_class == "account")
     return "{hRsvv{s?{vv}?{vv}v*s}*{s*C*C}v{vvvvvvvvvvvvvv}*L*Ov{vvv}{vvv}*{hvv}vvsvvvv}";
-  if (kind == "topic") return "{hRvvvvvvv*{svvvvvv}vvv}";
-  if (kind == "address") return "{h?{ssv}*h*{sssv}vv}";
-  if (kind == "pacer") return "{hh3hvv?h*{vv}v?{vsvv}v}";
-  if (kind == "index") return "{h{vvvv}vv}";
-  return kind == "alerts" ? "{h*{hvvv}}" : "";
+  if (actor_class == "topic") return "{hRvvvvvvv*{svvvvvv}vvv}";
+  if (actor_class == "address") return "{h?{ssv}*h*{sssv}vv}";
+  if (actor_class == "pacer") return "{hh3hvv?h*{vv}v?{vsvv}v}";
+  if (actor_class == "index") return "{h{vvvv}vv}";
+  return actor_class == "alerts" ? "{h*{hvvv}}" : "";
 }
 
 std::string_view record_layout(Space space) {
@@ -158,10 +158,10 @@ class Upgrade {
 
 }  // namespace
 
-std::optional<std::string> upgrade_format_1(Key key, std::string_view actor_kind,
+std::optional<std::string> upgrade_format_1(Key key, std::string_view actor_class,
                                             std::string_view fields) {
   const std::string_view layout =
-      key == kHeadKey ? head_layout(actor_kind) : record_layout(space_of(key));
+      key == kHeadKey ? head_layout(actor_class) : record_layout(space_of(key));
   if (layout.empty()) return std::nullopt;
   return Upgrade(fields).of(layout);
 }

@@ -28,7 +28,7 @@ bool has_checksum(Key key, std::string_view bytes) {
   return checksum == hash_of(bytes, key);
 }
 
-std::optional<Fault> unwrap(Key key, std::string_view actor_kind, std::string_view& bytes,
+std::optional<Fault> unwrap(Key key, std::string_view actor_class, std::string_view& bytes,
                             Upgrades& upgrades) {
   if (bytes.size() <= sizeof(std::uint64_t)) return damaged(key, "is cut short");
   if (!has_checksum(key, bytes)) return damaged(key, "fails its checksum");
@@ -39,7 +39,7 @@ std::optional<Fault> unwrap(Key key, std::string_view actor_kind, std::string_vi
   if (version == kFormatVersion) return std::nullopt;
   if (version != 1)
     return damaged(key, "has format " + std::to_string(version) + ", from a newer release");
-  std::optional<std::string> upgraded = upgrade_format_1(key, actor_kind, bytes);
+  std::optional<std::string> upgraded = upgrade_format_1(key, actor_class, bytes);
   if (!upgraded) return damaged(key, "is malformed");
   bytes = upgrades.emplace_front(std::move(*upgraded));
   return std::nullopt;

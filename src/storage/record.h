@@ -63,7 +63,7 @@ bool has_checksum(Key key, std::string_view bytes);
 using Upgrades = std::forward_list<std::string>;
 
 // Checks the envelope, and sets `bytes` to the fields inside it, in today's format.
-std::optional<Fault> unwrap(Key key, std::string_view actor_kind, std::string_view& bytes,
+std::optional<Fault> unwrap(Key key, std::string_view actor_class, std::string_view& bytes,
                             Upgrades& upgrades);
 
 template <class Value>
@@ -82,9 +82,9 @@ std::optional<Fault> decode(Key key, std::string_view bytes, Value& value, Upgra
   if constexpr (requires { value.read_bare(key, bytes); }) {
     if (!has_checksum(key, bytes)) return value.read_bare(key, bytes);
   }
-  std::string_view actor_kind;
-  if constexpr (requires { Value::kKind; }) actor_kind = Value::kKind;
-  if (std::optional<Fault> fault = unwrap(key, actor_kind, bytes, upgrades)) return fault;
+  std::string_view actor_class;
+  if constexpr (requires { Value::kClassName; }) actor_class = Value::kClassName;
+  if (std::optional<Fault> fault = unwrap(key, actor_class, bytes, upgrades)) return fault;
   Reader reader(bytes);
   reader.take_contents(value);
   if (!reader.ok()) return damaged(key, "is malformed");

@@ -16,8 +16,8 @@ class Simulation {
   explicit Simulation(unsigned seed) : random_(seed) {
     account_.retention_ms = topic_.retention_ms = chance(3) ? kHourMs : 7 * kDayMs;
     account_.mailer = [this](const Claim&) {
-      if (!has_faults_ || chance(2)) return Outcome::Kind::kSent;
-      return chance(8) ? Outcome::Kind::kRefused : Outcome::Kind::kRetry;
+      if (!has_faults_ || chance(2)) return Outcome::Result::kSent;
+      return chance(8) ? Outcome::Result::kRefused : Outcome::Result::kRetry;
     };
     topic_.crashes = [this] { return has_faults_ && chance(4); };
     topic_.deliver = [this](const std::string&, std::string_view lines, Hash64 topic) {

@@ -60,7 +60,7 @@ TEST_CASE("Only a 0 in so many words stops the last server") {
 TEST_CASE("A person's count is held, through a peak above it, until it is handed back") {
   Formation app;
   app.running = 40;
-  CHECK(app.step(10) == Action::kHold);
+  CHECK(app.step(10) == Action::kStay);
   CHECK(app.run(60, 1) == std::vector{60});
   CHECK(app.run(10, 3) == std::vector{45, 40, 40});
   SECTION("by setting it to the target") {
@@ -76,7 +76,7 @@ TEST_CASE("A person's count is held, through a peak above it, until it is handed
 TEST_CASE("With no record, only a count that the schedule accounts for is lowered") {
   CHECK(decide_step({}, {.target = 10, .running = 50, .recent_target = 60}).to == 38);
   CHECK(decide_step({}, {.target = 10, .running = 61, .recent_target = 60}).action ==
-        Action::kHold);
+        Action::kStay);
 }
 
 TEST_CASE("Whichever writes fail, our own count is never held and a person's never lowered") {
@@ -86,7 +86,7 @@ TEST_CASE("Whichever writes fail, our own count is never held and a person's nev
     const auto below = [&](int limit) { return static_cast<int>(limit * chance(seed, draws++)); };
     Formation app;
     for (int i = 0; i < 30; ++i) {
-      REQUIRE(app.step(below(50), static_cast<Write>(below(3))) != Action::kHold);
+      REQUIRE(app.step(below(50), static_cast<Write>(below(3))) != Action::kStay);
     }
     app.running = 70;
     for (int i = 0; i < 30; ++i) {

@@ -42,8 +42,8 @@ class Newsroom {
       host.work();
       for (const Delivery& delivery : std::exchange(open_, {})) {
         if (!is_provider_down) inboxes[delivery.actor.name].push_back(delivery.frozen);
-        host.settle(delivery.number,
-                    is_provider_down ? fault_reply("down") : value_reply(R"({"kind":"sent"})"));
+        host.settle(delivery.number, is_provider_down ? fault_reply("down")
+                                                      : value_reply(R"({"actor_class":"sent"})"));
       }
     }
     host.now_ms = end_ms;

@@ -18,7 +18,7 @@ TEST_CASE("a send that outlives its account does not settle the email of a names
   REQUIRE(fresh.number == old.number);
 
   account.write([&](Turn& turn) {
-    finish_attempt(turn, old_incarnation, {old.number, old.attempt, Outcome::Kind::kSent});
+    finish_attempt(turn, old_incarnation, {old.number, old.attempt, Outcome::Result::kSent});
     return true;
   });
   CHECK(account.head().counters.emailed == 0);

@@ -88,7 +88,7 @@ TEST_CASE("a retry waits out quiet hours") {
   const Millis dusk_ms = utc(March, 20, at(20, 59));
   Parisian account(dusk_ms, kNights);
   account.mailer = [&](const Claim&) {
-    return account.now_ms < dusk_ms + at(1) ? Outcome::Kind::kRetry : Outcome::Kind::kSent;
+    return account.now_ms < dusk_ms + at(1) ? Outcome::Result::kRetry : Outcome::Result::kSent;
   };
   account.push_at(dusk_ms);
   account.run_for(kDayMs);

@@ -21,7 +21,7 @@ Pace pace_after(const Arrivals& arrivals) {
 }
 
 Millis fresh_hold_ms(const Pace& pace, const Policy& policy = {}) {
-  return hold_ms(pace, policy, pace.last_arrival_ms);
+  return linger_ms(pace, policy, pace.last_arrival_ms);
 }
 
 TEST_CASE("the rate follows steady traffic and fades after it") {
@@ -90,7 +90,7 @@ TEST_CASE("a stream learns which type of event is followed by another") {
 TEST_CASE("a bucket is sent early when the next event would miss its deadline") {
   const Pace pace = pace_after(every(2 * kMinuteMs, kHourMs));
   const auto hold_with = [&](Millis left_ms) {
-    return hold_ms(pace, {}, pace.last_arrival_ms + left_ms - Policy{}.max_wait_ms);
+    return linger_ms(pace, {}, pace.last_arrival_ms + left_ms - Policy{}.max_wait_ms);
   };
   CHECK(hold_with(10 * kMinuteMs) > 2 * kMinuteMs);
   CHECK(hold_with(kMinuteMs) == 0);

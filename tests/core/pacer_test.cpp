@@ -97,7 +97,7 @@ TEST_CASE("Retry-After pauses every account, and no burst follows it") {
   Crowd crowd;
   crowd.provider = [&] {
     if (crowd.starts_ms.size() != 20) return Outcome{.took_ms = 10};
-    return Outcome{.kind = Outcome::Kind::kLimited, .retry_after_ms = kMinuteMs, .took_ms = 10};
+    return Outcome{.result = Outcome::Result::kLimited, .retry_after_ms = kMinuteMs, .took_ms = 10};
   };
   crowd.add(1000, 0);
   crowd.drain();
@@ -127,7 +127,7 @@ TEST_CASE("permits that are never given back run out, and an idle pacer stores n
   };
   while (gets_permit()) pacer.now_ms += kSecondMs;
   CHECK(pacer.now_ms == 3 * kSecondMs);
-  pacer.now_ms = kLeaseMs;
+  pacer.now_ms = kDefaultLeaseMs;
   CHECK(gets_permit());
   pacer.now_ms = pacer.wake_ms;
   pacer.write([](PacerTurn&) {});
@@ -137,7 +137,7 @@ TEST_CASE("permits that are never given back run out, and an idle pacer stores n
 TEST_CASE("the watch for new settings lasts no longer if the clock steps back") {
   Virtual<PacerTurn> pacer;
   pacer.now_ms = 30 * kDayMs;
-  pacer.write([](PacerTurn& turn) { learn_from(turn, {.kind = Outcome::Kind::kHeld}); });
+  pacer.write([](PacerTurn& turn) { learn_from(turn, {.result = Outcome::Result::kNeedsSetup}); });
   pacer.now_ms = kDayMs;
   pacer.write([](PacerTurn&) {});
   CHECK(pacer.wake_ms < pacer.now_ms + kMinuteMs);

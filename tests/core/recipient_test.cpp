@@ -14,13 +14,13 @@ void mute(VirtualAccount& account, std::vector<std::string> types) {
 
 // One email is frozen and failing, and a bucket is open behind it. Each has a like and a comment.
 void fill_outbox_and_bucket(VirtualAccount& account) {
-  account.mailer = [](const Claim&) { return Outcome::Kind::kRetry; };
+  account.mailer = [](const Claim&) { return Outcome::Result::kRetry; };
   for (const std::string number : {"1", "2"}) {
     account.push({{.type = "like", .json = "like" + number},
                   {.type = "comment", .json = "comment" + number}});
     account.run_for(kSecondMs);
   }
-  account.mailer = [](const Claim&) { return Outcome::Kind::kSent; };
+  account.mailer = [](const Claim&) { return Outcome::Result::kSent; };
 }
 
 struct Address : Virtual<AddressTurn> {

@@ -127,7 +127,7 @@ TEST_CASE("on random traffic the streamed series is exact and every promise is k
     REQUIRE(series_rows(trace, policy) == series_rows_by_sorting(trace, policy));
     const Breaches breaches = summarize(trace, policy).breaches;
     CHECK(breaches.unaccounted == 0);
-    CHECK(breaches.held_after_quiet == 0);
+    CHECK(breaches.late_after_quiet == 0);
     CHECK(breaches.over_max_wait == 0);
   }
 }
@@ -142,10 +142,10 @@ TEST_CASE("the audit finds events that are lost, repeated or sent before they ar
 
 TEST_CASE("the audit finds each timing promise broken by a millisecond") {
   const Millis limit_ms = Policy{}.max_wait_ms;
-  CHECK(breaches_of({{0, 2}}, {{1, 0, 2}}).held_after_quiet == 2);
+  CHECK(breaches_of({{0, 2}}, {{1, 0, 2}}).late_after_quiet == 2);
   const std::vector<Send> second_held{{0, 0, 1}, {kQuietMs + 1, 0, 1}};
-  CHECK(breaches_of({{0, 1}, {kQuietMs, 1}}, second_held).held_after_quiet == 1);
-  CHECK(breaches_of({{0, 1}, {kQuietMs - 1, 1}}, second_held).held_after_quiet == 0);
+  CHECK(breaches_of({{0, 1}, {kQuietMs, 1}}, second_held).late_after_quiet == 1);
+  CHECK(breaches_of({{0, 1}, {kQuietMs - 1, 1}}, second_held).late_after_quiet == 0);
   CHECK(breaches_of({{0, 1}, {5, 1}}, {{0, 0, 1}, {limit_ms + 5, 0, 1}}).over_max_wait == 0);
   CHECK(breaches_of({{0, 1}, {5, 1}}, {{0, 0, 1}, {limit_ms + 6, 0, 1}}).over_max_wait == 1);
 }

@@ -34,7 +34,7 @@ TEST_CASE("retention runs from when an email is settled, and a stuck one keeps n
   VirtualAccount account;
   account.mailer = [&](const Claim& claim) {
     const bool stuck = claim.number == 1 && account.now_ms < 9 * kDayMs;
-    return stuck ? Outcome::Kind::kRetry : Outcome::Kind::kSent;
+    return stuck ? Outcome::Result::kRetry : Outcome::Result::kSent;
   };
   account.push(numbered("a", 1, "stuck"));
   account.push(numbered("b", 1, "fine"));
@@ -85,7 +85,7 @@ TEST_CASE("events with no address expire one request at a time, and totals follo
 
 TEST_CASE("frozen mail expires if its address is removed") {
   VirtualAccount account;
-  account.mailer = [](const Claim&) { return Outcome::Kind::kRetry; };
+  account.mailer = [](const Claim&) { return Outcome::Result::kRetry; };
   account.push(numbered("a", 2));
   account.run_for(kMinuteMs);
   account.change({.address = "", .overrides = for_all_streams({{"emailCost", 1.0 * kMinuteMs}})});

@@ -6,11 +6,11 @@
 namespace sumbucket::test {
 namespace {
 
-using Kind = Outcome::Kind;
+using Result = Outcome::Result;
 
-void settle_as(VirtualAccount& account, const Claim& claim, Kind kind) {
+void settle_as(VirtualAccount& account, const Claim& claim, Result result) {
   account.write([&](Turn& turn) {
-    settle(turn, {claim.number, claim.attempt, kind, "no"});
+    settle(turn, {claim.number, claim.attempt, result, "no"});
     return true;
   });
 }
@@ -64,10 +64,10 @@ TEST_CASE("an outage of days ends in two emails, the first as it was frozen") {
   std::set<std::string> contents;
   std::vector<Millis> attempts_ms;
   account.mailer = [&](const Claim& claim) {
-    if (account.now_ms >= 10 * kDayMs) return Kind::kSent;
+    if (account.now_ms >= 10 * kDayMs) return Result::kSent;
     contents.insert(claim.frozen);
     attempts_ms.push_back(account.now_ms);
-    return Kind::kRetry;
+    return Result::kRetry;
   };
   for (int hour = 0; hour < 240; ++hour) {
     account.push(numbered("h" + std::to_string(hour), 1));
@@ -92,7 +92,7 @@ TEST_CASE("an outage of days ends in two emails, the first as it was frozen") {
 TEST_CASE("through a day of failed sends, what is stored stays within the bound") {
   VirtualAccount account;
   account.change({.overrides = for_all_streams({}, {{"maxPending", 1000}, {"dropOldest", 1}})});
-  account.mailer = [](const Claim&) { return Outcome::Kind::kRetry; };
+  account.mailer = [](const Claim&) { return Outcome::Result::kRetry; };
   const std::vector<TestEvent> batch(100, {.json = std::string(200, 'x')});
   std::size_t most_bytes = 0;
   for (int minute = 0; minute < 24 * 60; ++minute) {
@@ -104,7 +104,7 @@ TEST_CASE("through a day of failed sends, what is stored stays within the bound"
   }
   CHECK(most_bytes < std::size_t{1000} * 300);
 
-  account.mailer = [](const Claim&) { return Outcome::Kind::kSent; };
+  account.mailer = [](const Claim&) { return Outcome::Result::kSent; };
   account.run_for(kHourMs);
   CHECK(account.sent.size() == 2);
   CHECK(account.head().counters.emailed == 144'000);
@@ -113,7 +113,7 @@ TEST_CASE("through a day of failed sends, what is stored stays within the bound"
 TEST_CASE("a failing stream holds up no other") {
   VirtualAccount account;
   account.mailer = [](const Claim& claim) {
-    return claim.number == 1 ? Kind::kRetry : Kind::kSent;
+    return claim.number == 1 ? Result::kRetry : Result::kSent;
   };
   account.push(numbered("a", 2, "billing"));
   account.run_for(kMinuteMs);
@@ -128,7 +128,7 @@ TEST_CASE("a claimed email is claimed again only when its lease has run out") {
   VirtualAccount account;
   account.push(numbered("a", 1));
   const Claim first = account.wake().at(0);
-  account.now_ms = kLeaseMs - 1;
+  account.now_ms = kDefaultLeaseMs - 1;
   CHECK(account.wake().empty());
 
   SECTION("a renewal extends the lease") {
@@ -136,17 +136,17 @@ TEST_CASE("a claimed email is claimed again only when its lease has run out") {
       renew_lease(turn, first.number, first.attempt);
       return true;
     });
-    account.now_ms = kLeaseMs;
+    account.now_ms = kDefaultLeaseMs;
     CHECK(account.wake().empty());
   }
   SECTION("the next attempt has the same content, and outranks a late failure") {
-    account.now_ms = kLeaseMs;
+    account.now_ms = kDefaultLeaseMs;
     const Claim second = account.wake().at(0);
     CHECK(second.frozen == first.frozen);
-    settle_as(account, first, Kind::kRefused);
+    settle_as(account, first, Result::kRefused);
     CHECK(account.head().counters.failed == 0);
-    settle_as(account, first, Kind::kSent);
-    settle_as(account, second, Kind::kSent);
+    settle_as(account, first, Result::kSent);
+    settle_as(account, second, Result::kSent);
     CHECK(account.head().counters.emailed == 1);
   }
 }
@@ -154,7 +154,7 @@ TEST_CASE("a claimed email is claimed again only when its lease has run out") {
 TEST_CASE("refused mail stays visible, and is resent to a corrected address") {
   VirtualAccount account;
   account.mailer = [](const Claim& claim) {
-    return claim.frozen.starts_with("ann@") ? Kind::kRefused : Kind::kSent;
+    return claim.frozen.starts_with("ann@") ? Result::kRefused : Result::kSent;
   };
   account.push(numbered("a", 4));
   account.run_for(kDayMs);
@@ -179,7 +179,7 @@ TEST_CASE("refused mail stays visible, and is resent to a corrected address") {
 TEST_CASE("mail that is being retried follows a change of address at once") {
   VirtualAccount account;
   account.mailer = [](const Claim& claim) {
-    return claim.frozen.starts_with("ann@") ? Kind::kRetry : Kind::kSent;
+    return claim.frozen.starts_with("ann@") ? Result::kRetry : Result::kSent;
   };
   account.push(numbered("a", 1));
   account.run_for(kHourMs);

@@ -14,7 +14,7 @@ TEST_CASE("tuning mends a poor setting, and leaves preferences alone") {
   const Policy start{.max_wait_ms = 40 * kMinuteMs, .patience = 0.5};
   const Tuning result = tune(busy_trace(), start);
   REQUIRE(result.outcome == TuneOutcome::kImproved);
-  CHECK(result.held_back.ratio_after < result.held_back.ratio_before - 0.02);
+  CHECK(result.set_aside.ratio_after < result.set_aside.ratio_before - 0.02);
   CHECK(result.policy.patience > start.patience);
   CHECK(result.policy.email_cost_ms == start.email_cost_ms);
   CHECK(result.policy.max_wait_ms == start.max_wait_ms);
@@ -22,8 +22,8 @@ TEST_CASE("tuning mends a poor setting, and leaves preferences alone") {
     CHECK(result.policy.*tunable.member >= tunable.min);
     CHECK(result.policy.*tunable.member <= tunable.max);
   }
-  CHECK(result.fitted.events + result.held_back.events == 4000);
-  CHECK(result.fitted.events > 2 * result.held_back.events);
+  CHECK(result.fitted.events + result.set_aside.events == 4000);
+  CHECK(result.fitted.events > 2 * result.set_aside.events);
 }
 
 TEST_CASE("a gain that does not carry over to the held-back part is not kept") {

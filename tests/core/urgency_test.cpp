@@ -42,7 +42,7 @@ TEST_CASE("urgent events go at once, up to their cap, and then join the recap") 
 TEST_CASE("an urgent event passes a recap that is failing") {
   VirtualAccount account;
   account.mailer = [](const Claim& claim) {
-    return claim.number == 1 ? Outcome::Kind::kRetry : Outcome::Kind::kSent;
+    return claim.number == 1 ? Outcome::Result::kRetry : Outcome::Result::kSent;
   };
   storm(account, 3);
   storm(account, 1, {.urgent = true});

@@ -46,8 +46,8 @@ void VirtualAccount::run_until(Millis end_ms) {
     if (calls > 100'000) FAIL("The account keeps asking to be woken");
     now_ms = std::max(now_ms, wake_ms);
     for (const Claim& claim : wake()) {
-      const Outcome::Kind kind = mailer(claim);
-      if (kind == Outcome::Kind::kSent) {
+      const Outcome::Result result = mailer(claim);
+      if (result == Outcome::Result::kSent) {
         SentEmail& delivery = sent.emplace_back(now_ms, claim.number, digests_[claim.number]);
         Store({}).parse(email_key(claim.number), records.at(email_key(claim.number)),
                         delivery.email);
@@ -56,7 +56,7 @@ void VirtualAccount::run_until(Millis end_ms) {
       write([&](Turn& turn) {
         report = finish_attempt(
             turn, turn.head.incarnation,
-            {claim.number, claim.attempt, kind, kind == Outcome::Kind::kSent ? "" : "no"});
+            {claim.number, claim.attempt, result, result == Outcome::Result::kSent ? "" : "no"});
         return true;
       });
       if (report) reports.push_back(*report);

@@ -33,8 +33,8 @@ class VirtualAccount : public VirtualActor {
   Standing standing = Standing::kSubscribed;  // What its address would say.
   std::vector<Report> reports;
   std::string own_address = "ann@example.com";
-  std::function<Outcome::Kind(const Claim&)> mailer = [](const Claim&) {
-    return Outcome::Kind::kSent;
+  std::function<Outcome::Result(const Claim&)> mailer = [](const Claim&) {
+    return Outcome::Result::kSent;
   };
   std::vector<SentEmail> sent;
 

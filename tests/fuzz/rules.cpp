@@ -91,7 +91,7 @@ void evaluate_any(FuzzedDataProvider& data) {
     facts.put({std::string(key), value_from(data), 1, 1});
 
     const bool holds_now = should_hold(given.condition, facts);
-    require(holds(rules.at(0), facts) == holds_now, "a rule holds as its definition says");
+    require(is_true(rules.at(0), facts) == holds_now, "a rule holds as its definition says");
     const std::string lines = evaluate_affected(rules, changed, facts).raised_lines;
     const std::vector<Event> raised = parse_event_lines(lines);
     require(raised.size() == (holds_now && !held ? 1 : 0), "a rule is raised as it turns true");

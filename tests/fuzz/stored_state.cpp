@@ -35,10 +35,10 @@ std::string_view take_until(std::string_view separator, std::string_view& input)
   return part;
 }
 
-// Any other name stands for some kind too, so that a kind with no sample is tried as well.
-const Kind& kind_named(std::string_view name) {
-  const auto kinds = all_kinds();
-  const auto found = std::ranges::find(kinds, name, &Kind::name);
+// Any other name stands for some class too, so that a class with no sample is tried as well.
+const ActorClass& class_named(std::string_view name) {
+  const auto kinds = all_classes();
+  const auto found = std::ranges::find(kinds, name, &ActorClass::name);
   return found != kinds.end() ? **found : *kinds[name.size() % kinds.size()];
 }
 
@@ -110,7 +110,7 @@ class Run {
 
 void use_actor(std::string_view input) {
   std::string_view name = take_until(kSeparator, input);
-  const Kind& kind = kind_named(take_until(":", name));
+  const ActorClass& actor_class = class_named(take_until(":", name));
   StoredActor stored;
   std::vector<Letter> letters;
   while (!input.empty()) {
@@ -124,8 +124,8 @@ void use_actor(std::string_view input) {
     if (mark == 'M') letters.push_back({std::string(take_until(" ", part)), std::string(part)});
   }
 
-  Run run({std::string(kind.name), std::string(name)}, std::move(stored));
-  for (const Operation& operation : kind.operations) {
+  Run run({std::string(actor_class.name), std::string(name)}, std::move(stored));
+  for (const Operation& operation : actor_class.operations) {
     if (operation.access == Access::kRead)
       run.send({std::string(operation.name), std::string(kQuery)});
   }

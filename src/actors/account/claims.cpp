@@ -75,7 +75,7 @@ std::string claim(Turn& turn, OutboxEntry& entry, std::uint32_t provider,
     turn.store.put(email_key(entry.email), *email);
     if (std::exchange(entry.has_digest, false)) turn.store.erase(key_of(kDigestSpace, entry.email));
   }
-  lease(entry, turn.now_ms, provider);
+  lease(entry, turn.now_ms, turn.lease_ms, provider);
   turn.head.served_ms = turn.now_ms;
   result.claims.push_back({entry.email, entry.attempts, std::move(email->frozen), slot});
   return {};
@@ -89,7 +89,7 @@ void claim_or_put_off(Turn& turn, OutboxEntry& entry, std::uint32_t provider,
   if (std::optional<Fault> fault = turn.store.take_fault()) error = std::move(fault->message);
   if (error.empty()) return;
   ++entry.attempts;
-  retry_later(turn, entry, {.kind = Outcome::Kind::kRetry, .text = std::move(error)});
+  retry_later(turn, entry, {.result = Outcome::Result::kRetry, .text = std::move(error)});
 }
 
 }  // namespace

@@ -14,12 +14,6 @@ namespace sumbucket {
 namespace {
 
 constexpr std::string_view kOtherDestinations = "destination";  // As a channel of the host's.
-// A third of the lease, so that one late renewal does not lose it.
-constexpr Millis kRenewEveryMs = kLeaseMs / 3;
-// An early lease that is older than this when its email is cleared is renewed first.
-constexpr Millis kFreshLeaseMs = kSecondMs;
-// What is left of a fresh lease, less what two replicas' clocks may differ by.
-constexpr Millis kSurelyHeldMs = kLeaseMs - kFreshLeaseMs - 2 * kSecondMs;
 
 std::vector<Rendering> renderings_of(const Context& context) {
   std::vector<Rendering> renderings;
@@ -36,12 +30,13 @@ Task delivering(const Turn& turn, Context& context, std::uint32_t slot, Attempt 
                 std::string_view frozen) {
   Deliver deliver = delivery_of(turn, context, slot, attempt.provider, frozen);
   deliver.attempt = attempt.count;
-  return {.deliver = std::move(deliver),
-          .onward = message_of("settle", attempt),
-          .timeout_ms = kSendTimeoutMs,
-          .renewal = Renewal{message_of("renew", attempt), kRenewEveryMs, kSurelyHeldMs},
-          .is_send = slot == 0,
-          .failure_event = "send-not-recorded"};
+  return {
+      .deliver = std::move(deliver),
+      .onward = message_of("settle", attempt),
+      .timeout_ms = kSendTimeoutMs,
+      .renewal = Renewal{message_of("renew", attempt), turn.lease_ms / 3, turn.lease_ms * 4 / 5},
+      .is_send = slot == 0,
+      .failure_event = "send-not-recorded"};
 }
 
 void tell_pacer(Context& context, const std::string& pacer, SendNews news) {
@@ -92,7 +87,7 @@ void finish_early(Turn& turn, Context& context, Clearing& clearing, bool was_ans
       may_still_go(turn, *entry)) {
     const std::optional<Email> email = turn.store.expect<Email>(email_key(attempt.number));
     if (email) context.go_on(delivering(turn, context, 0, attempt, email->frozen));
-    turn.changes_nothing = entry->due_ms >= turn.now_ms + kLeaseMs - kFreshLeaseMs &&
+    turn.changes_nothing = entry->due_ms >= turn.now_ms + turn.lease_ms - turn.lease_ms / 15 &&
                            entry->provider == attempt.provider;
     entry->provider = attempt.provider;
     renew_lease(turn, attempt.number, attempt.count);
@@ -155,7 +150,7 @@ Deliver delivery_of(const Turn& turn, Context& context, std::uint32_t slot, std:
 }
 
 Task asking_address(const Context& context, const std::string& address, Message onward) {
-  return {.calls = {{.kind = "address",
+  return {.calls = {{.actor_class = "address",
                      .name = address,
                      .operation = "read",
                      .payload = to_json(AddressQuery{context.input.name}),
@@ -179,7 +174,7 @@ void announce_feed(Context& context) {
 Task reporting(const Context& context, std::optional<Report> report) {
   const std::string& account = context.input.name;
   // In order, so that an older report does not overwrite a newer, or list an erased account.
-  return {.calls = {{.kind = "index",
+  return {.calls = {{.actor_class = "index",
                      .name = account,
                      .operation = "report",
                      .payload = to_json(AccountNews{account, std::move(report)}),
@@ -274,7 +269,7 @@ void settle_delivery_notice(Turn& turn, Context& context, std::string& id) {
 void settle_attempt(Turn& turn, Context& context, Attempt& attempt) {
   auto [outcome, failure] = context.answer<Outcome>();
   if (failure)
-    outcome = {.kind = Outcome::Kind::kRetry, .text = failure->message, .may_have_sent = true};
+    outcome = {.result = Outcome::Result::kRetry, .text = failure->message, .may_have_sent = true};
   outcome.number = attempt.number;
   const OutboxEntry* entry = find_entry(turn.head.outbox, attempt.number);
   const bool is_for_feed = entry != nullptr && turn.head.destination_of(entry->lane).is_feed();
@@ -285,11 +280,11 @@ void settle_attempt(Turn& turn, Context& context, Attempt& attempt) {
     outcome.owner = Outcome::Owner::kProvider;
   if (std::optional<Report> report = finish_attempt(turn, attempt.incarnation, outcome))
     context.start(reporting(context, std::move(report)));
-  if (outcome.kind != Outcome::Kind::kSent) leave_out(outcome.text, turn.head.address);
+  if (outcome.result != Outcome::Result::kSent) leave_out(outcome.text, turn.head.address);
   // Without a permit to take back, the pacer hears only of trouble, of its end, and of held mail.
   if (!attempt.pacer.empty() &&
       (attempt.permit || attempt.count > 1 || is_providers_trouble(outcome) ||
-       outcome.kind == Outcome::Kind::kHeld))
+       outcome.result == Outcome::Result::kNeedsSetup))
     tell_pacer(context, attempt.pacer, {attempt.permit, std::move(outcome), attempt.provider});
 }
 

@@ -51,7 +51,7 @@ void take_back(Turn& turn, OutboxEntry& entry, const std::optional<Ticket>& tick
   std::optional<Lane> before = std::exchange(head.reopenable, std::nullopt);
   if (!ticket) return;
   head.ticket_for(ticket->rank == Ticket::Rank::kUrgent) = *ticket;
-  if (before && before->kind == head.lanes[entry.lane].kind)
+  if (before && before->purpose == head.lanes[entry.lane].purpose)
     reopen(turn, entry, std::move(*before));
 }
 

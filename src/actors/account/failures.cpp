@@ -56,7 +56,7 @@ FailedDelivery failed_delivery(Key key, const Email& email) {
   const Try last = email.tries.empty() ? Try{} : email.tries.back();
   return {.number = number_of(key),
           .is_final = true,
-          .cause = last.outcome == Outcome::Kind::kDeferred ? "deferred" : "refused",
+          .cause = last.outcome == Outcome::Result::kDeferred ? "deferred" : "refused",
           .at_ms = email.settled_ms,
           .count = email.count,
           .stream = email.stream,

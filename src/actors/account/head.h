@@ -27,10 +27,10 @@ inline constexpr std::uint64_t kMaxPendingBytes = std::uint64_t{2} << 30;
 // is reused once it is empty. A stream's urgent events and heads-ups pass its recap in logs of
 // their own.
 struct Lane {
-  enum class Kind : std::uint8_t { kRecap, kUrgent, kHeadsUp };
+  enum class Purpose : std::uint8_t { kRecap, kUrgent, kHeadsUp };
 
   std::string name;  // Of its stream; empty while the lane is free.
-  Kind kind = Kind::kRecap;
+  Purpose purpose = Purpose::kRecap;
   Stream stream;
   StormWatch storm;
   std::uint64_t first_open_event = 0;  // The bucket holds the events from here to `next_event`,
@@ -55,7 +55,7 @@ struct Lane {
   void fields(auto& field) {
     field(1, name);
     if (name.empty()) return;
-    field(2, kind);
+    field(2, purpose);
     field(3, stream);
     field(4, storm);
     field(5, first_open_event);
@@ -92,7 +92,7 @@ struct TopicMark {
 // The one record that every operation on an account reads, and every change rewrites. It is also
 // the destination in slot 0, which is email.
 struct Head : ActorHead, Destination {
-  static constexpr std::string_view kKind = "account";
+  static constexpr std::string_view kClassName = "account";
 
   bool address_is_own_id = false;  // Then it need not be kept: the next event brings it again.
   Preferences preferences;

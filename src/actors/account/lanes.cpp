@@ -43,7 +43,7 @@ bool LaneSorter::add(const Event& event, Readers readers) {
 void LaneSorter::add_anywhere(const Event& event, Readers readers) {
   if (add(event, readers)) return;
   const auto first = std::ranges::find_if(turn_.head.lanes, [](const Lane& lane) {
-    return !lane.name.empty() && lane.kind == Lane::Kind::kRecap;
+    return !lane.name.empty() && lane.purpose == Lane::Purpose::kRecap;
   });
   const std::string stream = first->name;
   Route route{stream, route_of(event).handling};
@@ -83,28 +83,28 @@ LaneSorter::Route& LaneSorter::route_of(const Event& event) {
   return route;
 }
 
-std::optional<std::uint32_t> LaneSorter::find_or_open(std::string_view stream, Lane::Kind kind,
-                                                      std::uint32_t slot) {
+std::optional<std::uint32_t> LaneSorter::find_or_open(std::string_view stream,
+                                                      Lane::Purpose purpose, std::uint32_t slot) {
   Head& head = turn_.head;
   std::vector<Lane>& lanes = head.lanes;
   std::optional<std::uint32_t> sibling;
   std::array<bool, 3 * kMaxStreams> is_log_taken{};
-  std::size_t of_kind = 0;
+  std::size_t of_purpose = 0;
   for (std::uint32_t index = 0; index < lanes.size(); ++index) {
     if (lanes[index].name.empty()) continue;
     const bool is_counted =
         std::exchange(is_log_taken[head.log_of_lane(index) % is_log_taken.size()], true);
-    if (lanes[index].kind != kind) continue;
-    of_kind += is_counted ? 0 : 1;
+    if (lanes[index].purpose != purpose) continue;
+    of_purpose += is_counted ? 0 : 1;
     if (lanes[index].name != stream) continue;
     if (lanes[index].slot == slot) return index;
     sibling = index;
   }
-  if (!sibling && of_kind >= kMaxStreams) return std::nullopt;
+  if (!sibling && of_purpose >= kMaxStreams) return std::nullopt;
   auto lane = std::ranges::find(lanes, std::string_view(), &Lane::name);
   if (lane == lanes.end()) lane = lanes.emplace(lane);
   const auto index = static_cast<std::uint32_t>(lane - lanes.begin());
-  *lane = {.name = std::string(stream), .kind = kind, .slot = slot};
+  *lane = {.name = std::string(stream), .purpose = purpose, .slot = slot};
   if (sibling) {
     share_log(head, *sibling, index);
   } else if (index >= is_log_taken.size() || is_log_taken[index]) {
@@ -119,7 +119,7 @@ bool LaneSorter::add_to_recap(const Event& event, Route& route, Readers readers)
   for_each_reader(readers, [&](std::uint32_t slot) {
     std::optional<std::uint32_t>& lane = route.recap_lanes[slot];
     if (lane) return;
-    lane = find_or_open(route.stream, Lane::Kind::kRecap, slot);
+    lane = find_or_open(route.stream, Lane::Purpose::kRecap, slot);
     if (lane) shares_[*lane].policy = turn_.policy_for(slot, route.stream);
     has_lanes = has_lanes && lane;
   });
@@ -156,10 +156,11 @@ Readers LaneSorter::add_passing(const Event& event, std::string_view stream, Rea
                                 Reason reason, std::int64_t per_hour) {
   if (per_hour == 0) return readers;
   const Policy at_once{.max_wait_ms = 0, .emails_per_hour = per_hour};
-  const Lane::Kind kind = reason == Reason::kUrgent ? Lane::Kind::kUrgent : Lane::Kind::kHeadsUp;
+  const Lane::Purpose purpose =
+      reason == Reason::kUrgent ? Lane::Purpose::kUrgent : Lane::Purpose::kHeadsUp;
   LaneList lanes;
   for_each_reader(readers, [&](std::uint32_t slot) {
-    const std::optional<std::uint32_t> lane = find_or_open(stream, kind, slot);
+    const std::optional<std::uint32_t> lane = find_or_open(stream, purpose, slot);
     if (!lane) return;
     const Stream& passing = turn_.head.lanes[*lane].stream;
     // Joining an email that is already due costs nothing more.

@@ -55,7 +55,7 @@ class LaneSorter {
   };
 
   Route& route_of(const Event& event);
-  std::optional<std::uint32_t> find_or_open(std::string_view stream, Lane::Kind kind,
+  std::optional<std::uint32_t> find_or_open(std::string_view stream, Lane::Purpose purpose,
                                             std::uint32_t slot);
   bool add_to_recap(const Event& event, Route& route, Readers readers);
   // Returns those that have spent their `per_hour`.

@@ -24,7 +24,7 @@ std::optional<EventProgress> progress_in(Turn& turn, std::uint32_t lane_index,
                          .slot = lane.slot};
   if (number >= lane.first_open_event) {
     // Its bucket waits for the email before it.
-    const OutboxEntry* ahead = slot_holder(turn.head.outbox, lane_index);
+    const OutboxEntry* ahead = unsettled_of(turn.head.outbox, lane_index);
     progress.wait = wait_of(turn, lane);
     if (ahead != nullptr && wait_of(turn, *ahead).until_ms > progress.wait.until_ms)
       progress.wait = wait_of(turn, *ahead);

@@ -91,7 +91,7 @@ NextSend next_send(const Turn& turn, std::optional<std::uint32_t> slot) {
   };
   for (const OutboxEntry& entry : head.outbox) consider(release_ms(turn, entry), entry.lane, false);
   for (std::uint32_t lane = 0; lane < head.lanes.size(); ++lane) {
-    if (slot_holder(head.outbox, lane) == nullptr)
+    if (unsettled_of(head.outbox, lane) == nullptr)
       consider(release_of(turn, head.lanes[lane]).at_ms, lane, true);
   }
   return next;
@@ -108,7 +108,7 @@ std::optional<std::size_t> first_due_entry(const Turn& turn, std::uint32_t lane)
 Millis queue_place_ms(const Turn& turn) {
   const NextSend next = next_send(turn);
   if (next.at_ms > turn.now_ms) return next.at_ms;
-  const OutboxEntry* entry = slot_holder(turn.head.outbox, next.lane);
+  const OutboxEntry* entry = unsettled_of(turn.head.outbox, next.lane);
   const bool is_first_attempt = entry == nullptr || entry->attempts == 0;
   const Lane& lane = turn.head.lanes[next.lane];
   if ((is_urgent(lane) || lane.slot > 0) && is_first_attempt)

@@ -17,7 +17,7 @@ Millis release_ms(const Turn& turn, const OutboxEntry& entry);
 // Whether a recap that came due now would have to wait for the recipient.
 bool is_resting(const Turn& turn, std::uint32_t slot);
 
-inline bool is_urgent(const Lane& lane) { return lane.kind == Lane::Kind::kUrgent; }
+inline bool is_urgent(const Lane& lane) { return lane.purpose == Lane::Purpose::kUrgent; }
 
 // Before this, the hold and the pacer need not be asked for the lane's mail.
 Millis ticket_ms(const Turn& turn, const Lane& lane);

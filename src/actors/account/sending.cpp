@@ -86,7 +86,7 @@ void close_due_buckets(Turn& turn) {
     const std::uint32_t slot = head.lanes[lane].slot;
     if (!turn.is_paced(slot) && head.destination(slot).is_reachable() &&
         release_of(turn, head.lanes[lane]).at_ms <= turn.now_ms &&
-        slot_holder(head.outbox, lane) == nullptr) {
+        unsettled_of(head.outbox, lane) == nullptr) {
       close_bucket(turn, lane);
     }
   }
@@ -100,7 +100,7 @@ void retry_later(Turn& turn, OutboxEntry& entry, const Outcome& outcome) {
            slot == 0 ? turn.deployment.providers.size() : 1);
   follow_settings(entry, turn.stamps(), turn.now_ms);
   if (destination.standing != Standing::kSubscribed) entry.due_ms = turn.now_ms;  // To be withheld.
-  if (outcome.kind == Outcome::Kind::kGone && slot > 0 &&
+  if (outcome.result == Outcome::Result::kGone && slot > 0 &&
       !std::exchange(destination.is_stopped, true))
     tell_of_stop(turn, slot);
 }
@@ -108,7 +108,7 @@ void retry_later(Turn& turn, OutboxEntry& entry, const Outcome& outcome) {
 void renew_lease(Turn& turn, std::uint64_t number, std::uint32_t attempt) {
   OutboxEntry* entry = find_entry(turn.head.outbox, number);
   if (entry != nullptr && entry->leased && entry->attempts == attempt) {
-    entry->due_ms = turn.now_ms + kLeaseMs;
+    entry->due_ms = turn.now_ms + turn.lease_ms;
   }
 }
 
@@ -117,19 +117,20 @@ void settle(Turn& turn, const Outcome& outcome) {
   if (entry == nullptr) return;
   // A success counts whenever it is heard of; a failure only if no later attempt has begun.
   const bool is_current = entry->leased && entry->attempts == outcome.attempt;
-  if (outcome.kind != Outcome::Kind::kSent && !is_current) return;
+  if (outcome.result != Outcome::Result::kSent && !is_current) return;
   const std::uint32_t slot = turn.head.lanes[entry->lane].slot;
   const std::string& provider = slot == 0 ? turn.deployment.provider(entry->provider).name
                                           : turn.head.destination(slot).endpoint.channel;
-  note_try(*entry, {provider, outcome.kind, turn.now_ms});
-  const bool is_final =
-      outcome.kind == Outcome::Kind::kSent || outcome.kind == Outcome::Kind::kRefused ||
-      (outcome.kind == Outcome::Kind::kDeferred && has_been_deferred_too_long(*entry, turn.now_ms));
-  if (outcome.kind == Outcome::Kind::kGone) {
+  note_try(*entry, {provider, outcome.result, turn.now_ms});
+  const bool is_final = outcome.result == Outcome::Result::kSent ||
+                        outcome.result == Outcome::Result::kRefused ||
+                        (outcome.result == Outcome::Result::kDeferred &&
+                         has_been_deferred_too_long(*entry, turn.now_ms));
+  if (outcome.result == Outcome::Result::kGone) {
     // That says nothing of a URL that has been set since.
     const std::optional<Email> old = turn.store.expect<Email>(email_key(outcome.number));
     if (old && old->address != turn.head.destination(slot).address)
-      return retry_later(turn, *entry, {.kind = Outcome::Kind::kRetry, .text = outcome.text});
+      return retry_later(turn, *entry, {.result = Outcome::Result::kRetry, .text = outcome.text});
   }
   if (!is_final) {
     retry_later(turn, *entry, outcome);
@@ -137,7 +138,7 @@ void settle(Turn& turn, const Outcome& outcome) {
   }
   std::optional<Email> email = turn.store.expect<Email>(email_key(outcome.number));
   if (!email) return;
-  const bool sent = outcome.kind == Outcome::Kind::kSent;
+  const bool sent = outcome.result == Outcome::Result::kSent;
   if (!sent) turn.note_error(outcome.text, slot);
   email->error = sent ? "" : outcome.text;
   email->response = sent ? outcome.text : "";
@@ -183,7 +184,7 @@ std::uint64_t flush(Turn& turn) {
     turn.store.fail(
         {Fault::Code::kConflict, why_unreachable(turn.head.destination(turn.head.main_slot()))});
   for (Lane& lane : turn.head.lanes) {
-    if (lane.kind == Lane::Kind::kRecap) flush(lane.stream, turn.now_ms);
+    if (lane.purpose == Lane::Purpose::kRecap) flush(lane.stream, turn.now_ms);
   }
   for (OutboxEntry& entry : turn.head.outbox) {
     entry.heeds_quiet_hours = false;

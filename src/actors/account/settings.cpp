@@ -73,11 +73,11 @@ void change_rules(Turn& turn, const std::vector<Rule>& changes) {
   std::string raised;
   for (const Rule& rule : changes) {
     const auto old = std::ranges::find(rules, rule.name, &Rule::name);
-    const bool held = old != rules.end() && holds(*old, recall->facts);
+    const bool held = old != rules.end() && is_true(*old, recall->facts);
     if (old != rules.end()) rules.erase(old);
     if (rule.condition.empty()) continue;
     rules.push_back(rule);
-    if (!held && holds(rule, recall->facts)) raised += raised_line(rule, recall->facts);
+    if (!held && is_true(rule, recall->facts)) raised += raised_line(rule, recall->facts);
   }
   turn.head.has_rules = !rules.empty();
   std::size_t bytes = 0;
@@ -113,7 +113,7 @@ void change_settings(Turn& turn, const SettingsChange& change) {
   if (!turn.store.ok()) return;
   for (Lane& lane : head.lanes) {
     if ((change.overrides.empty() && change.destinations.empty() && !change.tenant) ||
-        lane.kind != Lane::Kind::kRecap)
+        lane.purpose != Lane::Purpose::kRecap)
       continue;
     reconsider(lane.stream, turn.policy_of(lane));
   }
@@ -129,7 +129,7 @@ std::vector<RuleStatus> list_rules(Turn& turn) {
   const Recall* recall = turn.recall();
   if (!turn.store.ok()) return listed;
   for (Rule& rule : rules) {
-    const bool now_holds = holds(rule, recall->facts);
+    const bool now_holds = is_true(rule, recall->facts);
     listed.push_back({std::move(rule), now_holds});
   }
   return listed;

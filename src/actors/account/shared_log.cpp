@@ -8,7 +8,7 @@ namespace {
 constexpr std::uint64_t kMaxFrontErasedPerTurn = 20'000;
 
 bool erase_rows(Turn& turn, KeyRange rows) {
-  if (holds_unsealed_notes(turn.head.recall, rows)) {
+  if (has_unsealed_notes(turn.head.recall, rows)) {
     Recall* recall = turn.recall();
     if (recall == nullptr) return false;
     seal(turn.head.recall, turn.store, turn.now_ms, *recall);

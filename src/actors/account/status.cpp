@@ -76,10 +76,11 @@ DestinationStatus destination_status(const Turn& turn, std::uint32_t slot) {
     status.destination.last_error = head.last_error;
     status.destination.last_error_ms = head.last_error_ms;
   }
-  for (const Lane::Kind kind : {Lane::Kind::kRecap, Lane::Kind::kUrgent, Lane::Kind::kHeadsUp}) {
+  for (const Lane::Purpose purpose :
+       {Lane::Purpose::kRecap, Lane::Purpose::kUrgent, Lane::Purpose::kHeadsUp}) {
     for (std::uint32_t index = 0; index < head.lanes.size(); ++index) {
       const Lane& lane = head.lanes[index];
-      if (lane.name.empty() || lane.kind != kind || lane.slot != slot) continue;
+      if (lane.name.empty() || lane.purpose != purpose || lane.slot != slot) continue;
       const StreamStatus own = stream_status(turn, index);
       status.next_send_ms = std::min(status.next_send_ms, own.next_send_ms);
       const auto stream = std::ranges::find(status.streams, own.name, &StreamStatus::name);
@@ -109,8 +110,8 @@ SeriesView view_of(const Series& series) {
 
 std::string_view reason_of(const OutboxEntry& entry) {
   if (entry.error.empty()) return "sending";
-  if (entry.last_outcome == Outcome::Kind::kHeld) return "mailer-setup";
-  return entry.last_outcome == Outcome::Kind::kLimited ? "rate-limit" : "retrying";
+  if (entry.last_outcome == Outcome::Result::kNeedsSetup) return "mailer-setup";
+  return entry.last_outcome == Outcome::Result::kLimited ? "rate-limit" : "retrying";
 }
 
 Wait wait_of(const Turn& turn, const Lane& lane) {

@@ -22,12 +22,12 @@ void catch_up(Turn& turn) {
     for (Budget* sends : {&lane.stream.budget, &lane.stream.last_hour, &lane.stream.news_sent})
       sends->follow_clock(turn.now_ms);
     const Bucket& bucket = lane.stream.bucket;
-    if (bucket.count == 0 || lane.kind != Lane::Kind::kRecap) continue;
+    if (bucket.count == 0 || lane.purpose != Lane::Purpose::kRecap) continue;
     const Policy policy = turn.policy_of(lane);
     if (bucket.due_ms - bucket.opened_ms > policy.max_wait_ms) reconsider(lane.stream, policy);
   }
   for (OutboxEntry& entry : turn.head.outbox) {
-    follow_clock(entry, turn.now_ms);
+    follow_clock(entry, turn.now_ms, turn.lease_ms);
     follow_settings(entry, turn.stamps(), turn.now_ms);
   }
   for (std::uint32_t slot = 0; slot < turn.head.slot_count(); ++slot) {
@@ -49,8 +49,9 @@ bool has_settings(const Head& head) {
 // All that it holds is on its first way out, or has been reported on settling.
 bool is_fleeting(const Turn& turn) {
   const Head& head = turn.head;
-  const auto is_on_first_way = [](const OutboxEntry& entry) {
-    return entry.leased && entry.attempts == 1 && entry.due_ms <= entry.queued_ms + kFleetingSendMs;
+  const auto is_on_first_way = [&](const OutboxEntry& entry) {
+    return entry.leased && entry.attempts == 1 &&
+           entry.due_ms <= entry.queued_ms + fleeting_send_ms(turn.lease_ms);
   };
   const auto is_empty = [](const Lane& lane) { return lane.stream.bucket.count == 0; };
   return !has_settings(head) && head.next_email > 1 && head.seen_marks.empty() &&

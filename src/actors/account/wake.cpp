@@ -82,7 +82,7 @@ std::optional<Report> finish_attempt(Turn& turn, Hash64 incarnation, const Outco
   turn.head.served_ms = turn.now_ms;
   turn.head.reopenable.reset();
   Report report = make_report(turn);
-  if (is_mail && outcome.kind == Outcome::Kind::kSent) {
+  if (is_mail && outcome.result == Outcome::Result::kSent) {
     report.since_last.emails = 1;
     report.since_last.sending_ms = outcome.took_ms;
   }

@@ -40,7 +40,7 @@ struct Tidings {
 };
 
 struct AddressHead : ActorHead {
-  static constexpr std::string_view kKind = "address";
+  static constexpr std::string_view kClassName = "address";
 
   std::optional<Suppression> suppression;
   std::vector<Hash64> opted_out;  // Accounts.

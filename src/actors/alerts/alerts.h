@@ -38,7 +38,7 @@ struct Alert {
 };
 
 struct AlertsHead : ActorHead {
-  static constexpr std::string_view kKind = "alerts";
+  static constexpr std::string_view kClassName = "alerts";
 
   std::vector<Alert> alerts;  // In the order of their keys.
 

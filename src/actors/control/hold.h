@@ -13,7 +13,7 @@ namespace sumbucket {
 inline constexpr Millis kHoldStaleMs = 2 * kSecondMs;
 
 // An account may be in no list while its first send lasts, but for no longer than this.
-inline constexpr Millis kFleetingSendMs = kLeaseMs + 2 * kSecondMs;
+constexpr Millis fleeting_send_ms(Millis lease_ms) { return lease_ms + 2 * kSecondMs; }
 
 // The switch that stops all sending. An account reads it before each send.
 struct Hold {

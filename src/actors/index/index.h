@@ -69,7 +69,7 @@ struct Waking {
 };
 
 struct IndexHead : ActorHead {
-  static constexpr std::string_view kKind = "index";
+  static constexpr std::string_view kClassName = "index";
 
   UsageSlot open_slot;  // Format 1 added usage up here. It is counted, and no longer added to.
   Millis oldest_report_ms = kNever;  // No listing is older.

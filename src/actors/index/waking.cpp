@@ -50,7 +50,7 @@ void start_waking_wave(IndexTurn& turn, Context& context) {
     waking = {};
   } else {
     // The accounts of a wave that a crash cuts short wake by themselves, later.
-    waking.at_ms = turn.now_ms + kLeaseMs;
+    waking.at_ms = turn.now_ms + turn.lease_ms;
     task.onward = message_of("endWave", Nothing{});
   }
   if (!task.calls.empty()) context.start(std::move(task));

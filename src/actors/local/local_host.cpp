@@ -26,7 +26,7 @@ Letter letter_of(JsonValue message, const std::string& payload) {
 // Nothing here outlives the process, so an address needs no hashing, and any hash picks a shard.
 ActorId callee_of(JsonValue call) {
   ActorId id{text_in(call, "kind"), text_in(call, "name")};
-  if (call.member("isNameDerived").boolean() && id.kind == kIndexKind.name)
+  if (call.member("isNameDerived").boolean() && id.actor_class == kIndexClass.name)
     id.name = std::string(1, kShardNames[hash_of(id.name) % kShardNames.size()]);
   return id;
 }
@@ -44,7 +44,7 @@ std::string fault_reply(std::string message) {
 }
 
 void Host::send(ActorId to, Letter letter, OnReply on_reply) {
-  if (to.kind == kAddressKind.name) {
+  if (to.actor_class == kAddressClass.name) {
     for (char& c : to.name) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
   }
   queue_.emplace_back([this, to = std::move(to), letter = std::move(letter),

@@ -70,7 +70,7 @@ std::shared_ptr<const Stepped> Turns::step(const ActorId& id, const Actor& actor
   // The same input gives the same output. JSON holds 53 bits exactly.
   const std::uint64_t random = hash_of(std::to_string(now_ms), ++last_serial_) >> 11;
   FrameWriter frame;
-  StepRequest request{.kind = id.kind,
+  StepRequest request{.actor_class = id.actor_class,
                       .name = id.name,
                       .is_name_an_address = id.name.find('@') != std::string::npos,
                       .operation = letter.operation,

@@ -17,13 +17,13 @@
 namespace sumbucket::local {
 
 struct ActorId {
-  std::string kind;
+  std::string actor_class;
   std::string name;
 
   auto operator<=>(const ActorId&) const = default;
 
   void fields(auto& field) {
-    field("kind", kind);
+    field("kind", actor_class);
     field("name", name);
   }
 };

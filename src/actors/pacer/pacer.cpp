@@ -14,7 +14,8 @@ using Rank = Ticket::Rank;
 constexpr double kSlackMs = 100;
 constexpr double kAssumedLatencyMs = 1000;
 constexpr double kLatencyWeight = 0.2;
-// A longer Retry-After holds its own email; the others try again, as a quota may have been raised.
+// A longer Retry-After delays only its own email; the others try again, as a quota may have been
+// raised.
 constexpr Millis kLongestPauseMs = kHourMs;
 // A shorter pause is part of keeping pace. A longer one is a quota.
 constexpr Millis kPauseWorthAMoveMs = 30 * kSecondMs;
@@ -23,7 +24,7 @@ constexpr std::uint32_t kWatchOneIn = 16;
 // A crash that loses a routine turn lets one email go up to this much early.
 constexpr Millis kMostForgottenMs = 2 * kSecondMs;
 constexpr Millis kSaveEveryMs = kMinuteMs;
-// A Worker is not told of its own deployment, so while mail is held the pacer looks for one.
+// A Worker is not told of its own deployment, so while mail needs setup the pacer looks for one.
 constexpr Millis kWatchEveryMs = 10 * kSecondMs;
 
 double& queue_end_of(Throttle& throttle, Rank rank) {
@@ -135,7 +136,7 @@ std::variant<Permit, Ticket> ask_to_send(PacerTurn& turn, Rank rank, double send
     throttle.next_send_ms =
         std::max(throttle.next_send_ms, static_cast<double>(turn.now_ms)) + 1000 / sends_per_second;
     const auto lease_ms =
-        std::max(kLeaseMs, static_cast<Millis>(4 * throttle.latency_ms.value_or(0)));
+        std::max(turn.lease_ms, static_cast<Millis>(4 * throttle.latency_ms.value_or(0)));
     return throttle.in_flight.emplace_back(
         Permit{++throttle.permits_given, turn.now_ms + lease_ms});
   }
@@ -166,7 +167,7 @@ Grant grant_send(PacerTurn& turn, Rank rank, double sends_per_second, std::uint3
   throttle.unwatched_permits = 0;
   // One email finds out whether it has recovered, while the rest keep away.
   if (throttle.trouble && throttle.avoided_until_ms > 0)
-    throttle.avoided_until_ms = std::max(throttle.avoided_until_ms, turn.now_ms + kLeaseMs);
+    throttle.avoided_until_ms = std::max(throttle.avoided_until_ms, turn.now_ms + turn.lease_ms);
   return {.permit = number, .provider = provider};
 }
 
@@ -178,7 +179,7 @@ void return_permit(PacerTurn& turn, std::uint64_t number, std::uint32_t provider
 void learn_from(PacerTurn& turn, const Outcome& outcome, std::uint32_t provider) {
   Throttle& throttle = turn.throttle(provider);
   note_use(turn, throttle);
-  if (outcome.kind == Outcome::Kind::kSent) {
+  if (outcome.result == Outcome::Result::kSent) {
     const auto took_ms = static_cast<double>(outcome.took_ms);
     const double known_ms = throttle.latency_ms.value_or(took_ms);
     throttle.latency_ms = known_ms + kLatencyWeight * (took_ms - known_ms);
@@ -187,17 +188,17 @@ void learn_from(PacerTurn& turn, const Outcome& outcome, std::uint32_t provider)
     throttle.trouble.reset();
     return;
   }
-  // New settings may release held mail, whoever's the fault is.
-  const bool is_held = outcome.kind == Outcome::Kind::kHeld;
-  if (turn.is_for_mail && (is_held || is_providers_trouble(outcome))) {
+  // New settings may mend it, whoever is at fault.
+  const bool needs_setup = outcome.result == Outcome::Result::kNeedsSetup;
+  if (turn.is_for_mail && (needs_setup || is_providers_trouble(outcome))) {
     if (!turn.head.failed_stamp) turn.head.failed_stamp = turn.mailer_stamp;
-    if (is_held) turn.head.watch_until_ms = turn.now_ms + kLongestBackOffMs;
+    if (needs_setup) turn.head.watch_until_ms = turn.now_ms + kLongestBackOffMs;
   }
   if (!is_providers_trouble(outcome)) return;
-  if (outcome.kind != Outcome::Kind::kLimited) avoid(throttle, turn.now_ms);
-  throttle.trouble = {outcome.kind, outcome.text,
+  if (outcome.result != Outcome::Result::kLimited) avoid(throttle, turn.now_ms);
+  throttle.trouble = {outcome.result, outcome.text,
                       throttle.trouble ? throttle.trouble->since_ms : turn.now_ms, turn.now_ms};
-  if (outcome.kind != Outcome::Kind::kLimited) return;
+  if (outcome.result != Outcome::Result::kLimited) return;
   // Sends that were under way together make one pause.
   if (throttle.paused_until_ms <= turn.now_ms) ++throttle.pauses_in_a_row;
   const Millis pause_ms = outcome.retry_after_ms > 0

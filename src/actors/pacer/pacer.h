@@ -31,17 +31,17 @@ struct Permit {
 
 // What is wrong with the provider, until a send gets through.
 struct Trouble {
-  Outcome::Kind kind = Outcome::Kind::kRetry;
+  Outcome::Result result = Outcome::Result::kRetry;
   std::string message;
   Millis since_ms = 0;
   Millis at_ms = 0;
 
   void fields(auto& field) {
-    field(1, "kind", kind);
+    field(1, "kind", result);
     field(2, "message", message);
     field(3, "sinceMs", since_ms);
     field(4, "atMs", at_ms);
-    field.require(kind <= Outcome::Kind::kHeld);
+    field.require(result <= Outcome::Result::kNeedsSetup);
   }
 };
 
@@ -79,7 +79,7 @@ struct Throttle {
 
 // It is the first provider's throttle.
 struct PacerHead : ActorHead, Throttle {
-  static constexpr std::string_view kKind = "pacer";
+  static constexpr std::string_view kClassName = "pacer";
 
   std::vector<Throttle> fallbacks;
   // While accounts may be waiting to retry: the settings under which their sends failed.

@@ -124,7 +124,7 @@ struct ShownSchedule {
 };
 
 struct ScheduleHead : ActorHead, ShownSchedule {
-  static constexpr std::string_view kKind = "schedule";
+  static constexpr std::string_view kClassName = "schedule";
 
   Hash64 revision{};  // New with every change of the settings, so that a step under way can tell.
   Millis next_step_ms = 0;
@@ -170,7 +170,7 @@ constexpr Key planned_windows_key(std::size_t place) { return (place + 1) * kKey
 
 struct ScheduleTurn : ActorTurn {
   ScheduleTurn(const TurnInput& input, RecallCache& cache)
-      : ActorTurn(input, cache, ScheduleHead::kKind) {
+      : ActorTurn(input, cache, ScheduleHead::kClassName) {
     load(input, head);
   }
 

@@ -125,7 +125,7 @@ JsonDocument reply_to_call(const Context& context) {
 Millis step_after(Millis at_ms) { return (at_ms / capacity::kStepMs + 1) * capacity::kStepMs; }
 
 Call queue_step(const Context& context, ScalingStep step) {
-  return {.kind = ScheduleHead::kKind,
+  return {.actor_class = ScheduleHead::kClassName,
           .name = context.input.name,
           .operation = "startStep",
           .payload = to_json(step),

@@ -40,8 +40,10 @@ Task telling_members(const Context& context, const std::vector<MembershipChange>
   Task task{.onward = std::move(onward)};
   for (auto& [shard, news] : by_shard) {
     news.topic = context.input.name;
-    task.calls.push_back(
-        {.kind = "memberships", .name = shard, .operation = "change", .payload = to_json(news)});
+    task.calls.push_back({.actor_class = "memberships",
+                          .name = shard,
+                          .operation = "change",
+                          .payload = to_json(news)});
   }
   return task;
 }

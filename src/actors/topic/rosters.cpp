@@ -26,10 +26,10 @@ void put_roster(TopicTurn& turn, RosterEntry& entry, Roster& roster) {
   for (const Subscriber& subscriber : roster) {
     entry.failing += subscriber.failures > 0 ? 1 : 0;
     entry.least_cursor = std::min(entry.least_cursor, subscriber.cursor);
-    if (subscriber.held_until_ms == 0) {
+    if (subscriber.busy_until_ms == 0) {
       entry.least_free_cursor = std::min(entry.least_free_cursor, subscriber.cursor);
     } else {
-      entry.held_until_ms = std::min(entry.held_until_ms, subscriber.held_until_ms);
+      entry.busy_until_ms = std::min(entry.busy_until_ms, subscriber.busy_until_ms);
     }
   }
   turn.store.put(roster_key(entry), roster);

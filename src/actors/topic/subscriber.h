@@ -32,7 +32,7 @@ struct Subscriber {
   std::string address;  // Offered to the account with each delivery.
   Filter filter;
   std::uint64_t cursor = 0;  // The first position of the backlog that it has not had.
-  Millis held_until_ms = 0;  // The end of a lease or a back-off; 0 when there is none.
+  Millis busy_until_ms = 0;  // The end of a lease or a back-off; 0 when there is none.
   std::uint32_t failures = 0;
   std::string error;
 
@@ -42,7 +42,7 @@ struct Subscriber {
     field(3, filter.keys);
     field(4, filter.types);
     field(5, cursor);
-    field(6, held_until_ms);
+    field(6, busy_until_ms);
     field(7, failures);
     field(8, error);
   }

@@ -9,7 +9,7 @@ namespace sumbucket {
 TopicTurn::TopicTurn(const TurnInput& input, RecallCache& cache)
     : ActorTurn(input, cache, "topic") {
   // The clock may have been set back.
-  if (load(input, head)) head.wave_until_ms = std::min(head.wave_until_ms, now_ms + kLeaseMs);
+  if (load(input, head)) head.wave_until_ms = std::min(head.wave_until_ms, now_ms + lease_ms);
   head.tell_again_ms = std::min(head.tell_again_ms, now_ms + kLongestBackOffMs);
   if (head.rosters.empty()) head.has_told_members = true;
 }
@@ -35,8 +35,8 @@ std::uint64_t first_needed_position(const TopicHead& head) {
 Millis roster_due_ms(const TopicTurn& turn, const RosterEntry& roster) {
   if (roster.least_free_cursor < turn.head.next_position) return turn.now_ms;
   const bool clock_went_back =
-      roster.held_until_ms != kNever && roster.held_until_ms > turn.now_ms + kLongestBackOffMs;
-  return clock_went_back ? turn.now_ms : roster.held_until_ms;
+      roster.busy_until_ms != kNever && roster.busy_until_ms > turn.now_ms + kLongestBackOffMs;
+  return clock_went_back ? turn.now_ms : roster.busy_until_ms;
 }
 
 Commit commit(TopicTurn& turn) {

@@ -24,8 +24,8 @@ struct RosterEntry {
   std::uint32_t size = 0;
   std::uint32_t failing = 0;
   std::uint64_t least_cursor = kNoPosition;
-  std::uint64_t least_free_cursor = kNoPosition;  // Among those that are not held.
-  Millis held_until_ms = kNever;                  // The earliest.
+  std::uint64_t least_free_cursor = kNoPosition;  // Among those that are not busy.
+  Millis busy_until_ms = kNever;                  // The earliest.
 
   void fields(auto& field) {
     field(1, first_account);
@@ -34,7 +34,7 @@ struct RosterEntry {
     field(4, failing);
     field(5, least_cursor);
     field(6, least_free_cursor);
-    field(7, held_until_ms);
+    field(7, busy_until_ms);
   }
 };
 
@@ -53,7 +53,7 @@ struct TopicCounters {
 };
 
 struct TopicHead : ActorHead {
-  static constexpr std::string_view kKind = "topic";
+  static constexpr std::string_view kClassName = "topic";
 
   TopicCounters counters;
   std::uint64_t first_position = 0;  // The backlog holds the events from here to `next_position`.

@@ -17,9 +17,9 @@ constexpr std::size_t kMaxCursorsPerWave = 4;
 constexpr std::size_t kWaveFullBytes = 4'000'000;
 
 bool is_due(const TopicTurn& turn, const Subscriber& subscriber) {
-  const Millis held_ms = subscriber.held_until_ms - turn.now_ms;
+  const Millis busy_ms = subscriber.busy_until_ms - turn.now_ms;
   return subscriber.cursor < turn.head.next_position &&
-         (held_ms <= 0 || held_ms > kLongestBackOffMs);
+         (busy_ms <= 0 || busy_ms > kLongestBackOffMs);
 }
 
 std::optional<std::size_t> next_due_roster(TopicTurn& turn) {
@@ -35,7 +35,7 @@ std::optional<std::size_t> next_due_roster(TopicTurn& turn) {
 
 void advance(Subscriber& subscriber, std::uint64_t cursor) {
   subscriber.cursor = cursor;
-  subscriber.held_until_ms = 0;
+  subscriber.busy_until_ms = 0;
   subscriber.failures = 0;
   subscriber.error.clear();
 }
@@ -67,7 +67,7 @@ std::size_t add_deliveries(TopicTurn& turn, std::uint64_t cursor,
     if (wave.payloads[payload].empty()) {
       advance(*subscriber, slice.end);
     } else {
-      subscriber->held_until_ms = turn.now_ms + kLeaseMs;
+      subscriber->busy_until_ms = turn.now_ms + turn.lease_ms;
       wave.deliveries.push_back({subscriber->account, subscriber->address, payload, slice.end});
     }
   }
@@ -82,7 +82,7 @@ void settle(TopicTurn& turn, Subscriber& subscriber, const Receipt& receipt) {
     advance(subscriber, receipt.end);
   } else {
     subscriber.error = receipt.error;
-    subscriber.held_until_ms =
+    subscriber.busy_until_ms =
         turn.now_ms + back_off_ms(++subscriber.failures, hash_of(subscriber.account));
   }
 }
@@ -112,7 +112,7 @@ Wave start_wave(TopicTurn& turn) {
   }
   write_roster(turn, *index, std::move(*roster));
   if (wave.deliveries.empty()) return wave;
-  head.wave_until_ms = turn.now_ms + kLeaseMs;
+  head.wave_until_ms = turn.now_ms + turn.lease_ms;
   ++head.waves_begun;
   return wave;
 }

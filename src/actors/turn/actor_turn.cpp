@@ -4,18 +4,19 @@
 
 namespace sumbucket {
 
-ActorTurn::ActorTurn(const TurnInput& input, RecallCache& cache, std::string_view kind)
+ActorTurn::ActorTurn(const TurnInput& input, RecallCache& cache, std::string_view actor_class)
     : now_ms(input.now_ms),
       retention_ms(input.retention_ms),
+      lease_ms(input.lease_ms),
       random(input.random),
       exists(input.head.has_value()),
       store(input.pages, input.whole),
       cache_(cache),
       cache_token_(input.cache_token),
-      kind_(kind) {}
+      actor_class_(actor_class) {}
 
 bool ActorTurn::require_existing() {
-  if (!exists) store.fail({Fault::Code::kNotFound, "No such " + std::string(kind_)});
+  if (!exists) store.fail({Fault::Code::kNotFound, "No such " + std::string(actor_class_)});
   return exists;
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "delivery/retry.h"
 #include "ledger/recall_ledger.h"
 #include "storage/store.h"
 
@@ -25,6 +26,7 @@ struct TurnInput {
   std::uint32_t urgent_room = 1000;
   const std::vector<Record>* whole = nullptr;  // All its records, if they are known without a read.
   std::string_view name;
+  Millis lease_ms = kDefaultLeaseMs;
 };
 
 // A host that is behind wakes actors earliest first, and keeps room for those that give this time.
@@ -39,7 +41,7 @@ struct Commit {
   bool is_fleeting = false;  // As in StepCommit.
 };
 
-// What the head record of every kind of actor starts with.
+// What the head record of every class of actor starts with.
 struct ActorHead {
   // Random, so that links, keys and positions never carry over to a namesake after an erasure.
   Hash64 incarnation{};
@@ -64,16 +66,17 @@ class ActorTurn {
 
   const Millis now_ms;
   const Millis retention_ms;
+  const Millis lease_ms;
   const Hash64 random;
   const bool exists;
   Store store;
   bool changes_nothing = false;  // Spares the host a commit.
 
  protected:
-  ActorTurn(const TurnInput& input, RecallCache& cache, std::string_view kind);
+  ActorTurn(const TurnInput& input, RecallCache& cache, std::string_view actor_class);
   ~ActorTurn() = default;
 
-  // The constructor of each kind of turn calls this. False when the head is damaged.
+  // The constructor of each class of turn calls this. False when the head is damaged.
   template <class Head>
   bool load(const TurnInput& input, Head& head) {
     head_ = &head;
@@ -89,11 +92,11 @@ class ActorTurn {
  private:
   RecallCache& cache_;
   RecallCache::Token cache_token_;
-  std::string_view kind_;
+  std::string_view actor_class_;
   ActorHead* head_ = nullptr;
 };
 
-// For a kind of actor whose turns need nothing but its head.
+// For a class of actor whose turns need nothing but its head.
 template <class Head>
 struct TurnOn : ActorTurn {
   TurnOn(const TurnInput& input, RecallCache& cache) : ActorTurn(input, cache, "actor") {

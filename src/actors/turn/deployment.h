@@ -8,6 +8,7 @@
 #include "actors/turn/overrides.h"
 #include "base/zone.h"
 #include "delivery/outcome.h"
+#include "delivery/retry.h"
 
 namespace sumbucket {
 
@@ -32,13 +33,14 @@ struct TenantPolicy {
   }
 };
 
-// What holds for all actors.
+// The settings that all actors share.
 struct Deployment {
   Overrides overrides;
   std::vector<Provider> providers{{"mailer"}};  // Of mail, in order of preference.
   bool reports_deliveries = false;
   bool is_read_only = false;
   Millis retention_ms = 7 * kDayMs;
+  Millis lease_ms = kDefaultLeaseMs;
   Stamps stamps;
   std::string time_zone = "UTC";
   // A zone's offsets, from over a week ago until over a week ahead.
@@ -59,10 +61,11 @@ struct Deployment {
     field("reportsDeliveries", defaulted(reports_deliveries));
     field("isReadOnly", defaulted(is_read_only));
     field("retentionMs", retention_ms);
+    field("leaseMs", defaulted(lease_ms));
     field("mailerStamp", stamps.mailer);
     field("senderStamp", stamps.sender);
     field("timeZone", time_zone);
-    field.require(!providers.empty());
+    field.require(!providers.empty() && lease_ms > 0);
   }
 };
 

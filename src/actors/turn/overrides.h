@@ -11,7 +11,7 @@
 
 namespace sumbucket {
 
-// What is done with events, apart from timing. The last three hold for a whole account.
+// What is done with events, apart from timing. The last three apply to a whole account.
 struct Handling {
   std::int64_t urgent_per_hour = 10;
   std::int64_t heads_up = 0;

@@ -84,7 +84,7 @@ struct EffectResult {
 };
 
 struct StepRequest {
-  std::string kind;
+  std::string actor_class;
   std::string name;
   bool is_name_an_address = false;
   std::optional<Blob> head;
@@ -114,7 +114,7 @@ struct StepRequest {
   std::optional<Blob> deployment;
 
   void fields(auto& field) {
-    field("kind", kind);
+    field("kind", actor_class);
     field("name", name);
     field("isNameAnAddress", defaulted(is_name_an_address));
     field("head", head);
@@ -193,7 +193,7 @@ struct Message {
 };
 
 struct Call {
-  std::string_view kind;
+  std::string_view actor_class;
   std::string name;
   std::string_view operation;
   std::string payload;
@@ -202,7 +202,7 @@ struct Call {
   bool is_ordered = false;         // It waits for the actor's earlier ordered calls.
 
   void fields(auto& field) {
-    field("kind", kind);
+    field("kind", actor_class);
     field("name", name);
     field("operation", operation);
     field("payload", payload);
@@ -216,7 +216,7 @@ struct Deliver {
   std::string_view channel;
   Blob frozen = 0;
   std::uint32_t attempt = 0;
-  std::string via;     // Which mailer, or which kind of destination.
+  std::string via;     // Which mailer, or which channel.
   std::string target;  // A destination's settings, as the host gave them.
 
   void fields(auto& field) {
@@ -233,12 +233,12 @@ struct Renewal {
   Message message;
   Millis every_ms = 0;
   // On shared storage, a delivery is given up this long after the last renewal that got through.
-  Millis held_ms = 0;
+  Millis sure_ms = 0;
 
   void fields(auto& field) {
     field("message", message);
     field("everyMs", every_ms);
-    field("heldMs", held_ms);
+    field("heldMs", sure_ms);
   }
 };
 

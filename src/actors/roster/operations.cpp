@@ -18,7 +18,7 @@ struct ListedSchedule {
 };
 
 struct ScheduleRoster : ActorHead {
-  static constexpr std::string_view kKind = "schedules";
+  static constexpr std::string_view kClassName = "schedules";
 
   bool is_paused = false;
   std::vector<ListedSchedule> entries;  // By name.
@@ -91,6 +91,6 @@ constexpr std::array kRosterOperations{
 
 }  // namespace
 
-const Kind kRosterKind{ScheduleRoster::kKind, kRosterOperations, take_turn<RosterTurn>};
+const ActorClass kRosterClass{ScheduleRoster::kClassName, kRosterOperations, take_turn<RosterTurn>};
 
 }  // namespace sumbucket

@@ -246,7 +246,7 @@ Outcome on_test(Turn& turn, Context& context, std::string& name) {
              .onward = message_of("tested", Nothing{}),
              .timeout_ms = kTestTimeoutMs});
   } else {
-    return {.kind = Outcome::Kind::kRefused, .text = rendered.error};
+    return {.result = Outcome::Result::kRefused, .text = rendered.error};
   }
   return {};
 }
@@ -255,7 +255,7 @@ Outcome on_tested(Turn& turn, Context& context, Nothing& /*args*/) {
   turn.changes_nothing = true;
   const auto [outcome, failure] = context.answer<Outcome>();
   if (!failure) return outcome;
-  return {.kind = Outcome::Kind::kRetry,
+  return {.result = Outcome::Result::kRetry,
           .text = "No answer to the test message: " + failure->message};
 }
 
@@ -342,6 +342,6 @@ constexpr std::array kAccountOperations{
 
 }  // namespace
 
-const Kind kAccountKind{Head::kKind, kAccountOperations, take_turn<Turn>, leave_index};
+const ActorClass kAccountClass{Head::kClassName, kAccountOperations, take_turn<Turn>, leave_index};
 
 }  // namespace sumbucket

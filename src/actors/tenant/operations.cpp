@@ -5,7 +5,7 @@
 namespace sumbucket {
 
 struct TenantHead : ActorHead {
-  static constexpr std::string_view kKind = "tenant";
+  static constexpr std::string_view kClassName = "tenant";
 
   std::string json;  // As the user gave it. The host renders by it.
   TenantPolicy policy;
@@ -45,6 +45,6 @@ constexpr std::array kTenantOperations{
 
 }  // namespace
 
-const Kind kTenantKind{TenantHead::kKind, kTenantOperations, take_turn<TenantTurn>};
+const ActorClass kTenantClass{TenantHead::kClassName, kTenantOperations, take_turn<TenantTurn>};
 
 }  // namespace sumbucket

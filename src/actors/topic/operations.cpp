@@ -147,7 +147,7 @@ Departure on_leave(TopicTurn& turn, Context& context, Leaving& leaving) {
   turn.changes_nothing = !subscriber;
   if (subscriber) change_subscriptions(turn, {{leaving.account}});
   const bool is_in_wave =
-      subscriber ? subscriber->held_until_ms > turn.now_ms : leaving.wave == head.waves_begun;
+      subscriber ? subscriber->busy_until_ms > turn.now_ms : leaving.wave == head.waves_begun;
   const bool may_get_more = is_in_wave && head.wave_until_ms > turn.now_ms;
   context.output.next = telling_members(context, {{leaving.account, false}},
                                         message_of("checkMember", leaving.account));
@@ -171,7 +171,7 @@ void on_wake(TopicTurn& turn, Context& context, Nothing& /*args*/) {
   WaveUnderWay under_way{turn.head.incarnation};
   Task task{.timeout_ms = kDeliveryTimeoutMs,
             .patience_ms = kPatienceMs,
-            .renewal = Renewal{message_of("renew", under_way), kLeaseMs / 3},
+            .renewal = Renewal{message_of("renew", under_way), turn.lease_ms / 3},
             .failure_event = "fan-out-not-recorded"};
   for (const Delivery& delivery : wave.deliveries) {
     const std::string header = to_json(DeliveryHeader{turn.head.incarnation, delivery.address});
@@ -184,7 +184,8 @@ void on_wake(TopicTurn& turn, Context& context, Nothing& /*args*/) {
 }
 
 void on_renew(TopicTurn& turn, Context& /*context*/, WaveUnderWay& wave) {
-  if (wave.incarnation == turn.head.incarnation) turn.head.wave_until_ms = turn.now_ms + kLeaseMs;
+  if (wave.incarnation == turn.head.incarnation)
+    turn.head.wave_until_ms = turn.now_ms + turn.lease_ms;
 }
 
 void on_settle(TopicTurn& turn, Context& context, WaveUnderWay& wave) {
@@ -239,6 +240,6 @@ constexpr std::array kTopicOperations{
 
 }  // namespace
 
-const Kind kTopicKind{TopicHead::kKind, kTopicOperations, take_turn<TopicTurn>};
+const ActorClass kTopicClass{TopicHead::kClassName, kTopicOperations, take_turn<TopicTurn>};
 
 }  // namespace sumbucket

@@ -8,11 +8,11 @@
 #include "actors/turn/context.h"
 #include "base/typescript.h"
 
-// A kind of actor is a table of operations, each a function of this form:
+// A class of actor is a table of operations, each a function of this form:
 //
 //     Reply operation(AnyTurn& turn, Context& context, Args& args);
 //
-// Every kind also takes "erase", which needs no readable state.
+// Every class also takes "erase", which needs no readable state.
 namespace sumbucket {
 
 // As Args: the payload as it is, not as JSON.
@@ -54,7 +54,7 @@ struct TurnResult {
   std::optional<Commit> commit;
 };
 
-struct Kind {
+struct ActorClass {
   std::string_view name;
   std::span<const Operation> operations;
   TurnResult (*take_turn)(const Operation&, const TurnInput&, RecallCache&, Context&) = nullptr;
@@ -78,7 +78,7 @@ TurnResult take_turn(const Operation& operation, const TurnInput& input, RecallC
   return {.commit = commit(turn)};
 }
 
-namespace kind_detail {
+namespace operation_detail {
 
 template <class Args>
 concept IsBatch = requires { typename Args::Each; };
@@ -151,11 +151,11 @@ struct Adapter<kFunction> {
   }
 };
 
-}  // namespace kind_detail
+}  // namespace operation_detail
 
 template <auto kFunction>
 constexpr Operation operation(std::string_view name, Access access) {
-  using Adapter = kind_detail::Adapter<kFunction>;
+  using Adapter = operation_detail::Adapter<kFunction>;
 #ifdef __wasm__
   return {name, access, Adapter::kTakesBatch, Adapter::run};
 #else
@@ -163,7 +163,7 @@ constexpr Operation operation(std::string_view name, Access access) {
 #endif
 }
 
-// For a "wake" that has only to commit: a kind's `commit` drops what has had its time.
+// For a "wake" that has only to commit: a class's `commit` drops what has had its time.
 template <class AnyTurn>
 void just_commit(AnyTurn& /*turn*/, Context& /*context*/, Nothing& /*args*/) {}
 

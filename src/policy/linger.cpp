@@ -1,4 +1,4 @@
-#include "policy/hold.h"
+#include "policy/linger.h"
 
 #include <algorithm>
 
@@ -10,8 +10,8 @@ namespace {
 // This many events make a burst a storm, and a spell long enough to judge by.
 constexpr double kStormEvents = 20;
 
-// Each gap is a bet. If the next event comes during the hold, it shares this email and saves one;
-// either way the oldest event waits. This finds the hold with the greatest expected saving.
+// Each gap is a bet. If the next event comes during the linger, it shares this email and saves one;
+// either way the oldest event waits. This finds the linger with the greatest expected saving.
 Millis best_bet_ms(const Pace& pace, const Policy& policy, Millis limit_ms,
                    const ForecastWeights& weights) {
   const auto chances = Clues(pace, policy).chances_of_ending(weights);
@@ -39,7 +39,7 @@ Millis best_bet_ms(const Pace& pace, const Policy& policy, Millis limit_ms,
 }
 
 // A sender in a storm may stall for seconds, or pause between batches, without having finished.
-Millis shortest_hold_ms(const Pace& pace, const Policy& policy) {
+Millis shortest_linger_ms(const Pace& pace, const Policy& policy) {
   const Millis gap_ms = pace.last_gap_ms;
   const bool back_to_back = gap_ms < policy.email_cost_ms / 300;
   const bool storm = pace.burst_events >= kStormEvents && gap_ms <= policy.email_cost_ms / 10;
@@ -47,26 +47,26 @@ Millis shortest_hold_ms(const Pace& pace, const Policy& policy) {
 }
 
 // A long spell is over once it has been silent for far longer than it ever was before.
-Millis longest_hold_ms(const Pace& pace, const Policy& policy) {
+Millis longest_linger_ms(const Pace& pace, const Policy& policy) {
   if (pace.spell_events < kStormEvents) return kNever;
   return std::max(policy.email_cost_ms / 4, 4 * pace.spell_longest_gap_ms);
 }
 
 }  // namespace
 
-Millis hold_ms(const Pace& pace, const Policy& policy, Millis opened_ms,
-               const ForecastWeights& weights) {
+Millis linger_ms(const Pace& pace, const Policy& policy, Millis opened_ms,
+                 const ForecastWeights& weights) {
   const bool sparse =
       is_long_gap(pace.last_gap_ms, policy) && is_long_gap(pace.previous_gap_ms, policy);
   const Millis left_ms = opened_ms + policy.max_wait_ms - pace.last_arrival_ms;
   if (sparse || left_ms <= 0) return 0;
-  const Millis limit_ms = std::min(left_ms, longest_hold_ms(pace, policy));
+  const Millis limit_ms = std::min(left_ms, longest_linger_ms(pace, policy));
   return std::max(best_bet_ms(pace, policy, limit_ms, weights),
-                  std::min(shortest_hold_ms(pace, policy), left_ms));
+                  std::min(shortest_linger_ms(pace, policy), left_ms));
 }
 
-Millis hold_ms(const Pace& pace, const Policy& policy, Millis opened_ms) {
-  return hold_ms(pace, policy, opened_ms, kFittedWeights);
+Millis linger_ms(const Pace& pace, const Policy& policy, Millis opened_ms) {
+  return linger_ms(pace, policy, opened_ms, kFittedWeights);
 }
 
 }  // namespace sumbucket

@@ -76,7 +76,7 @@ struct AcceptedDelivery : SourceCall {
 };
 
 struct SourceRefusals : ActorHead {
-  static constexpr std::string_view kKind = "refusals";
+  static constexpr std::string_view kClassName = "refusals";
 
   std::vector<RefusedDelivery> refusals;  // Newest first, as is `unverified`.
   std::uint64_t dropped = 0;
@@ -187,6 +187,7 @@ constexpr std::array kRefusalsOperations{
 
 }  // namespace
 
-const Kind kRefusalsKind{SourceRefusals::kKind, kRefusalsOperations, take_turn<RefusalsTurn>};
+const ActorClass kRefusalsClass{SourceRefusals::kClassName, kRefusalsOperations,
+                                take_turn<RefusalsTurn>};
 
 }  // namespace sumbucket

@@ -230,6 +230,7 @@ constexpr std::array kScheduleOperations{
 
 }  // namespace
 
-const Kind kScheduleKind{ScheduleHead::kKind, kScheduleOperations, take_turn<ScheduleTurn>};
+const ActorClass kScheduleClass{ScheduleHead::kClassName, kScheduleOperations,
+                                take_turn<ScheduleTurn>};
 
 }  // namespace sumbucket

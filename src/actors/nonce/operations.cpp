@@ -5,7 +5,7 @@
 namespace sumbucket {
 
 struct NonceHead : ActorHead {
-  static constexpr std::string_view kKind = "nonce";
+  static constexpr std::string_view kClassName = "nonce";
 
   std::string event;    // A digest of it.
   Millis until_ms = 0;  // When the signature is too old to be taken anyway.
@@ -39,6 +39,6 @@ constexpr std::array kNonceOperations{
 
 }  // namespace
 
-const Kind kNonceKind{NonceHead::kKind, kNonceOperations, take_turn<NonceTurn>};
+const ActorClass kNonceClass{NonceHead::kClassName, kNonceOperations, take_turn<NonceTurn>};
 
 }  // namespace sumbucket

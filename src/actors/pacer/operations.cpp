@@ -103,6 +103,6 @@ constexpr std::array kPacerOperations{
 
 }  // namespace
 
-const Kind kPacerKind{PacerHead::kKind, kPacerOperations, take_turn<PacerTurn>};
+const ActorClass kPacerClass{PacerHead::kClassName, kPacerOperations, take_turn<PacerTurn>};
 
 }  // namespace sumbucket

@@ -76,6 +76,6 @@ constexpr std::array kAddressOperations{
 
 }  // namespace
 
-const Kind kAddressKind{AddressHead::kKind, kAddressOperations, take_turn<AddressTurn>};
+const ActorClass kAddressClass{AddressHead::kClassName, kAddressOperations, take_turn<AddressTurn>};
 
 }  // namespace sumbucket

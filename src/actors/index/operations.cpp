@@ -51,6 +51,6 @@ constexpr std::array kIndexOperations{
 
 }  // namespace
 
-const Kind kIndexKind{IndexHead::kKind, kIndexOperations, take_turn<IndexTurn>};
+const ActorClass kIndexClass{IndexHead::kClassName, kIndexOperations, take_turn<IndexTurn>};
 
 }  // namespace sumbucket

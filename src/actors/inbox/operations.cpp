@@ -24,7 +24,7 @@ struct InboxEntry {
 };
 
 struct InboxHead : ActorHead {
-  static constexpr std::string_view kKind = "inbox";
+  static constexpr std::string_view kClassName = "inbox";
 
   std::vector<InboxEntry> entries;  // Newest first.
 
@@ -99,6 +99,6 @@ constexpr std::array kInboxOperations{
 
 }  // namespace
 
-const Kind kInboxKind{InboxHead::kKind, kInboxOperations, take_turn<InboxTurn>};
+const ActorClass kInboxClass{InboxHead::kClassName, kInboxOperations, take_turn<InboxTurn>};
 
 }  // namespace sumbucket

@@ -6,11 +6,12 @@
 namespace sumbucket {
 
 struct ControlHead : ActorHead {
-  static constexpr std::string_view kKind = "control";
+  static constexpr std::string_view kClassName = "control";
 
   Hold hold;
-  Millis resume_ms = kNever;  // By then every host knows of a release.
-  std::string file;           // The checksum of the last import's.
+  Millis lease_ms = kDefaultLeaseMs;  // The deployment's. Not stored.
+  Millis resume_ms = kNever;          // By then every host knows of a release.
+  std::string file;                   // The checksum of the last import's.
   bool is_importing = false;
   bool has_all_memberships = false;  // Of the topics of format 1 too.
 
@@ -22,7 +23,7 @@ struct ControlHead : ActorHead {
     field(1, hold);
     field("heldSinceMs", nullable(hold.since_ms));
     field("heldEverywhereAtMs", after_hold(kHoldStaleMs));
-    field("allListedAtMs", after_hold(kHoldStaleMs + kFleetingSendMs));
+    field("allListedAtMs", after_hold(kHoldStaleMs + fleeting_send_ms(lease_ms)));
     field(2, resume_ms);
     field(3, "file", nullable(file));
     field(4, "isImporting", is_importing);
@@ -31,7 +32,11 @@ struct ControlHead : ActorHead {
   }
 };
 
-using ControlTurn = TurnOn<ControlHead>;
+struct ControlTurn : TurnOn<ControlHead> {
+  ControlTurn(const TurnInput& input, RecallCache& cache) : TurnOn(input, cache) {
+    head.lease_ms = lease_ms;
+  }
+};
 
 Commit commit(ControlTurn& turn) {
   const ControlHead& head = turn.head;
@@ -106,6 +111,6 @@ constexpr std::array kControlOperations{
 
 }  // namespace
 
-const Kind kControlKind{ControlHead::kKind, kControlOperations, take_turn<ControlTurn>};
+const ActorClass kControlClass{ControlHead::kClassName, kControlOperations, take_turn<ControlTurn>};
 
 }  // namespace sumbucket

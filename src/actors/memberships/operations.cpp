@@ -6,7 +6,7 @@
 namespace sumbucket {
 
 struct MembershipsHead : ActorHead {
-  static constexpr std::string_view kKind = "memberships";
+  static constexpr std::string_view kClassName = "memberships";
 
   std::uint64_t pages = 0;
 
@@ -84,7 +84,7 @@ constexpr std::array kMembershipsOperations{
 
 }  // namespace
 
-const Kind kMembershipsKind{MembershipsHead::kKind, kMembershipsOperations,
-                            take_turn<MembershipsTurn>};
+const ActorClass kMembershipsClass{MembershipsHead::kClassName, kMembershipsOperations,
+                                   take_turn<MembershipsTurn>};
 
 }  // namespace sumbucket

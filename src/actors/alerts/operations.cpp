@@ -60,6 +60,6 @@ constexpr std::array kAlertsOperations{
 
 }  // namespace
 
-const Kind kAlertsKind{AlertsHead::kKind, kAlertsOperations, take_turn<AlertsTurn>};
+const ActorClass kAlertsClass{AlertsHead::kClassName, kAlertsOperations, take_turn<AlertsTurn>};
 
 }  // namespace sumbucket
