@@ -1,3 +1,4 @@
+// Needs about 2 GB of memory and 18,000 open files.
 import { test } from "vitest";
 import { fanOutThroughCrash } from "../../e2e/fan-out.ts";
 import { sandboxOf } from "../../e2e/processes.ts";
