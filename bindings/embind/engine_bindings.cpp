@@ -13,28 +13,37 @@ Engine& engine() {
   return one;
 }
 
-// Holds a step's input, and then its output.
-std::string& frame() {
-  static std::string one;
+// Each is freed once the other is made, so that a large frame is not kept beside the next.
+struct Frames {
+  std::unique_ptr<char[]> input;  // NOLINT(*-avoid-c-arrays): a string would first be zeroed.
+  std::size_t input_size = 0;
+  std::string output;
+};
+
+Frames& frames() {
+  static Frames one;
   return one;
 }
 
 // Valid until the next call into the module.
-Bytes view_of_frame() {
-  const auto* bytes = reinterpret_cast<const std::uint8_t*>(frame().data());
-  return Bytes(emscripten::val(emscripten::typed_memory_view(frame().size(), bytes)));
+Bytes view_of(const char* bytes, std::size_t size) {
+  return Bytes(emscripten::val(
+      emscripten::typed_memory_view(size, reinterpret_cast<const std::uint8_t*>(bytes))));
 }
 
 Bytes input_frame(std::uint32_t size) {
-  // So that a large output is not held beside the next large input.
-  std::string().swap(frame());
-  frame().resize(size);
-  return view_of_frame();
+  auto& [input, input_size, output] = frames();
+  std::string().swap(output);
+  input = std::make_unique_for_overwrite<char[]>(size);  // NOLINT(*-avoid-c-arrays)
+  input_size = size;
+  return view_of(input.get(), size);
 }
 
 Bytes step() {
-  frame() = engine().step(frame());
-  return view_of_frame();
+  auto& [input, input_size, output] = frames();
+  output = engine().step({input.get(), std::exchange(input_size, 0)});
+  input.reset();
+  return view_of(output.data(), output.size());
 }
 
 void forget_cached(double token) {

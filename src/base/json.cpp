@@ -4,6 +4,8 @@
 #include <rapidjson/stringbuffer.h>
 #include <rapidjson/writer.h>
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace sumbucket {
@@ -73,14 +75,24 @@ std::string JsonValue::json() const {
   return {buffer.GetString(), buffer.GetSize()};
 }
 
+// A step or an event fits `room`, with its text and the parser's stacks, and so is one allocation.
 struct JsonDocument::Parsed {
-  rapidjson::Document document;
+  using Pool = rapidjson::MemoryPoolAllocator<>;
+  static constexpr std::size_t kStackBytes = 1024;
+
+  alignas(std::max_align_t) std::array<char, 4096> room;
+  Pool pool{room.data(), room.size()};
+  rapidjson::GenericDocument<rapidjson::UTF8<>, Pool, Pool> document{&pool, kStackBytes, &pool};
 };
 
-JsonDocument::JsonDocument(std::string_view json) : parsed_(std::make_unique<Parsed>()) {
+JsonDocument::JsonDocument(std::string_view json)
+    : parsed_(std::make_unique_for_overwrite<Parsed>()) {
+  // Parsing a copy in place is faster than having each string copied out.
+  auto* text = static_cast<char*>(parsed_->pool.Malloc(json.size() + 1));
+  *std::ranges::copy(json, text).out = '\0';
   // Iterative, so that no depth of nesting overflows the stack.
   constexpr unsigned kFlags = rapidjson::kParseIterativeFlag | rapidjson::kParseFullPrecisionFlag;
-  parsed_->document.Parse<kFlags>(json.empty() ? "" : json.data(), json.size());
+  parsed_->document.ParseInsitu<kFlags>(text);
 }
 
 JsonDocument::~JsonDocument() = default;
