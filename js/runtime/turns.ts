@@ -152,6 +152,12 @@ export class Turns {
       Object.assign(input, sendRoom?.left());
       const stepped = step(this.#core, input, blobs);
       if (stepped.needs) {
+        const { carried } = stepped.needs;
+        if (carried) {
+          for (const each of carried.records)
+            each.blob = add(stepped.blobs[each.blob] as Uint8Array);
+          input.pages = [...(input.pages ?? []), carried];
+        }
         await this.#supply(stepped.needs, input, add);
         continue;
       }

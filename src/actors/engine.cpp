@@ -63,14 +63,21 @@ void rebundle(Bundle& bundle, Commit& commit) {
   }
 }
 
+std::vector<BlobRecord> framed(std::vector<Record>& records, FrameWriter& frame) {
+  std::vector<BlobRecord> places;
+  places.reserve(records.size());
+  for (Record& record : records)
+    places.push_back({record.key, frame.add(std::exchange(record.bytes, {}))});
+  return places;
+}
+
 StepCommit framed(Commit& commit, FrameWriter& frame) {
   StepCommit result{.deletes = std::move(commit.writes.deletes),
                     .wake_ms = commit.wake_ms,
                     .is_lazy = commit.is_lazy,
                     .is_fleeting = commit.is_fleeting};
   if (commit.head) result.head = frame.add(*commit.head);
-  for (Record& put : commit.writes.puts)
-    result.puts.push_back({put.key, frame.add(std::exchange(put.bytes, {}))});
+  result.puts = framed(commit.writes.puts, frame);
   return result;
 }
 
@@ -126,8 +133,12 @@ std::string Engine::step(std::string_view frame) {
   if (!needs.reads.empty() || !needs.zones.empty() || !needs.tenants.empty())
     return framed({.needs = std::move(needs)});
   if (result.fault) return fault_frame(std::move(*result.fault), input.payloads.size());
-  if (!context.renders.empty())
-    return framed({.needs = Needs{.renders = std::move(context.renders)}});
+  if (!context.renders.empty()) {
+    FrameWriter carrier;
+    needs.renders = std::move(context.renders);
+    if (!result.carried.empty()) needs.carried = {kCarried, framed(result.carried, carrier)};
+    return framed({.needs = std::move(needs)}, std::move(carrier));
+  }
 
   StepOutput& output = context.output;
   // A sequel sees the new head and nothing else.

@@ -216,6 +216,12 @@ void finish_count(Digest& digest, ActorSet& actors) {
 
 void digest_page(Store& store, Digest& digest, bool is_of_one,
                  std::span<const std::uint64_t> news) {
+  // Within a step, the same start gives the same end. One event is quicker to read again.
+  const Key work = is_of_one ? 0 : hash_of(encode(0, digest)) % kEndKey;
+  if (!is_of_one && store.take_carried(work, digest)) {
+    digest.is_done = true;
+    return;
+  }
   ActorSet actors(digest.actors_seen.begin(), digest.actors_seen.end());
   for (bool is_first_page = true; is_first_page && !digest.is_done;) {
     is_first_page = digest.unread.first == digest.events.first;
@@ -236,6 +242,7 @@ void digest_page(Store& store, Digest& digest, bool is_of_one,
     digest.learner ? finish_learning(digest) : finish_count(digest, actors);
   }
   digest.actors_seen.assign(actors.begin(), actors.end());
+  if (digest.is_done && !is_of_one) store.carry(work, digest);
 }
 
 }  // namespace sumbucket

@@ -46,6 +46,13 @@ const Record* Store::find_record(Key key) {
   return page == nullptr || page->records.empty() ? nullptr : &page->records.front();
 }
 
+const Record* Store::find_carried(Key key) const {
+  const auto page = std::ranges::find(pages_, kCarried, &Page::read);
+  if (page == pages_.end()) return nullptr;
+  const auto record = std::ranges::find(page->records, key, &Record::key);
+  return record == page->records.end() ? nullptr : &*record;
+}
+
 bool Store::has_more(const Page& page) {
   if (page.records.empty() || page.records.back().key + 1 == page.read.range.to) return false;
   std::size_t bytes = 0;

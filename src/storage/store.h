@@ -27,6 +27,9 @@ struct Page {
   std::vector<Record> records;
 };
 
+// The page that brings back what an earlier run of the step carried. No stored record is in it.
+inline constexpr Read kCarried{};
+
 // Committed atomically: first the deletes, then the puts.
 struct Writes {
   std::vector<KeyRange> deletes;
@@ -107,6 +110,20 @@ class Store {
   void erase(KeyRange range);
   void erase(Key key) { erase({key, key + 1}); }
 
+  // Spares the next run some slow work, if this one ends by asking for a rendering. `key` names
+  // the work within this step, and nothing is stored under it.
+  template <class Value>
+  void carry(Key key, Value& value) {
+    to_carry.push_back({key, encode(key, value)});
+  }
+  // False, with `value` as it was, unless an earlier run carried it and the host gave it back.
+  template <class Value>
+  bool take_carried(Key key, Value& value) {
+    const Record* record = find_carried(key);
+    return record != nullptr && parse(key, record->bytes, value = {});
+  }
+  std::vector<Record> to_carry;
+
   Writes& writes() { return writes_; }
 
   // False, having failed the store, for a damaged record.
@@ -121,6 +138,7 @@ class Store {
  private:
   const Page* find_page(const Read& read);
   const Record* find_record(Key key);
+  const Record* find_carried(Key key) const;
   static bool has_more(const Page& page);
   std::size_t put_record(Record record);
 

@@ -52,6 +52,7 @@ struct TurnResult {
   std::vector<Read> needs;
   std::optional<Fault> fault;
   std::optional<Commit> commit;
+  std::vector<Record> carried;
 };
 
 struct ActorClass {
@@ -74,7 +75,7 @@ TurnResult take_turn(const Operation& operation, const TurnInput& input, RecallC
   turn.changes_nothing = operation.access == Access::kRead;
   if (turn.store.ok()) operation.run(turn, context);
   if (!turn.store.ok() || turn.changes_nothing || !context.renders.empty())
-    return {turn.store.needs(), turn.store.fault()};
+    return {turn.store.needs(), turn.store.fault(), {}, std::move(turn.store.to_carry)};
   return {.commit = commit(turn)};
 }
 

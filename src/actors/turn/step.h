@@ -169,12 +169,14 @@ struct Needs {
   std::vector<std::string> tenants;
   std::vector<RenderNeed> renders;
   bool deployment = false;
+  std::optional<PageRead> carried;  // Given back among the pages, it spares the next run work.
 
   void fields(auto& field) {
     field("reads", reads);
     field("zones", zones);
     field("tenants", tenants);
     field("renders", renders);
+    field("carried", carried);
     field("deployment", deployment);
   }
 };
