@@ -39,7 +39,7 @@ struct Out : val {
   Out(T value) : val(parse(to_json(value))) {}
 };
 
-// A type of js/core/generated/messages.ts, as core.d.mts refers to it.
+// A type of js/core/generated/messages.ts, as a module's .d.mts refers to it.
 std::string generated_type(std::string_view name);
 
 // Gives an In or an Out its TypeScript type. `type` starts with a name in messages.ts.

@@ -6,7 +6,6 @@
 #include "convert.h"
 #include "recap/gist.h"
 #include "replay/compare.h"
-#include "replay/drafter.h"
 #include "replay/replay.h"
 #include "replay/series_replay.h"
 #include "replay/summary.h"
@@ -207,34 +206,6 @@ class SeriesRows {
   SeriesReplay replay_;
 };
 
-class EmailDrafter {
- public:
-  EmailDrafter(double count, double oldest_ms, double newest_ms)
-      : drafter_(static_cast<std::uint64_t>(count), static_cast<Millis>(oldest_ms),
-                 static_cast<Millis>(newest_ms)) {}
-
-  void mark_news(double position) { drafter_.mark_news(static_cast<std::uint64_t>(position)); }
-
-  void learn(const std::string& lines) {
-    for (const Event& event : parse_event_lines(lines)) drafter_.learn(event);
-  }
-
-  // `times_ms` has one for each line.
-  void add(const std::string& lines, const Numbers& times_ms) {
-    const auto times = copy_in<double>(times_ms);
-    const std::vector<Event> events = parse_event_lines(lines);
-    for (std::size_t i = 0; i < std::min(events.size(), times.size()); ++i) {
-      drafter_.add(static_cast<Millis>(times[i]), events[i]);
-    }
-  }
-
-  bool is_done() const { return drafter_.is_done(); }
-  Out<Draft> draft() const { return drafter_.draft(); }
-
- private:
-  Drafter drafter_;
-};
-
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(replay) {
@@ -247,7 +218,6 @@ EMSCRIPTEN_BINDINGS(replay) {
   declare<Out<Summary>>("Summary");
   declare<Out<Comparison>>("Comparison");
   declare<Out<Tuning>>("Tuning");
-  declare<Out<Draft>>("Draft");
   emscripten::function("summarizeTrace(trace, policy)", &summarize_trace);
   emscripten::function("compareTrace(trace, policy)", &compare_trace);
   emscripten::function("rivalSends(trace, policy)", &rival_sends);
@@ -261,13 +231,6 @@ EMSCRIPTEN_BINDINGS(replay) {
   emscripten::class_<SeriesRows>("SeriesRows")
       .constructor<const Columns&, const PolicyValues&>()
       .function("nextPage", &SeriesRows::next_page);
-  emscripten::class_<EmailDrafter>("EmailDrafter")
-      .constructor<double, double, double>()
-      .function("markNews(position)", &EmailDrafter::mark_news)
-      .function("learn(lines)", &EmailDrafter::learn)
-      .function("add(lines, timesMs)", &EmailDrafter::add)
-      .function("isDone", &EmailDrafter::is_done)
-      .function("draft", &EmailDrafter::draft);
 }
 
 }  // namespace sumbucket::js

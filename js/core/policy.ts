@@ -22,17 +22,23 @@ export interface PolicySettings {
 /** A policy as the core takes it: durations in milliseconds; null removes an override. */
 export type PolicyValues = Record<string, number | null>;
 
-const settingsByCore = new WeakMap<Core, ListedSetting[]>();
+type EitherModule = Pick<Core, "policySettings" | "checkPolicy">;
+
+const settingsByCore = new WeakMap<EitherModule, ListedSetting[]>();
 
 /** The core owns the list of settings and their ranges. */
-export function policySettings(core: Core): ListedSetting[] {
+export function policySettings(core: EitherModule): ListedSetting[] {
   const settings = settingsByCore.get(core) ?? core.policySettings();
   settingsByCore.set(core, settings);
   return settings;
 }
 
 /** Checks names and spelling only. `path` prefixes the field in errors, such as `policy.`. */
-export function readPolicy(core: Core, input: Record<string, unknown>, path: string): PolicyValues {
+export function readPolicy(
+  core: EitherModule,
+  input: Record<string, unknown>,
+  path: string,
+): PolicyValues {
   const known = policySettings(core);
   const values: PolicyValues = {};
   for (const [name, value] of Object.entries(input)) {
@@ -47,14 +53,18 @@ export function readPolicy(core: Core, input: Record<string, unknown>, path: str
 }
 
 /** Reads a whole policy, to be laid over the defaults, and checks its ranges too. */
-export function parsePolicy(core: Core, input: Record<string, unknown>, path = ""): PolicyValues {
+export function parsePolicy(
+  core: EitherModule,
+  input: Record<string, unknown>,
+  path = "",
+): PolicyValues {
   const values = readPolicy(core, input, path);
   const fault = core.checkPolicy(values);
   if (fault) throw invalid(path + fault.field, fault.message);
   return values;
 }
 
-export function formatPolicy(core: Core, values: PolicyValues): PolicySettings {
+export function formatPolicy(core: EitherModule, values: PolicyValues): PolicySettings {
   const settings: PolicySettings = {};
   for (const { name, isDuration } of policySettings(core)) {
     const value = values[name];

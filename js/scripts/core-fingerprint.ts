@@ -4,7 +4,9 @@ import { join } from "node:path";
 import { ROOT } from "./run.ts";
 
 export const GENERATED_DIR = "js/core/generated";
-export const GENERATED_FILES = ["core.mjs", "core.wasm", "core.d.mts"];
+export const GENERATED_FILES = ["core", "analysis"].flatMap((name) =>
+  ["mjs", "wasm", "d.mts"].map((extension) => `${name}.${extension}`),
+);
 export const TYPES_FILE = `${GENERATED_DIR}/messages.ts`;
 export const FINGERPRINT_FILE = join(ROOT, GENERATED_DIR, "fingerprint.txt");
 
@@ -15,7 +17,7 @@ const SOURCES = [
   "tools/write_types.cpp",
 ];
 
-/** One hash over the committed module and all it is built from: a change to either shows. */
+/** One hash over the committed modules and all they are built from: a change to any shows. */
 export function coreFingerprint(): string {
   const generated = GENERATED_FILES.map((name) => `${GENERATED_DIR}/${name}`);
   const hash = createHash("sha256");

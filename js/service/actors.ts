@@ -74,7 +74,7 @@ function outsideOf(
     async render(channel, draft) {
       try {
         if (isScalingChannel(channel))
-          return { frozen: messageJson(askPlanner(core, channel, draft)) };
+          return { frozen: messageJson(askPlanner(await core.analysis(), channel, draft)) };
         const sender = await tenants.senderFor(name, (draft as Draft).recipient);
         if (channel === "destination")
           return { frozen: composeMessage(name, draft as Draft, settings, sender) };

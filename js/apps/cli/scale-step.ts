@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { httpUrlSchema, signedWebhook, signerOf } from "../../channels/webhook/signed-webhook.ts";
 import { invalid, messageOf } from "../../core/errors.ts";
-import type { Core } from "../../core/module.ts";
+import type { Analysis } from "../../core/module.ts";
 import { validate } from "../../core/schemas/validate.ts";
 import type { Claims } from "../../planning/capacity/due.ts";
 import { failureOf } from "../../planning/scaling/calls.ts";
@@ -53,7 +53,7 @@ const stateSchema = z.object({
 });
 
 export async function runStep(
-  core: Core,
+  core: Analysis,
   { name, claims, atMs }: { name: string; claims: Claims; atMs: number },
   flags: ApplyFlags,
 ): Promise<Outcome> {
@@ -119,7 +119,7 @@ function destinationOf(flags: ApplyFlags, name: string): { key: string; destinat
   return { key: `webhook ${origin}${pathname} ${name}`, destination: webhook(post, name) };
 }
 
-async function withRetries<Result>(core: Core, work: () => Promise<Result>): Promise<Result> {
+async function withRetries<Result>(core: Analysis, work: () => Promise<Result>): Promise<Result> {
   for (let failures = 1; ; failures++) {
     try {
       return await work();

@@ -1,4 +1,4 @@
-import type { Core } from "../../core/module.ts";
+import type { Analysis } from "../../core/module.ts";
 import { formatPolicy, type PolicyValues, parsePolicy, policySettings } from "../../core/policy.ts";
 import type { Trace } from "../../planning/trace/trace.ts";
 import { loadPreviewCore } from "./core.ts";
@@ -98,7 +98,7 @@ export async function tune(traffic: Traffic, options: TuneOptions = {}): Promise
 async function prepare(
   traffic: Traffic,
   options: ReplayOptions,
-): Promise<{ core: Core; trace: Trace; policy: PolicyValues }> {
+): Promise<{ core: Analysis; trace: Trace; policy: PolicyValues }> {
   const core = await loadPreviewCore();
   const policy = parsePolicy(core, options.policy ?? {}, "policy.");
   for (const setting of policySettings(core)) policy[setting.name] ??= setting.default;

@@ -2,6 +2,7 @@
 
 import type { Email, SendContext } from "../../channels/email/email.ts";
 import { SumbucketError } from "../../core/errors.ts";
+import analysisWasm from "../../core/generated/analysis.wasm";
 import wasm from "../../core/generated/core.wasm";
 import { instantiateCore } from "../../core/module.ts";
 import { actorKey, type Messenger } from "../../runtime/ports.ts";
@@ -12,7 +13,7 @@ import { resolveSettings, type Settings, settingsFromEnv } from "../../service/s
 import { workerPost } from "./post.ts";
 
 /** One instance for the isolate, shared by its Durable Objects. */
-export const core = await instantiateCore(wasm);
+export const core = await instantiateCore(wasm, () => analysisWasm);
 
 export interface SumbucketEnv {
   /** The Durable Object binding of the class `SumbucketActor`. */

@@ -1,6 +1,6 @@
 import { SLOT_MS } from "../../core/duration.ts";
 import { invalid } from "../../core/errors.ts";
-import type { Core } from "../../core/module.ts";
+import type { Analysis } from "../../core/module.ts";
 import type { Load } from "../load/load.ts";
 import { checkedOptions, isoSeconds, type Job, jobOf, spanOf, tooLittleHistory } from "./jobs.ts";
 import type { PlanOptions } from "./options.ts";
@@ -43,13 +43,13 @@ export interface Backtest {
   processes: ProcessBacktest[];
 }
 
-export function backtest(core: Core, load: Load, given: PlanOptions): Backtest {
+export function backtest(core: Analysis, load: Load, given: PlanOptions): Backtest {
   const options = checkedOptions(load, given);
   if (options.planFor) throw invalid("planFor", "cannot be back-tested: that load has no history");
   return { processes: load.series.map((series) => backtestJob(core, jobOf(series, options))) };
 }
 
-function backtestJob(core: Core, job: Job): ProcessBacktest {
+function backtestJob(core: Analysis, job: Job): ProcessBacktest {
   const result = core.capacityBacktest(job);
   const { coverage, scoredSlots, neededHours, startMs } = result;
   if (scoredSlots === 0) {

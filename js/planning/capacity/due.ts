@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Core } from "../../core/module.ts";
+import type { Analysis } from "../../core/module.ts";
 import { validate } from "../../core/schemas/validate.ts";
 import { zoneOffsets } from "../../core/time-zone.ts";
 import { isoSeconds } from "./jobs.ts";
@@ -43,12 +43,12 @@ export interface Claims {
   trend?: Record<string, number>;
 }
 
-export function scale(core: Core, schedule: Schedule, options: DueOptions): Due {
+export function scale(core: Analysis, schedule: Schedule, options: DueOptions): Due {
   const { at = new Date(), floor = {} } = validate(dueOptionsSchema, options);
   return dueAt(core, { windows: parseSchedule(schedule), floor }, at.getTime());
 }
 
-export function dueAt(core: Core, { windows, floor, trend = {} }: Claims, atMs: number): Due {
+export function dueAt(core: Analysis, { windows, floor, trend = {} }: Claims, atMs: number): Due {
   const zones = new Set(windows.map(({ timeZone }) => timeZone));
   const offsets = new Map([...zones].map((zone) => [zone, offsetMs(zone, atMs)]));
   const due: Due = { at: isoSeconds(atMs), target: {}, causes: [], unclaimed: [] };

@@ -1,7 +1,7 @@
 import { DAY_MS, DAY_SLOTS, WEEKDAYS } from "../../core/duration.ts";
 import { invalid } from "../../core/errors.ts";
 import type { PlanReport } from "../../core/generated/messages.ts";
-import type { Core } from "../../core/module.ts";
+import type { Analysis } from "../../core/module.ts";
 import type { Load, LoadSeries } from "../load/load.ts";
 import { offsetMs } from "./due.ts";
 import { checkedOptions, type Job, jobOf, spanOf, tooLittleHistory } from "./jobs.ts";
@@ -13,14 +13,18 @@ const HOT_SPOTS = 5;
 /** A hot spot is the highest slot within three hours either way. */
 const HOT_SPOT_REACH = 6;
 
-export function plan(core: Core, load: Load, given: PlanOptions): Plan {
+export function plan(core: Analysis, load: Load, given: PlanOptions): Plan {
   const options = checkedOptions(load, given);
   checkMarkets(options);
   return planSeries(core, load.series, options);
 }
 
 /** `options` must have been checked. */
-export function planSeries(core: Core, series: readonly LoadSeries[], options: PlanOptions): Plan {
+export function planSeries(
+  core: Analysis,
+  series: readonly LoadSeries[],
+  options: PlanOptions,
+): Plan {
   const parts = series.map((one) => {
     const job = jobOf(one, options);
     const planned = planJob(core, job, options);
@@ -37,7 +41,7 @@ export function planSeries(core: Core, series: readonly LoadSeries[], options: P
   };
 }
 
-export function planJob(core: Core, job: Job, options: PlanOptions): PlanReport {
+export function planJob(core: Analysis, job: Job, options: PlanOptions): PlanReport {
   const { customers = 1, planFor = { [zoneOfPlan(options)]: customers } } = options;
   const midWeekMs = job.endMs + 3.5 * DAY_MS;
   const ownOffsetMs = offsetMs(zoneOfPlan(options), midWeekMs);

@@ -3,7 +3,7 @@
 import type { Fetch } from "../../channels/transport/fetch.ts";
 import { CallRefused } from "../../channels/webhook/call-refused.ts";
 import { messageOf } from "../../core/errors.ts";
-import type { Core } from "../../core/module.ts";
+import type { Analysis } from "../../core/module.ts";
 import { failureText, withTimeout } from "../../runtime/timeouts.ts";
 
 const TIMEOUT_MS = 10_000;
@@ -49,7 +49,7 @@ export interface Failure {
 }
 
 /** `failures` counts those in a row, this one included. */
-export function failureOf(core: Core, error: unknown, failures: number): Failure {
+export function failureOf(core: Analysis, error: unknown, failures: number): Failure {
   const { status = 0, retryAfterMs = 0 } = error instanceof CallRefused ? error : {};
   const nowMs = Date.now();
   const atMs = core.capacityRetryAt(nowMs, failures, status);

@@ -9,7 +9,7 @@ import type {
   ScheduleClaims,
   ScheduleTargetInput,
 } from "../../core/generated/messages.ts";
-import type { Core } from "../../core/module.ts";
+import type { Analysis } from "../../core/module.ts";
 import { type Claims, countsOf, dueAt } from "../capacity/due.ts";
 import { jobOf } from "../capacity/jobs.ts";
 import type { PlanOptions } from "../capacity/options.ts";
@@ -19,7 +19,7 @@ import type { Counts } from "./destinations.ts";
 import { seriesOf } from "./posted-load.ts";
 import { decideStep, type Memory } from "./step.ts";
 
-export function askPlanner(core: Core, channel: string, question: unknown): object {
+export function askPlanner(core: Analysis, channel: string, question: unknown): object {
   if (channel === "scaling-target") return targetOf(core, question as ScheduleClaims);
   if (channel === "scaling-replan") return replan(core, question as ReplanQuestion);
   return decide(core, question as ScalingQuestion);
@@ -33,12 +33,12 @@ function claimsOf({ windows, floor, trend }: ScheduleClaims): Claims {
   };
 }
 
-function targetOf(core: Core, claims: ScheduleClaims): ScheduleTargetInput {
+function targetOf(core: Analysis, claims: ScheduleClaims): ScheduleTargetInput {
   const due = dueAt(core, claimsOf(claims), claims.atMs);
   return { ...due, target: countsOf(due) };
 }
 
-function replan(core: Core, question: ReplanQuestion): ReplanAnswerInput {
+function replan(core: Analysis, question: ReplanQuestion): ReplanAnswerInput {
   const series = seriesOf(question.process, question.samples);
   const options = question.options as PlanOptions;
   const answer: ReplanAnswerInput = {};
@@ -52,7 +52,7 @@ function replan(core: Core, question: ReplanQuestion): ReplanAnswerInput {
   return answer;
 }
 
-function decide(core: Core, question: ScalingQuestion): ScalingDecisionInput {
+function decide(core: Analysis, question: ScalingQuestion): ScalingDecisionInput {
   return decideStep(core, {
     ...question,
     claims: claimsOf(question.claims),

@@ -4,7 +4,7 @@ import type {
   Step as CoreStep,
   StepMemoryInput as StepMemory,
 } from "../../core/generated/messages.ts";
-import type { Core } from "../../core/module.ts";
+import type { Analysis } from "../../core/module.ts";
 import { type Claims, causeText, type Due, dueAt } from "../capacity/due.ts";
 import type { Counts, Destination, Order } from "./destinations.ts";
 import type { ScalingChange } from "./schemas.ts";
@@ -54,7 +54,7 @@ export interface StepRequest extends Omit<StepQuestion, "running"> {
 }
 
 /** The command line's whole step. Rejects if a call fails. */
-export async function takeStep(core: Core, request: StepRequest): Promise<StepDecision> {
+export async function takeStep(core: Analysis, request: StepRequest): Promise<StepDecision> {
   const decision = decideStep(core, { ...request, running: await request.destination.read?.() });
   if (decision.order) {
     await request.remember(decision.memoryBefore);
@@ -63,7 +63,7 @@ export async function takeStep(core: Core, request: StepRequest): Promise<StepDe
   return decision;
 }
 
-export function decideStep(core: Core, question: StepQuestion): StepDecision {
+export function decideStep(core: Analysis, question: StepQuestion): StepDecision {
   const { claims, atMs, running, memory, dryRun, stepDown } = question;
   const due = dueAt(core, claims, atMs);
   const named = [...Object.keys(due.target), ...due.unclaimed].sort();
@@ -104,7 +104,7 @@ function isWrite({ action }: { action: string }): boolean {
 }
 
 /** With no record of our writes: what slow steps under this schedule could have left running. */
-function mostLeftRunning(core: Core, { claims, atMs, stepDown }: StepQuestion): Counts {
+function mostLeftRunning(core: Analysis, { claims, atMs, stepDown }: StepQuestion): Counts {
   const most: Counts = {};
   for (let nowMs = atMs - LOOK_BACK_MS; nowMs <= atMs; nowMs += STEP_MS) {
     // The newest steps are left out, as slack for a scheduler that is late.

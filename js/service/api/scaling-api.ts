@@ -105,14 +105,14 @@ export function createScalingApi(core: Core, settings: Settings, messenger: Mess
       const series: LoadSeries[] = [];
       for (const { process } of load)
         series.push(seriesOf(process, await schedules.ask(name, "samples", process)));
-      return planSeries(core, series, plan);
+      return planSeries(await core.analysis(), series, plan);
     },
 
     async senderPlan(query = {}) {
       const { sendsPerSecond = settings.sendsPerSecond } = validate(capacityQuerySchema, query);
       const shards = await new IndexShards(messenger).askAll("usage", null);
       return senderPlan(
-        core,
+        await core.analysis(),
         shards.flat(),
         {
           timeZone: settings.timeZone,

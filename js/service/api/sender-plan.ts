@@ -3,7 +3,7 @@
 
 import { iso, SLOT_MS } from "../../core/duration.ts";
 import type { Usage } from "../../core/generated/messages.ts";
-import type { Core } from "../../core/module.ts";
+import type { Analysis } from "../../core/module.ts";
 import { jobOf } from "../../planning/capacity/jobs.ts";
 import { describePlan, planJob } from "../../planning/capacity/plan.ts";
 import type { PlannedSlot } from "../../planning/capacity/plan-schema.ts";
@@ -20,7 +20,7 @@ interface Limits {
 }
 
 export function senderPlan(
-  core: Core,
+  core: Analysis,
   parts: { startMs: number; usage: Usage }[],
   limits: Limits,
   nowMs = Date.now(),

@@ -1,7 +1,7 @@
 // Runs the core off the page's thread.
 import "../zod-setup.ts";
 import { expose } from "comlink";
-import wasm from "../../../core/generated/core.wasm";
+import wasm from "../../../core/generated/analysis.wasm";
 import { loadPreviewCore } from "../../preview/core.ts";
 import { compare, type ReplayOptions, replay, tune } from "../../preview/index.ts";
 import { planAndBacktest, readLoadFile } from "./capacity.ts";
