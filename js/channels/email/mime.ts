@@ -1,19 +1,15 @@
-// Nodemailer writes the headers. The two parts are encoded here, since its composer passes them
-// through a chain of streams that takes as long as all the rest of a send.
+// Nodemailer writes the headers and encodes the two parts. They are joined here, since its composer
+// passes them through a chain of streams that takes as long as all the rest of a send.
 import { domainToASCII } from "node:url";
 import addressparser from "nodemailer/lib/addressparser";
+import * as base64 from "nodemailer/lib/base64";
 import MimeNode from "nodemailer/lib/mime-node";
+import * as qp from "nodemailer/lib/qp";
 import type { Email } from "./email.ts";
 import { headerSubject } from "./subject.ts";
 
-/** RFC 2045 allows 76 characters. In quoted-printable, one is the `=` that marks a break. */
-const BASE64_LINE = /.{1,76}/g;
-const QUOTED_LINE = /.{1,75}(?<!=.?)/g;
-const NEEDS_QUOTING = /[^\r\n\t -<>-~]|[ \t](?=\r|$)/g;
-const ESCAPES = Array.from(
-  { length: 256 },
-  (_, byte) => `=${Buffer.of(byte).toString("hex").toUpperCase()}`,
-);
+/** RFC 2045. */
+const LINE_LENGTH = 76;
 /** Neither quoted-printable nor Base64 can hold `=_`. */
 const BOUNDARY = "=_sumbucket";
 
@@ -76,17 +72,13 @@ export function mimeMessage({
 /** In whichever encoding is shorter. */
 function partLines(type: string, content: string): string[] {
   const bytes = Buffer.from(content.replace(/\r\n?|\n/g, "\r\n"));
-  const quoted: string = bytes
-    .toString("latin1")
-    .replace(NEEDS_QUOTING, (byte: string) => ESCAPES[byte.charCodeAt(0)] as string);
+  const quoted = qp.encode(bytes);
   const isQuoted = quoted.length <= (bytes.length * 4) / 3;
   return [
     `--${BOUNDARY}`,
     `Content-Type: ${type}; charset=utf-8`,
     `Content-Transfer-Encoding: ${isQuoted ? "quoted-printable" : "base64"}`,
     "",
-    ...(isQuoted
-      ? quoted.split("\r\n").map((line) => line.match(QUOTED_LINE)?.join("=\r\n") ?? "")
-      : (bytes.toString("base64").match(BASE64_LINE) ?? [])),
+    isQuoted ? qp.wrap(quoted, LINE_LENGTH) : base64.wrap(base64.encode(bytes), LINE_LENGTH),
   ];
 }
