@@ -1,5 +1,10 @@
 import type { Renewal } from "../core/generated/messages.ts";
 
+/** Not a setting: tests that kill real processes shorten the lease, so as not to wait it out. */
+export function shortenedLeaseMs(env: object): number | undefined {
+  return Number(Reflect.get(env, "SUMBUCKET_TEST_LEASE_MS")) || undefined;
+}
+
 /**
  * Renews a lease while work is under way. A replica that is cut off from shared storage cannot, and
  * another would then send the same email at the same time. So `lapse` aborts before it runs out.

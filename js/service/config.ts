@@ -12,6 +12,7 @@ import { parsePolicy } from "../core/policy.ts";
 import { validate } from "../core/schemas/validate.ts";
 import { type Scaling, scalingOf } from "../planning/scaling/settings.ts";
 import { messageJson } from "../runtime/engine.ts";
+import { shortenedLeaseMs } from "../runtime/lease.ts";
 import type { Outside } from "../runtime/ports.ts";
 import { readSecret } from "../runtime/secrets.ts";
 import { coreOverrides } from "./api/overrides.ts";
@@ -105,6 +106,7 @@ export function parseConfig(
     isReadOnly: readOnly,
     reportsDeliveries: deliveryListeners.length > 0,
     ...{ retentionMs, timeZone, ...stamps },
+    ...{ leaseMs: shortenedLeaseMs(env) },
   };
   return {
     deployment: { id: ++lastDeploymentId, json: messageJson(deployment) },

@@ -2,9 +2,12 @@ import { describe, expect, test } from "vitest";
 import { startSmtpServer } from "../mail/smtp-server.ts";
 import { startMailpit } from "./mailpit.ts";
 import { eventually, freePort, sandboxOf } from "./processes.ts";
-import { eventsBehind, numberedEvents, RUNTIMES, startService } from "./service.ts";
+import { eventsBehind, numberedEvents, RUNTIMES, SHORT_LEASE, startService } from "./service.ts";
 
-const SUMBUCKET_CONFIG = JSON.stringify({ policy: { emailCost: "16s" } });
+const STORMY = {
+  ...SHORT_LEASE,
+  SUMBUCKET_CONFIG: JSON.stringify({ policy: { emailCost: "16s" } }),
+};
 const ACCOUNT = "ann@example.com";
 const SENDERS = 4;
 const BATCH = 20;
@@ -56,7 +59,7 @@ describe.concurrent.each(RUNTIMES)(
     test("in mid-storm, emails every acknowledged event", async (t) => {
       const sandbox = sandboxOf(t);
       const mailpit = await startMailpit(sandbox);
-      const env = { SUMBUCKET_MAILER: mailpit.url, SUMBUCKET_CONFIG };
+      const env = { SUMBUCKET_MAILER: mailpit.url, ...STORMY };
       const service = await startService(sandbox, runtime, { env });
       const acknowledged = await stormUntilKilled(service, 2000);
       const before = await mailpit.mailTo(ACCOUNT);
@@ -69,7 +72,7 @@ describe.concurrent.each(RUNTIMES)(
     test("with the mail server down for a while, ends in two emails", async (t) => {
       const sandbox = sandboxOf(t);
       const smtpPort = await freePort();
-      const env = { SUMBUCKET_MAILER: `smtp://127.0.0.1:${smtpPort}`, SUMBUCKET_CONFIG };
+      const env = { SUMBUCKET_MAILER: `smtp://127.0.0.1:${smtpPort}`, ...STORMY };
       const service = await startService(sandbox, runtime, { env });
       await service.push(numberedEvents(ACCOUNT, 0, 1));
       await eventually(async () => {
@@ -91,14 +94,14 @@ describe.concurrent.each(RUNTIMES)(
       const sandbox = sandboxOf(t);
       const stalling = await startSmtpServer(t, { message: "silence" });
       const service = await startService(sandbox, runtime, {
-        env: { SUMBUCKET_MAILER: stalling.url },
+        env: { SUMBUCKET_MAILER: stalling.url, ...SHORT_LEASE },
       });
       await service.push(numberedEvents(ACCOUNT, 0, 1));
       await eventually(() => expect(stalling.messages).toHaveLength(1));
       await service.process.killGroup();
 
       const mailpit = await startMailpit(sandbox);
-      await service.restart({ SUMBUCKET_MAILER: mailpit.url });
+      await service.restart({ SUMBUCKET_MAILER: mailpit.url, ...SHORT_LEASE });
       const [email] = await expectEmailed(mailpit, [0]);
       expect(stalling.messages[0]).toContain(`<${email.MessageID}>`);
       expect(stalling.messages[0]).toContain(`Date: ${email.headers.Date}`);

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { createClient } from "../../js/apps/client/index.ts";
 import { fanOutThroughCrash } from "./fan-out.ts";
 import { eventually, freePort, sandboxOf } from "./processes.ts";
-import { NODE, RUNTIMES, range, startService } from "./service.ts";
+import { NODE, RUNTIMES, range, SHORT_LEASE, startService } from "./service.ts";
 import { startWrangler } from "./wrangler.ts";
 
 const STALLING = join(import.meta.dirname, "stalling");
@@ -21,7 +21,7 @@ const stallingRuntimes = [
 // More than one roster's worth. `npm run bench:storms` does the same with 10,000.
 test.concurrent.for(RUNTIMES)(
   "$name, killed in mid fan-out, reaches each subscriber once",
-  (runtime, t) => fanOutThroughCrash(sandboxOf(t), runtime, 300),
+  (runtime, t) => fanOutThroughCrash(sandboxOf(t), runtime, 300, { lease: SHORT_LEASE }),
 );
 
 test.concurrent.for(stallingRuntimes)(

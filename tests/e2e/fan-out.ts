@@ -15,13 +15,13 @@ export async function fanOutThroughCrash(
   sandbox,
   runtime,
   subscriberCount,
-  { config = {}, data } = {},
+  { config = {}, data, lease = {} } = {},
 ) {
   // The limit only ends a hung run.
   const until = (check, interval) =>
     vi.waitFor(check, { timeout: 300 * subscriberCount, interval });
   const mailpit = await startMailpit(sandbox, { flags: ["--max", "0"] });
-  const env = { SUMBUCKET_MAILER: mailpit.url, SUMBUCKET_CONFIG: JSON.stringify(config) };
+  const env = { SUMBUCKET_MAILER: mailpit.url, SUMBUCKET_CONFIG: JSON.stringify(config), ...lease };
   const service = await startService(sandbox, runtime, { env, data });
   const client = createClient({ url: service.url, token: service.token });
   const accounts = range(100_000, subscriberCount).map((number) => `u${number}@example.com`);

@@ -4,6 +4,10 @@ export const WORKER = { name: "the Worker", command: ["js/scripts/start.ts"] };
 export const NODE = { name: "Node", command: ["js/apps/cli/main.ts", "serve"] };
 export const RUNTIMES = [WORKER, NODE];
 
+/** For tests that wait for a lease to run out. Still long beside a busy machine's pauses. */
+export const SHORT_LEASE_MS = 4500;
+export const SHORT_LEASE = { SUMBUCKET_TEST_LEASE_MS: String(SHORT_LEASE_MS) };
+
 export function launchService(sandbox, runtime, { port = 0, data, env, flags = ["--json"] } = {}) {
   const options = ["--port", String(port), "--data", data ?? sandbox.folder(), ...flags];
   return sandbox.launch(process.execPath, [...runtime.command, ...options], { env });

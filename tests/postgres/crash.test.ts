@@ -11,6 +11,7 @@ import {
   NODE,
   numberedEvents,
   range,
+  SHORT_LEASE,
   startService,
 } from "../e2e/service.ts";
 import { HAS_POSTGRES, PASSWORD, usePostgres } from "./server.ts";
@@ -54,6 +55,7 @@ describe.skipIf(!HAS_POSTGRES)("three replicas", () => {
     const sandbox = sandboxOf(t);
     const provider = await startProvider(t);
     const env = {
+      ...SHORT_LEASE,
       SUMBUCKET_DATABASE: postgres.url,
       SUMBUCKET_TOKEN: "shared-token",
       SUMBUCKET_SECRET: "shared-secret",

@@ -1,10 +1,10 @@
 // Several replicas in one process, in real time.
 import { once } from "node:events";
-import { describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, test, vi } from "vitest";
 import { createSumbucket } from "../../js/apps/node/index.ts";
 import { ANN, likes, SETTINGS } from "../behaviour/world.ts";
 import { eventually } from "../e2e/processes.ts";
-import { range } from "../e2e/service.ts";
+import { range, SHORT_LEASE_MS } from "../e2e/service.ts";
 import { startProxy } from "./proxy.ts";
 import { HAS_POSTGRES, usePostgres } from "./server.ts";
 
@@ -18,6 +18,7 @@ const total = (items, field) => items.reduce((sum, item) => sum + item[field], 0
 
 describe.skipIf(!HAS_POSTGRES).concurrent("replicas on PostgreSQL", () => {
   const server = usePostgres();
+  beforeAll(() => void vi.stubEnv("SUMBUCKET_TEST_LEASE_MS", String(SHORT_LEASE_MS)));
   function startThree(t, options) {
     const { database } = server.newSchema();
     return Promise.all(range(0, 3).map(() => startReplica(t, database, options)));
@@ -57,7 +58,7 @@ describe.skipIf(!HAS_POSTGRES).concurrent("replicas on PostgreSQL", () => {
     const replicas = await startThree(t, {
       async send(_, { attempt }) {
         attempts.push(attempt);
-        await new Promise((resolve) => setTimeout(resolve, 17_000));
+        await new Promise((resolve) => setTimeout(resolve, SHORT_LEASE_MS + 2000));
       },
     });
     await replicas[0].push(likes(1));

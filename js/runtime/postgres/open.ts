@@ -1,5 +1,6 @@
 import pg from "pg";
 import { messageOf, SumbucketError } from "../../core/errors.ts";
+import { shortenedLeaseMs } from "../lease.ts";
 import { log } from "../log.ts";
 import type { OpenStore } from "../process/store.ts";
 import { PostgresSignals } from "./signals.ts";
@@ -10,20 +11,23 @@ import { parseDatabaseUrl } from "./url.ts";
 
 const CONNECT_TIMEOUT_MS = 5000;
 const KEEP_ALIVE_MS = 30_000;
+/** What a dead replica had taken is free for the others within this time. */
+const TAKE_OVER_MS = 15_000;
 
 /** Connects, and makes the schema if need be. Any number of replicas may do so at once. */
 export async function openPostgres(url: string, shutdown: AbortSignal): Promise<OpenStore> {
   let pool: pg.Pool | undefined;
   try {
     const { connectionString, schema, connections } = parseDatabaseUrl(url);
-    const sql = statementsFor(schema);
+    const takeOverMs = shortenedLeaseMs(process.env) ?? TAKE_OVER_MS;
+    const sql = statementsFor(schema, Math.round((takeOverMs * 2) / 3));
     const opened = createPool(connectionString, connections);
     pool = opened;
     const client = await opened.connect().catch((error) => Promise.reject(failureOf(error)));
     await prepareSchema(client, sql).finally(() => client.release());
     const signals = new PostgresSignals(opened, sql);
     return {
-      store: new PostgresStore(opened, sql, shutdown),
+      store: new PostgresStore(opened, sql, shutdown, takeOverMs),
       signals,
       close: () => signals.close().then(() => opened.end()),
     };

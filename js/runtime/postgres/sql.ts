@@ -2,14 +2,15 @@
 import { createHash } from "node:crypto";
 
 export const FORMAT = 1;
-/** The server ends a transaction whose replica has gone silent for this long, and frees its locks. */
-const SILENCE_MS = 10_000;
 export const STATEMENT_TIMEOUT_MS = 15_000;
 
 export type Statements = ReturnType<typeof statementsFor>;
 
-/** `schema` has been checked to hold nothing that needs escaping. */
-export function statementsFor(schema: string) {
+/**
+ * `schema` has been checked to hold nothing that needs escaping. The server ends a transaction whose
+ * replica has gone silent for `silenceMs`, and frees its locks.
+ */
+export function statementsFor(schema: string, silenceMs: number) {
   const [actors, records, format] = ["actors", "records", "format"].map(
     (table) => `"${schema}".${table}`,
   );
@@ -23,7 +24,7 @@ export function statementsFor(schema: string) {
      */
     begin: (names: string[]): string => `
       BEGIN ISOLATION LEVEL READ COMMITTED;
-      SET LOCAL idle_in_transaction_session_timeout = ${SILENCE_MS};
+      SET LOCAL idle_in_transaction_session_timeout = ${silenceMs};
       SET LOCAL statement_timeout = ${STATEMENT_TIMEOUT_MS};
       SET LOCAL jit = off;
       SELECT set_config('synchronous_commit', 'on', true)

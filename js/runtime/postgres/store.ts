@@ -13,7 +13,6 @@ const START_TURNS_FOR_MS = 250;
 /** How long into an outage turns wait for the server, rather than fail. It covers a restart. */
 const PATIENCE_MS = 10_000;
 const RECONNECT_EVERY_MS = 200;
-const WAKE_UP_TAKEN_FOR_MS = 15_000;
 
 interface Turn {
   work(nowMs: number): Promise<unknown>;
@@ -32,6 +31,7 @@ export class PostgresStore implements Store {
   readonly #pool: Pool;
   readonly #sql: Statements;
   readonly #shutdown: AbortSignal;
+  readonly #wakeUpTakenForMs: number;
   readonly #turns = new Map<string, Turn[]>();
   /** Actors that have turns, and no transaction yet; the longest waiting first. */
   readonly #ready = new Set<string>();
@@ -39,10 +39,11 @@ export class PostgresStore implements Store {
   #freeConnections: number;
   #failingSinceMs = Number.POSITIVE_INFINITY;
 
-  constructor(pool: Pool, sql: Statements, shutdown: AbortSignal) {
+  constructor(pool: Pool, sql: Statements, shutdown: AbortSignal, wakeUpTakenForMs: number) {
     this.#pool = pool;
     this.#sql = sql;
     this.#shutdown = shutdown;
+    this.#wakeUpTakenForMs = wakeUpTakenForMs;
     // One is kept for wake-up calls.
     this.#freeConnections = pool.options.max - 1;
   }
@@ -77,7 +78,7 @@ export class PostgresStore implements Store {
     waking: ReadonlySet<string>,
     dueByMs = Date.now(),
   ): Promise<DueWakeUps> {
-    const values = [dueByMs, [...waking], limit, Date.now() + WAKE_UP_TAKEN_FOR_MS];
+    const values = [dueByMs, [...waking], limit, Date.now() + this.#wakeUpTakenForMs];
     const { rows } = await this.#pool.query(this.#sql.takeDue, values).catch(rethrow);
     this.#failingSinceMs = Number.POSITIVE_INFINITY;
     return rows[0];
