@@ -1,4 +1,5 @@
-// Mistakes that a host or a store could make, each with the promise that it breaks.
+// Mistakes that a host or a store could make, each with the promise that it breaks and a seed
+// that shows it.
 import type { Core } from "../../js/core/module.ts";
 import type { Storage } from "../../js/runtime/ports.ts";
 import type { ActorPorts as Ports } from "../../js/service/actors.ts";
@@ -37,10 +38,11 @@ const committing =
     storage: { ...ports.storage, commit: (...args) => commit(ports.storage, ...args) },
   });
 
-export const DEFECTS: (Defect & { what: string; breaks: string })[] = [
+export const DEFECTS: (Defect & { what: string; breaks: string; seed: number })[] = [
   {
     what: "a failed write is acknowledged",
     breaks: "accounted",
+    seed: 18,
     ports: (ports) => {
       const { storage } = ports;
       const commit = async (_, ...rest) => {
@@ -53,16 +55,19 @@ export const DEFECTS: (Defect & { what: string; breaks: string })[] = [
   {
     what: "ids are not remembered",
     breaks: "accounted",
+    seed: 3,
     core: misuse(["ingest"], (lines) => lines.replace(/^\t"\w+"/gm, "\t")),
   },
   {
     what: "a topic's repeated delivery is taken again",
     breaks: "accounted",
+    seed: 49,
     core: misuse(["deliver"], (text, { nowMs }) => text.replace(/(?<=^{"topic":)\d+/, nowMs)),
   },
   {
     what: "an attempt that timed out counts as sent",
     breaks: "accounted",
+    seed: 47,
     core: misuse(["settle"], (reply) =>
       reply.includes("Timed out") ? '{"value":{"kind":"sent"}}' : reply,
     ),
@@ -70,11 +75,13 @@ export const DEFECTS: (Defect & { what: string; breaks: string })[] = [
   {
     what: "a passing fault counts as a refusal",
     breaks: "accounted",
+    seed: 1,
     core: misuse(["settle"], (reply) => reply.replace('"kind":"retry"', '"kind":"refused"')),
   },
   {
     what: "wake-ups are stored ten seconds late",
     breaks: "bounded",
+    seed: 5,
     ports: committing((storage, version, writes, wakeAtMs) =>
       storage.commit(version, writes, wakeAtMs && wakeAtMs + 10_000),
     ),
@@ -82,6 +89,7 @@ export const DEFECTS: (Defect & { what: string; breaks: string })[] = [
   {
     what: "a failed wake-up is not asked for again",
     breaks: "bounded",
+    seed: 9,
     ports: (ports) => ({
       ...ports,
       wakeUp: { ...ports.wakeUp, retryAt: () => ports.wakeUp.retryAt(Date.now() + 1e12) },
@@ -90,6 +98,7 @@ export const DEFECTS: (Defect & { what: string; breaks: string })[] = [
   {
     what: "an email is sent before it is committed",
     breaks: "frozen",
+    seed: 1,
     ports: committing(async (storage, version, writes, wakeAtMs) => {
       const commit = storage.commit(version, writes, wakeAtMs);
       const isFreezing = [writes.head ?? "", ...writes.puts.map(({ bytes }) => bytes)].some(
@@ -103,6 +112,7 @@ export const DEFECTS: (Defect & { what: string; breaks: string })[] = [
   {
     what: "a retry has a new date",
     breaks: "frozen",
+    seed: 1,
     ports: (ports) => ({
       ...ports,
       send: (email, context) =>
@@ -112,16 +122,19 @@ export const DEFECTS: (Defect & { what: string; breaks: string })[] = [
   {
     what: "the address is not asked before a send",
     breaks: "withdrawn",
+    seed: 4,
     core: misuse(["hearAddress"], () => '{"value":{"standing":"subscribed"}}'),
   },
   {
     what: "the pacer's tickets are taken for permits",
     breaks: "paced",
+    seed: 32,
     core: misuse(["hearPacer"], () => '{"value":{}}'),
   },
   {
     what: "records are never deleted",
     breaks: "idle",
+    seed: 1,
     ports: committing((storage, version, writes, wakeAtMs) =>
       storage.commit(version, { ...writes, deletes: [] }, wakeAtMs),
     ),

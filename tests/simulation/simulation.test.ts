@@ -45,9 +45,15 @@ test("a seed replays exactly", async () => {
   expect(await storyOf(7)).toEqual(first);
 });
 
-test.for(DEFECTS)("it finds that $what", async ({ breaks, ...defect }) => {
-  let found: string | undefined;
-  for (let seed = 1; seed <= SEEDS_TO_FIND_A_DEFECT && !found?.startsWith(breaks); seed++)
-    found = (await simulate(core, seed, { defect })).violation ?? found;
-  expect(found).toMatch(new RegExp(`^${breaks}:`));
+test.for(DEFECTS)("it finds that $what", async ({ breaks, seed: pinned, ...defect }) => {
+  const isFoundBy = async (seed) =>
+    (await simulate(core, seed, { defect })).violation?.startsWith(`${breaks}:`);
+  if (await isFoundBy(pinned)) return;
+
+  // Any change to the order of messages gives each seed another story.
+  let seed = 1;
+  while (seed <= SEEDS_TO_FIND_A_DEFECT && !(await isFoundBy(seed))) seed++;
+  expect(seed, `No seed breaks "${breaks}"`).toBeLessThanOrEqual(SEEDS_TO_FIND_A_DEFECT);
+  // Not console, which is silent unless a test fails.
+  process.stderr.write(`Pin seed ${seed} in defects.ts for "${defect.what}"\n`);
 });
