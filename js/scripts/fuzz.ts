@@ -88,7 +88,7 @@ if (seconds !== undefined && !/^[1-9]\d*$/.test(seconds)) {
   console.error("Usage: npm run fuzz [-- SECONDS]");
   process.exit(1);
 }
-run("cmake", ["--preset", "fuzz", "--log-level=WARNING"]);
+run("cmake", ["--preset", "sanitize", "--log-level=WARNING"]);
 run("cmake", ["--build", "--preset", "fuzz"]);
 for (const [name, { runs, firstInputs }] of Object.entries(TARGETS)) {
   const corpus = join(ROOT, "build/fuzz/corpus", name);
@@ -100,7 +100,7 @@ for (const [name, { runs, firstInputs }] of Object.entries(TARGETS)) {
   console.log(`Fuzzing ${name}`);
   const excused = name === "stored_state" ? ":suppressions=tests/fuzz/stored_state.supp" : "";
   run(
-    `build/fuzz/tests/fuzz/fuzz_${name}`,
+    `build/sanitize/tests/fuzz/fuzz_${name}`,
     [
       ...(seconds ? [`-max_total_time=${seconds}`] : ["-seed=1", `-runs=${runs}`]),
       ...["-timeout=30", "-artifact_prefix=build/fuzz/"],

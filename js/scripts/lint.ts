@@ -25,7 +25,10 @@ run("cmake", [
   "--log-level=WARNING",
   "-DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON",
 ]);
-run("run-clang-tidy", ["-quiet", "-p", "build/tidy"]);
+// The tests and tools are over half of the units, so they wait for the release check.
+const units =
+  process.env.SUMBUCKET_RELEASE_CHECK === "1" ? [] : ["/(sumbucket_core.dir|bindings)/"];
+run("run-clang-tidy", ["-quiet", "-p", "build/tidy", ...units]);
 
 const emscriptenFlags = execFileSync("em++", ["--cflags"], { encoding: "utf8" })
   .trim()

@@ -1,4 +1,5 @@
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { join } from "node:path";
 
 export const ROOT = join(import.meta.dirname, "..", "..");
@@ -13,6 +14,18 @@ export function run(command: string, args: string[], env: NodeJS.ProcessEnv = {}
   if (status === 0) return;
   console.error(`${command} failed${error ? `: ${error.message}` : ""}`);
   process.exit(status ?? 1);
+}
+
+/** Likewise, several side by side. */
+export async function runTogether(commands: [string, ...string[]][]): Promise<void> {
+  const failures = await Promise.all(
+    commands.map(async ([command, ...args]) => {
+      const [status] = await once(spawn(command, args, { cwd: ROOT, stdio: "inherit" }), "exit");
+      if (status !== 0) console.error(`${command} failed`);
+      return status !== 0;
+    }),
+  );
+  if (failures.includes(true)) process.exit(1);
 }
 
 /** Configures and builds one preset of CMakePresets.json, into `build/<preset>`. */

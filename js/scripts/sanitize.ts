@@ -1,5 +1,6 @@
 // The C++ suite under AddressSanitizer and UndefinedBehaviorSanitizer.
-import { buildPreset, run } from "./run.ts";
+import { run } from "./run.ts";
 
-buildPreset("sanitize");
+run("cmake", ["--preset", "sanitize", "--log-level=WARNING"]);
+run("cmake", ["--build", "build/sanitize", "--target", "core_tests"]);
 run("build/sanitize/core_tests", []);

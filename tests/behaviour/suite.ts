@@ -1,5 +1,5 @@
 // One suite for every runtime and store.
-import { describe } from "vitest";
+import { describe, inject } from "vitest";
 import { accountTests } from "./accounts.ts";
 import { addressTests } from "./addresses.ts";
 import { alertTests } from "./alerts.ts";
@@ -28,17 +28,33 @@ import { tokenTests } from "./tokens.ts";
 import { topicTests } from "./topics.ts";
 import { useWorld } from "./world.ts";
 
-export function behaviouralSuite(startRuntime) {
+/** All of it runs on SQLite. The other stores take the storage cases, and all before a release. */
+export function behaviouralSuite(startRuntime, { isWhole = inject("isReleaseCheck") } = {}) {
   const world = useWorld(startRuntime);
+  storageCases(world);
+  if (isWhole) otherCases(world);
+}
+
+/** Those that lean on what stores do differently: commits, wake-ups, pages, lists and deletes. */
+function storageCases(world) {
   describe("delivery", () => deliveryTests(world));
   describe("accounts", () => accountTests(world));
+  describe("topics", () => topicTests(world));
+  describe("monitoring", () => monitoringTests(world));
+  describe("the hold", () => holdTests(world));
+  describe("one person's data", () => personalDataTests(world));
+  describe("moving", () => movingTests(world));
+  describe("stored-state samples", () => sampleTests(world));
+  describe("the JSON records of release 0.1.0", () => bareRecordTests(world));
+}
+
+function otherCases(world) {
   describe("facts and rules", () => factTests(world));
   describe("controls", () => controlTests(world));
   describe("kinds", () => kindTests(world));
   describe("destinations", () => destinationTests(world));
   describe("tenants", () => tenantTests(world));
   describe("seen in the app", () => seenTests(world));
-  describe("topics", () => topicTests(world));
   describe("webhook sources", () => sourceTests(world));
   describe("alerts", () => alertTests(world));
   describe("bounces", () => bounceTests(world));
@@ -48,13 +64,7 @@ export function behaviouralSuite(startRuntime) {
   describe("addresses", () => addressTests(world));
   describe("scaling", () => scalingTests(world));
   describe("links", () => linkTests(world));
-  describe("monitoring", () => monitoringTests(world));
-  describe("the hold", () => holdTests(world));
   describe("failures", () => failureTests(world));
-  describe("one person's data", () => personalDataTests(world));
-  describe("moving", () => movingTests(world));
   describe("tokens", () => tokenTests(world));
-  describe("stored-state samples", () => sampleTests(world));
-  describe("the JSON records of release 0.1.0", () => bareRecordTests(world));
   describe("bad input", () => badInputTests(world));
 }

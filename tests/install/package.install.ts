@@ -10,6 +10,10 @@ import { startWrangler } from "../e2e/wrangler.ts";
 import { HAS_POSTGRES, usePostgres } from "../postgres/server.ts";
 
 const NODES = { 20: join(ROOT, "build/node-20/bin"), 24: dirname(process.execPath) };
+const IS_RELEASE_CHECK = process.env.SUMBUCKET_RELEASE_CHECK === "1";
+const INSTALLS = IS_RELEASE_CHECK
+  ? [20, 24].flatMap((node) => ["tarball", "git"].map((source) => [node, source]))
+  : [[20, "tarball"]];
 /** What npm and git call. */
 const TOOLS = ["git", "sh", "env", "basename", "sed", "uname"];
 const { devDependencies } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
@@ -59,7 +63,7 @@ beforeAll(async () => {
     await succeed("npm", ["pack", "--json", "--pack-destination", folder]),
   );
   sources.tarball = join(folder, filename);
-  sources.git = await commitWorkingTree();
+  if (IS_RELEASE_CHECK) sources.git = await commitWorkingTree();
 });
 afterAll(() => sandbox.dispose());
 
@@ -76,12 +80,7 @@ test("each entry point's types resolve", () =>
     "dashboard.html",
   ]));
 
-describe.each([
-  [20, "tarball"],
-  [24, "tarball"],
-  [20, "git"],
-  [24, "git"],
-])("on Node %i, from the %s", (node, source) => {
+describe.each(INSTALLS)("on Node %i, from the %s", (node, source) => {
   const project = { cwd: sandbox.folder(), env: {} };
   const settings = () => ({
     SUMBUCKET_TOKEN: "token",

@@ -1,4 +1,4 @@
 import { behaviouralSuite } from "../behaviour/suite.ts";
 import { startNodeRuntime } from "./virtual-runtime.ts";
 
-behaviouralSuite(startNodeRuntime);
+behaviouralSuite(startNodeRuntime, { isWhole: true });
