@@ -1,12 +1,24 @@
 import { availableParallelism } from "node:os";
+import { join } from "node:path";
 import { cloudflareTest } from "@cloudflare/vitest-plugin";
 import { defineConfig } from "vitest/config";
 
-// Generous, because they only end a hung test: no test asserts on speed through them.
-const timeouts = { testTimeout: 120_000, hookTimeout: 120_000 };
+// Inherited by the many commands and servers that the tests start.
+process.env.NODE_COMPILE_CACHE ??= join(import.meta.dirname, "build/compile-cache");
+
+const common = {
+  // Generous, because they only end a hung test: no test asserts on speed through them.
+  testTimeout: 120_000,
+  hookTimeout: 120_000,
+  provide: { isReleaseCheck: process.env.SUMBUCKET_RELEASE_CHECK === "1" },
+  // Loading the service takes longer than most files' tests, so files share what is loaded.
+  isolate: false,
+  setupFiles: "tests/restore.ts",
+};
+const onNode = { ...common, experimental: { viteModuleRunner: false, nodeLoader: false } };
 
 // It checks that an email arrives within a second, so it has the machine to itself.
-const PROMPT = "tests/e2e/delivery.test.ts";
+const PROMPT = "tests/e2e/prompt.test.ts";
 
 export default defineConfig({
   test: {
@@ -15,13 +27,13 @@ export default defineConfig({
     // Many tests mostly wait, for a lease to end or a process to start.
     maxWorkers: Math.max(availableParallelism() - 1, 3),
     projects: [
-      { test: { name: "alone", include: [PROMPT], sequence: { groupOrder: 1 }, ...timeouts } },
+      { test: { name: "alone", include: [PROMPT], sequence: { groupOrder: 1 }, ...onNode } },
       {
         test: {
           name: "node",
           include: ["tests/**/*.test.ts"],
           exclude: ["tests/worker", PROMPT],
-          ...timeouts,
+          ...onNode,
         },
       },
       {
@@ -32,7 +44,7 @@ export default defineConfig({
             remoteBindings: false,
           }),
         ],
-        test: { name: "workerd", include: ["tests/worker/*.test.ts"], ...timeouts },
+        test: { name: "workerd", include: ["tests/worker/*.test.ts"], ...common },
       },
     ],
   },

@@ -1,12 +1,12 @@
 // What each released format stored must open, and carry on, on every store.
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { Channels } from "../../js/channels/channels.ts";
+import format1 from "../samples/format-1.json" with { type: "json" };
+import format2 from "../samples/format-2.json" with { type: "json" };
 import { alert, alertGroup, withToken } from "../sources/deliveries.ts";
 import { ANN, DAY, likes, SETTINGS } from "./world.ts";
 
-const SAMPLES = Object.values(
-  import.meta.glob("../samples/format-*.json", { eager: true, import: "default" }),
-);
+const SAMPLES = [format1, format2];
 
 const bytesOf = (base64) => new Uint8Array(Buffer.from(base64, "base64"));
 

@@ -90,9 +90,9 @@ describe.each([
     ["message", "what?", true],
   ])("SMTP: %s answered by %s leaves doubt: %s", async ([step, reply, mayHaveSent], t) => {
     const { url } = await startSmtpServer(t, { [step]: reply });
-    const told = await send(
-      `${url.replace("//", "//user:pass@")}?requireTLS=${step === "STARTTLS"}`,
-    );
+    // workerd does not notice a hang-up before the greeting, and waits for the time-out.
+    const query = step === "greeting" ? "greetingTimeout=500" : `requireTLS=${step === "STARTTLS"}`;
+    const told = await send(`${url.replace("//", "//user:pass@")}?${query}`);
     expect(told).toMatchObject({ mayHaveSent });
     expect(told.kind).not.toBe("sent");
   });
@@ -141,6 +141,12 @@ describe("on Node, an HTTP mailer sent nothing", () => {
   });
 
   test("when connecting never ends", async (t) => {
+    // Where fetch keeps its connections, and their time-out of 10 s. Any use of it sets this up.
+    await fetch("data:,");
+    const dispatcher = Symbol.for("undici.globalDispatcher.1");
+    const usual = globalThis[dispatcher];
+    globalThis[dispatcher] = new usual.constructor({ connect: { timeout: 100 } });
+    t.onTestFinished(() => Reflect.set(globalThis, dispatcher, usual));
     const address = await listening(
       t,
       createServer((socket) => socket.resume()),

@@ -10,12 +10,12 @@ import handler, { fixture } from "./worker.ts";
 /** Real Durable Objects in workerd. The clock is set years ahead, so only the test rings alarms. */
 export async function startWorkerRuntime() {
   vi.useFakeTimers({ now: Date.UTC(2040, 0, 1), toFake: ["Date"] });
-  const names = new Set();
+  const names = new Map();
   const actors = {
     idFromString: (id) => env.SUMBUCKET_ACTORS.idFromString(id),
     get: (id) => env.SUMBUCKET_ACTORS.get(id),
     getByName(name) {
-      names.add(name);
+      if (!names.has(name)) names.set(name, String(env.SUMBUCKET_ACTORS.idFromName(name)));
       return env.SUMBUCKET_ACTORS.getByName(name);
     },
   };
@@ -33,15 +33,26 @@ export async function startWorkerRuntime() {
     await abortAllDurableObjects();
   }
 
+  /** To ask every object at each step would be most of a test's time. */
   async function earliestAlarm() {
+    const { knownAlarms } = fixture;
+    const read = (name) =>
+      inside(name, async (storage) => {
+        const atMs = (await storage.getAlarm()) ?? Infinity;
+        knownAlarms.set(names.get(name), atMs);
+        return atMs;
+      });
     let earliest = { atMs: Infinity };
-    for (const name of names) {
-      const atMs = (await inside(name, (storage) => storage.getAlarm())) ?? Infinity;
+    for (const [name, id] of names) {
+      const atMs = knownAlarms.get(id) ?? (await read(name));
       if (atMs < earliest.atMs) earliest = { name, atMs };
     }
-    return earliest;
+    // It may have rung since, or been deleted.
+    const isStale = earliest.name && (await read(earliest.name)) !== earliest.atMs;
+    return isStale ? earliestAlarm() : earliest;
   }
 
+  fixture.knownAlarms.clear();
   breaches.clear();
   fixture.mailbox = createMailbox();
   await restart();
@@ -71,7 +82,7 @@ export async function startWorkerRuntime() {
         return [...kv.list()].length + records - (kv.get("name") ? 2 : 0);
       };
       let count = 0;
-      for (const name of names) count += await inside(name, countRows);
+      for (const name of names.keys()) count += await inside(name, countRows);
       return count;
     },
     inside,
@@ -82,7 +93,7 @@ export async function startWorkerRuntime() {
     },
     async stop() {
       // Not `reset()`, which passes over objects that are not in memory.
-      for (const name of names) await inside(name, (storage) => storage.deleteAll());
+      for (const name of names.keys()) await inside(name, (storage) => storage.deleteAll());
       vi.useRealTimers();
       expect([...breaches]).toEqual([]);
     },

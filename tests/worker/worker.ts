@@ -2,7 +2,13 @@
 import { createSumbucketWorker } from "../../js/apps/worker/index.ts";
 import { invoke, spend } from "./free-plan.ts";
 
-export const fixture = { mailbox: undefined, variables: {}, background: new Set() };
+export const fixture = {
+  mailbox: undefined,
+  variables: {},
+  background: new Set(),
+  /** By object id, as last read. An object's entry goes when it sets its alarm. */
+  knownAlarms: new Map(),
+};
 
 const worker = createSumbucketWorker({
   send(email) {
@@ -20,6 +26,11 @@ export class SumbucketActor extends worker.SumbucketActor {
     ctx.waitUntil = (work) => {
       fixture.background.add(work);
       waitUntil(work.finally(() => fixture.background.delete(work)));
+    };
+    const setAlarm = ctx.storage.setAlarm.bind(ctx.storage);
+    ctx.storage.setAlarm = (...args) => {
+      fixture.knownAlarms.delete(String(ctx.id));
+      return setAlarm(...args);
     };
     super(ctx, { ...env, ...fixture.variables });
   }
