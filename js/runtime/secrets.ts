@@ -34,5 +34,8 @@ export function keepOutOfLogs(...texts: string[]): void {
 }
 
 export function withoutSecrets(text: string): string {
-  return secrets.reduce((rest, secret) => rest.replaceAll(secret, "[secret]"), text);
+  // Masked last, or a secret that is part of the mask would be found in it.
+  return secrets
+    .reduce((parts, secret) => parts.flatMap((part) => part.split(secret)), [text])
+    .join("[secret]");
 }
