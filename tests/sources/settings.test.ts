@@ -47,7 +47,7 @@ test("a large value is copied into only so many events, and none is lost for it"
     warnings: [expect.stringContaining("sources.hook.fields copies too much from $")],
   });
   const titles = (await events()).map(({ title }) => title);
-  expect(titles.slice(9, 11)).toEqual([`${"x".repeat(299)}…`, "Item 10"]);
+  expect(titles.slice(9, 11)).toEqual([`${"x".repeat(210)}…${"x".repeat(89)}`, "Item 10"]);
   expect((await deliver(withToken({ notes: "Short", items }))).warnings).toBeUndefined();
 });
 
