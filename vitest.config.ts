@@ -1,3 +1,4 @@
+import { globSync, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { cloudflareTest } from "@cloudflare/vitest-plugin";
@@ -11,11 +12,15 @@ const common = {
   testTimeout: 120_000,
   hookTimeout: 120_000,
   provide: { isReleaseCheck: process.env.SUMBUCKET_RELEASE_CHECK === "1" },
-  // Loading the service takes longer than most files' tests, so files share what is loaded.
-  isolate: false,
-  setupFiles: "tests/restore.ts",
 };
-const onNode = { ...common, experimental: { viteModuleRunner: false, nodeLoader: false } };
+// Loading the service takes longer than most files' tests, so files share what is loaded.
+const sharing = { ...common, isolate: false, setupFiles: "tests/restore.ts" };
+const onNode = { ...sharing, experimental: { viteModuleRunner: false, nodeLoader: false } };
+
+// A file that replaces a module needs Vite's loader, and modules of its own.
+const MOCKING = globSync("tests/**/*.test.ts", { cwd: import.meta.dirname }).filter((file) =>
+  readFileSync(join(import.meta.dirname, file), "utf8").includes("vi.mock("),
+);
 
 // It checks that an email arrives within a second, so it has the machine to itself.
 const PROMPT = "tests/e2e/prompt.test.ts";
@@ -32,10 +37,11 @@ export default defineConfig({
         test: {
           name: "node",
           include: ["tests/**/*.test.ts"],
-          exclude: ["tests/worker", PROMPT],
+          exclude: ["tests/worker", PROMPT, ...MOCKING],
           ...onNode,
         },
       },
+      { test: { name: "mocking", include: MOCKING, ...common } },
       {
         plugins: [
           cloudflareTest({
@@ -44,7 +50,7 @@ export default defineConfig({
             remoteBindings: false,
           }),
         ],
-        test: { name: "workerd", include: ["tests/worker/*.test.ts"], ...common },
+        test: { name: "workerd", include: ["tests/worker/*.test.ts"], ...sharing },
       },
     ],
   },
