@@ -47,6 +47,13 @@ foreach(source ${core_sources})
   list(APPEND core_groups ${group})
 endforeach()
 
+set(standard_headers <algorithm> <array> <cmath> <functional> <map> <memory> <optional> <span>
+                     <string> <unordered_map> <unordered_set> <vector>)
+# A precompiled header serves one level of optimisation, and the Embind modules have several.
+if(NOT EMSCRIPTEN)
+  target_precompile_headers(sumbucket_core PRIVATE ${standard_headers})
+endif()
+
 if(EMSCRIPTEN)
   # A Worker loads the module on every cold start, so only the hot loops are compiled for speed.
   foreach(group ${core_groups})
@@ -75,7 +82,7 @@ else()
   target_compile_options(core_tests PRIVATE -O0)
   set_target_properties(core_tests PROPERTIES UNITY_BUILD OFF)
   target_link_libraries(core_tests PRIVATE sumbucket_core Catch2::Catch2WithMain)
-  target_precompile_headers(core_tests PRIVATE <catch2/catch_test_macros.hpp>)
+  target_precompile_headers(core_tests PRIVATE ${standard_headers} <catch2/catch_test_macros.hpp>)
   add_subdirectory(tests/fuzz EXCLUDE_FROM_ALL)
   enable_testing()
   add_test(NAME core COMMAND core_tests)
