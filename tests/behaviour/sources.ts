@@ -173,6 +173,91 @@ export function sourceTests(world) {
     expect(headers.get("webhook-allowed-origin")).toBe("grid.example");
   });
 
+  describe("OTLP", () => {
+    const text = (stringValue) => ({ stringValue });
+    const logsOf = (service, ...logRecords) => ({
+      resource: { attributes: [{ key: "service.name", value: text(service) }] },
+      scopeLogs: [{ logRecords }],
+    });
+    const record = (severityNumber, body) => ({
+      timeUnixNano: "1",
+      severityNumber,
+      body: text(body),
+    });
+    const asJson = (...resourceLogs) =>
+      withToken({ resourceLogs }, { "content-type": "application/json" });
+    /** A protobuf field of under 128 bytes. */
+    const field = (number, ...parts) => {
+      const bytes = parts.flatMap((part) =>
+        typeof part === "string" ? [...new TextEncoder().encode(part)] : part,
+      );
+      return [8 * number + 2, bytes.length, ...bytes];
+    };
+    async function postProtobuf(bytes, headers = {}) {
+      const response = await world.fetch(
+        new Request(`${SETTINGS.url}/v1/webhooks/hook`, {
+          method: "POST",
+          headers: {
+            authorization: `Bearer ${SECRET}`,
+            "content-type": "application/x-protobuf",
+            ...headers,
+          },
+          body: Uint8Array.from(bytes),
+        }),
+      );
+      expect(response.headers.get("content-type")).toBe("application/x-protobuf");
+      return [response.status, [...new Uint8Array(await response.arrayBuffer())]];
+    }
+
+    test("in protobuf is answered in protobuf", async () => {
+      await use({ kind: "otlp" });
+      const request = field(1, field(2, field(2, [16, 17], field(5, field(1, "Disk failed")))));
+      expect(await postProtobuf(request)).toEqual([200, []]);
+      expect(await postProtobuf([])).toEqual([200, []]);
+      await world.advance(0);
+      expect(subjects()).toEqual(["Disk failed"]);
+      expect(await postProtobuf(request, { authorization: "Bearer no" })).toEqual([
+        401,
+        field(2, "Authorization does not hold this source's secret"),
+      ]);
+      expect((await postProtobuf(request.slice(0, -3)))[0]).toBe(400);
+      expect((await postProtobuf(request, { "content-type": "text/plain" }))[0]).toBe(415);
+      expect((await postProtobuf(request, { "content-encoding": "zstd" }))[0]).toBe(415);
+    });
+
+    test("says how many records it rejects, and keeps no secret of theirs", async () => {
+      await use({
+        kind: "otlp",
+        level: "error",
+        account: { field: "service.name", map: { shop: ANN } },
+      });
+      const stray = logsOf("till", record(21, "No amqp://app:hunter@queue"));
+      expect(
+        await deliver(asJson(stray, logsOf("shop", record(13, "Slow"), record(17, "Down")))),
+      ).toMatchObject({
+        status: 200,
+        partialSuccess: {
+          rejectedLogRecords: "1",
+          errorMessage: expect.stringContaining('"till"'),
+        },
+      });
+      expect(subjects()).toEqual(["shop: Down"]);
+      expect(JSON.stringify(await refusals())).toMatch(/^(?!.*hunter).*app:\[secret\]@queue/);
+      const traces = { ...asJson(), body: '{"resourceSpans":[]}' };
+      expect(await deliver(traces)).toMatchObject({
+        status: 400,
+        message: expect.stringContaining("takes OTLP logs"),
+      });
+      expect((await deliver(traces, "hook/v1/traces")).status).toBe(404);
+    });
+
+    test("is asked to try again when its records cannot be stored", async () => {
+      await use({ kind: "otlp" }, { readOnly: true });
+      const { status, headers } = await deliver(asJson(logsOf("shop", record(17, "Down"))));
+      expect([status, headers.get("retry-after")]).toEqual([503, "1"]);
+    });
+  });
+
   test("a secret is taken as a token, a password, a header, in the query or as a key", async () => {
     const json = { kind: "json", secret: SECRET, account: ANN };
     await configure({

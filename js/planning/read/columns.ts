@@ -90,8 +90,12 @@ export function indexesNamedAs(role: EventRole, simpleNames: string[]): number[]
 
 /** Likewise, of names as they are written, which may be paths. */
 export function indexesOfMessage(role: keyof typeof NESTED, names: string[]): number[] {
-  const nested = names.flatMap((name, index) => (NESTED[role].test(name) ? [index] : []));
-  return [...new Set([...indexesNamedAs(role, names.map(simplify)), ...nested])];
+  const indexes = indexesNamedAs(role, names.map(simplify));
+  names.forEach((name, index) => {
+    if (name.includes(".") && NESTED[role].test(name) && !indexes.includes(index))
+      indexes.push(index);
+  });
+  return indexes;
 }
 
 export function isRoleName(name: string): boolean {
@@ -119,7 +123,14 @@ export function indexOfName(names: string[], wanted: string): number {
   return simple === "" ? -1 : names.findIndex((name) => simplify(name) === simple);
 }
 
+/** A log's records repeat their keys. */
+const simplified = new Map<string, string>();
+
 /** "Created At (UTC)" and `created_at` are both "createdat". */
 export function simplify(name: string): string {
-  return name.toLowerCase().replace(/[([][^()[\]]*[)\]]$|[^\p{L}\p{N}]/gu, "");
+  let simple = simplified.get(name);
+  if (simple !== undefined) return simple;
+  simple = name.toLowerCase().replace(/[([][^()[\]]*[)\]]$|[^\p{L}\p{N}]/gu, "");
+  if (simplified.size < 1000 && name.length < 50) simplified.set(name, simple);
+  return simple;
 }

@@ -93,7 +93,8 @@ export function timeFormat(format: string): TimeFormat {
   const example = DateTime.utc(2024, 1, 31, 21, 30).toFormat(format, ENGLISH_UTC);
   try {
     const { regex, result } = DateTime.fromFormatExplain(example, format, ENGLISH_UTC);
-    if (!regex || !result || !has(/[dHh]/) || has(/[%YD]/)) throw new Error(`it writes "${example}"`);
+    if (!regex || !result || !has(/[dHh]/) || has(/[%YD]/))
+      throw new Error(`it writes "${example}"`);
     const parser = DateTime.buildFormatParser(format, ENGLISH_UTC);
     return {
       pattern: new RegExp(String.raw`(?<!\d)${regex.source.slice(1, -1)}(?!\d)`, "i"),

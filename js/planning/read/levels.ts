@@ -1,14 +1,17 @@
 // How logs write a level. The core ranks the usual words; the rest are put into those here.
 import { LEVEL_WORDS } from "../../core/generated/messages.ts";
 
-const OTHERS = {
-  debug: "trc dbg vrb verbose fine finer finest",
-  info: "inf information note",
-  warning: "wrn",
-  critical: "panic ftl",
+const WORDS = {
+  debug: "trace trc dbg vrb verbose silly fine finer finest",
+  info: "notice inf information note",
+  warning: "warn wrn",
+  error: "err severe",
+  critical: "crit fatal alert emerg emergency panic ftl",
 };
 const MEANINGS = new Map(
-  Object.entries(OTHERS).flatMap(([level, words]) => words.split(" ").map((word) => [word, level])),
+  Object.entries(WORDS).flatMap(([level, words]) =>
+    [level, ...words.split(" ")].map((word) => [word, level]),
+  ),
 );
 const LETTERS: Record<string, string> = {
   V: "debug",
@@ -26,6 +29,9 @@ export function levelOfWord(word: string): string | undefined {
   const lower = word.toLowerCase();
   return LEVEL_WORDS.has(lower) ? word : MEANINGS.get(lower);
 }
+
+/** One of the five, from `debug` to `critical`. */
+export const plainLevel = (word: string): string | undefined => MEANINGS.get(word.toLowerCase());
 
 /** As Android and Kubernetes write it. */
 export const levelOfLetter = (letter: string): string | undefined => LETTERS[letter];

@@ -97,7 +97,7 @@ export function messageOfFields(fields: Field<unknown>[]): LogMessage {
 export function messageOfLine({ before, stamp, after }: LogLine, isCarried = false): LogMessage {
   const record = recordIn(after);
   const [, request, status] = REQUEST.exec(after) ?? [];
-  if (status) return { title: `${request} ${status}`, level: status >= "500" ? "error" : "" };
+  if (status) return { title: `${request} ${status}`, level: status >= "500" ? "error" : "info" };
   if (/="?$/.test(before)) {
     return ofText(`${before.replace(/(?<!\S)\S+$/, "").trim()}${after.replace(/^"/, "")}`.trim());
   }

@@ -29,6 +29,8 @@ export interface Reading {
   /** The whole parsed body. */
   root: unknown;
   payloads: unknown[];
+  /** How many more it held, which the kind itself leaves out. */
+  ignored?: number;
   /** Throws an `invalid` error to refuse this one alone. */
   describe(payload: unknown, index: number): Item;
 }

@@ -84,7 +84,9 @@ export class Receiver {
         await checkSignature?.(bytes, this.#tokens);
         isVerified = true;
         const body = inflate();
-        excerpt = new TextDecoder().decode(body.subarray(0, EXCERPT_BYTES));
+        // A log's secrets are masked only once it is read.
+        if (source.kind !== "otlp")
+          excerpt = new TextDecoder().decode(body.subarray(0, EXCERPT_BYTES));
         const smallBytes = body.length <= SMALL_BYTES ? body.length : 0;
         return this.#inFlight.run(smallBytes, () => this.#take(source, { headers, body }, tally));
       });

@@ -17,6 +17,7 @@ import {
 import { readCloudEvents } from "./kinds/cloudevents.ts";
 import { readGitHub } from "./kinds/github.ts";
 import { jsonReader } from "./kinds/json.ts";
+import { otlpReader } from "./kinds/otlp.ts";
 import { readSentry } from "./kinds/sentry.ts";
 import { sesReader } from "./kinds/ses.ts";
 import { readStripe } from "./kinds/stripe.ts";
@@ -111,6 +112,8 @@ function compileSource(name: string, settings: SourceSettings, env: object, fetc
       return source(byStandardSignature(signers), jsonReader(standardIdOf, each));
     case "cloudevents":
       return source(byToken(secrets, { ...settings, inQuery: true }), readCloudEvents);
+    case "otlp":
+      return source(byToken(secrets, settings), otlpReader(settings.level));
     case "json": {
       const { signature, tokenHeader } = settings;
       if (signature && tokenHeader)

@@ -40,7 +40,8 @@ export async function takeEvents(
 }
 
 function mapEvents(source: EventSource, delivery: Delivery, tally: Tally): Outgoing[] {
-  const { root, payloads, describe } = source.read(delivery);
+  const { root, payloads, describe, ignored = 0 } = source.read(delivery);
+  tally.result.ignored += ignored;
   const events: Outgoing[] = [];
   const work = new WorkBudget();
   let bodyDigest: string | undefined;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { count, instant } from "../../../core/schemas/common.ts";
-import { pushResultSchema } from "../../../core/schemas/events.ts";
+import { levelSchema, pushResultSchema } from "../../../core/schemas/events.ts";
 import { LIMITS } from "../../../core/schemas/limits.ts";
 import { secretSchema } from "../../../runtime/secrets.ts";
 
@@ -105,6 +105,7 @@ const SOURCE_KINDS = [
   "standard-webhooks",
   "svix",
   "cloudevents",
+  "otlp",
   "json",
   "resend",
   "postmark",
@@ -120,6 +121,11 @@ const sourceSchema = z.discriminatedUnion(
     routed.extend({ kind: z.literal("grafana"), timestampHeader: headerName.optional() }),
     routed.extend({ kind: z.literal(["standard-webhooks", "svix"]), each }),
     routed.extend({ kind: z.literal("cloudevents"), tokenHeader }),
+    routed.extend({
+      kind: z.literal("otlp"),
+      tokenHeader,
+      level: levelSchema.optional().describe("Records below it are ignored. Default warning."),
+    }),
     routed.extend({ kind: z.literal("json"), each, tokenHeader, signature: hmacSchema.optional() }),
     verified.extend({ kind: z.literal("resend") }),
     verified.extend({ kind: z.literal("postmark"), tokenHeader }),
