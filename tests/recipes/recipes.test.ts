@@ -57,6 +57,28 @@ test.concurrent("likes and comments in an Express app", async (t) => {
   expect(await app.ended).toBe(0);
 });
 
+test.concurrent.for([
+  ["pino", 0, "Payment failed: TypeError: no card"],
+  ["winston", 1, "Payment failed: Error: no card"],
+])("errors from %s, through a pipe", async ([, block, subject], t) => {
+  const sandbox = sandboxOf(t);
+  const mailpit = await startMailpit(sandbox);
+  const cwd = sandbox.folder();
+  writeFileSync(join(cwd, "app.mjs"), codeBlocks("recipes/logs.md", "js")[block]);
+  symlinkSync(join(ROOT, "node_modules"), join(cwd, "node_modules"));
+  const command = `"${process.execPath}" "${join(ROOT, "js/apps/cli/main.ts")}"`;
+  const script = codeBlocks("recipes/logs.md", "sh")[1].replace(
+    "npx sumbucket tail",
+    `${command} tail --port 0`,
+  );
+  const env = { SUMBUCKET_MAILER: mailpit.url, SUMBUCKET_FROM: "logs@acme.example" };
+  const { code, stderr } = await sandbox.run("bash", ["-ec", script], { cwd, env });
+  expect([code, stderr]).toEqual([0, "sumbucket: Mail for me@example.com goes through smtp\n"]);
+  const [mail] = await mailpit.received("me@example.com", 1);
+  expect(mail.Subject).toBe(subject);
+  expect(mail.Text).toMatch(/at file:.*app\.mjs/);
+});
+
 test.concurrent("Alertmanager to Slack and mail, for an on-call team", async (t) => {
   skipWithoutAlertmanager(t);
   const sandbox = sandboxOf(t);

@@ -11,6 +11,7 @@ import { planCommand } from "./plan.ts";
 import { replayCommand } from "./replay.ts";
 import { scaleCommand } from "./scale.ts";
 import { serveCommand } from "./serve.ts";
+import { tailCommand } from "./tail/command.ts";
 import { tuneCommand } from "./tune.ts";
 
 const program = new Command("sumbucket").description(
@@ -18,6 +19,7 @@ const program = new Command("sumbucket").description(
 );
 program.version(VERSION);
 program.addCommand(serveCommand());
+program.addCommand(tailCommand());
 program.addCommand(doctorCommand());
 program.addCommand(failuresCommand());
 program.addCommand(holdCommand());

@@ -1,0 +1,47 @@
+import { appendFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { eventually, sandboxOf } from "../e2e/processes.ts";
+import { NODE, startService } from "../e2e/service.ts";
+
+const ME = "me@example.com";
+
+test("posts to a deployment through its outage, and through being killed", async (t) => {
+  const sandbox = sandboxOf(t);
+  let service = await startService(sandbox, NODE);
+  const data = sandbox.folder();
+  const path = join(data, "app.log");
+  const args = [
+    "js/apps/cli/main.ts",
+    "tail",
+    path,
+    "--account",
+    ME,
+    "--url",
+    service.url,
+    "--data",
+    data,
+  ];
+  const start = (token) =>
+    sandbox.launch(process.execPath, args, { env: { SUMBUCKET_TOKEN: token } });
+  const accepted = (count) =>
+    eventually(async () => expect((await service.status(ME)).counters.accepted).toBe(count));
+  const write = () => appendFileSync(path, "INFO Served\nERROR Lost\n".repeat(100));
+
+  write();
+  const refused = start("wrong");
+  let tail = start(service.token);
+  expect([await refused.ended, refused.stderr]).toEqual([1, expect.stringContaining("token")]);
+  await accepted(100);
+  await service.process.killGroup();
+  write();
+  await eventually(() => expect(tail.stderr).toContain("Waiting, and trying again"));
+  service = await service.restart();
+  await accepted(200);
+  await tail.killGroup();
+  write();
+  tail = start(service.token);
+  await accepted(300);
+  tail.signal("SIGTERM");
+  expect(await tail.ended).toBe(0);
+});
