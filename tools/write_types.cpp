@@ -3,6 +3,7 @@
 #include <string>
 
 #include "actors/account/claims.h"
+#include "actors/alerts/round.h"
 #include "actors/control/hold.h"
 #include "actors/engine.h"
 #include "actors/schedule/stepping.h"
@@ -78,6 +79,7 @@ int write_types() {
   types.type_of<ScalingCallResult>(TypeScript::Way::kIn);
   types.type_of<StepOutput>(TypeScript::Way::kOut);
   types.type_of<Draft>(TypeScript::Way::kOut);
+  types.type_of<AlertDraft>(TypeScript::Way::kOut);
   types.type_of<ReplanQuestion>(TypeScript::Way::kOut);
   types.type_of<ScalingQuestion>(TypeScript::Way::kOut);
   types.type_of<DestinationCall>(TypeScript::Way::kOut);

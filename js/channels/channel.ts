@@ -15,6 +15,8 @@ export interface RenderContext {
   account: string;
   /** The page that lists all the message's events. */
   link: string;
+  /** The page that acknowledges or silences its alerts. */
+  alertsLink?: string | undefined;
   brandName: string;
   /** English, if there are none. */
   words?: Words | undefined;

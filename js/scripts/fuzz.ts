@@ -14,7 +14,15 @@ const CHECKSUM_BYTES = 8;
 
 const EVENT_LINES =
   '\t"new"\t\tlike\t\t\t"post"\tAnn\t\t\t\t{}\n\t\t\t\t\t1\t\t\tpump/pressure\t9\t\t{}\n';
-const ALERTS = [{ key: "k", identity: "disk", isFiring: true }];
+const ALERTS = [
+  {
+    id: "disk",
+    isFiring: true,
+    labels: { a: "b" },
+    event: "{}",
+    to: { isTopic: false, name: "di" },
+  },
+];
 
 /** What changes each kind of actor. The target itself sends every operation that only reads. */
 const MESSAGES: Record<string, Record<string, unknown>> = {
@@ -41,7 +49,13 @@ const MESSAGES: Record<string, Record<string, unknown>> = {
   },
   pacer: { ask: { rank: 0 }, settle: { outcome: { kind: "limited" } } },
   index: { report: { account: "di", report: {} }, wakeRetrying: null },
-  alerts: { check: ALERTS, told: ALERTS },
+  alerts: {
+    report: ALERTS,
+    acknowledge: { firings: [{ id: "disk" }] },
+    silence: { id: "s", fromMs: 0, untilMs: 4e12, labels: { a: "*" }, alerts: [] },
+    repeat: null,
+    endSilence: '"s"',
+  },
 };
 
 /** With and without its state, bundled and not, in the form that tests/fuzz/stored_state.cpp reads. */

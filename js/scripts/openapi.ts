@@ -18,11 +18,13 @@ const schemas = { ...named };
 const PARAMETERS: Record<keyof PathArguments, [string, z.ZodType]> = {
   account: ["id", actorNameSchema],
   address: ["email", z.string()],
+  alert: ["id", schemas.shortIdSchema],
   destination: ["name", schemas.destinationNameSchema],
   email: ["email", z.int().min(1).describe("The email's number.")],
   eventId: ["eventId", z.string()],
   key: ["key", factKeySchema],
   schedule: ["schedule", schemas.scheduleNameSchema],
+  silence: ["silence", schemas.shortIdSchema],
   source: ["source", schemas.sourceNameSchema],
   subscriber: ["account", actorNameSchema],
   tenant: ["id", actorNameSchema],

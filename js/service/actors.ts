@@ -2,7 +2,7 @@
 import { attemptSend } from "../channels/email/attempt-send.ts";
 import { FEED } from "../channels/feed/feed.ts";
 import { messageOf } from "../core/errors.ts";
-import type { Draft } from "../core/generated/messages.ts";
+import type { AlertDraft, Draft } from "../core/generated/messages.ts";
 import type { Core } from "../core/module.ts";
 import { isAddress } from "../core/schemas/address.ts";
 import { deliverScaling, isScalingChannel } from "../planning/scaling/deliver.ts";
@@ -20,6 +20,7 @@ import { deliverNotice } from "./notices.ts";
 import type { SendVia } from "./providers.ts";
 import { withRests } from "./render-rests.ts";
 import type { Settings } from "./settings.ts";
+import { ALERT_WORDING, alertLines } from "./sources/alert-events.ts";
 import { staged } from "./staging.ts";
 import { Tenants } from "./tenants.ts";
 
@@ -75,6 +76,7 @@ function outsideOf(
       try {
         if (isScalingChannel(channel))
           return { frozen: messageJson(askPlanner(await core.analysis(), channel, draft)) };
+        if (channel === ALERT_WORDING) return { frozen: alertLines(name, draft as AlertDraft) };
         const sender = await tenants.senderFor(name, (draft as Draft).recipient);
         if (channel === "destination")
           return { frozen: composeMessage(name, draft as Draft, settings, sender) };

@@ -1,22 +1,24 @@
 import { createHash } from "node:crypto";
 import type { Email } from "../channels/email/email.ts";
 import { renderEmail } from "../channels/email/render.ts";
-import { SUBJECT_CHARACTERS } from "../channels/email/view.ts";
+import { callsForAction } from "../channels/email/alert-lines.ts";
+import { type EmailLinks, SUBJECT_CHARACTERS } from "../channels/email/view.ts";
 import { FEED, feedContent } from "../channels/feed/feed.ts";
 import type { Draft } from "../core/generated/messages.ts";
 import { oneLine } from "../core/text.ts";
-import { audienceOf, recapLink, recipientLinks } from "./links.ts";
+import { alertsLink, audienceOf, recapLink, recipientLinks } from "./links.ts";
 import type { Settings } from "./settings.ts";
 import type { Sender } from "./tenants.ts";
 
 /** A test message has no number, and no page. */
-function linkTo(account: string, { email, recipient }: Draft, settings: Settings): string {
-  if (email.number === 0) return `${settings.url}/`;
-  return recapLink(settings, {
-    account,
-    email: email.number,
-    audience: audienceOf(recipient, email.nonce),
-  });
+function pagesOf(account: string, draft: Draft, settings: Settings): EmailLinks {
+  const { number, nonce } = draft.email;
+  if (number === 0) return { all: `${settings.url}/` };
+  const claims = { account, email: number, audience: audienceOf(draft.recipient, nonce) };
+  return {
+    all: recapLink(settings, claims),
+    alerts: callsForAction(draft) ? alertsLink(settings, claims) : undefined,
+  };
 }
 
 /** For a destination other than email. */
@@ -26,9 +28,11 @@ export function composeMessage(
   settings: Settings,
   { look }: Sender,
 ): string {
+  const pages = pagesOf(account, draft, settings);
   const context = {
     account,
-    link: linkTo(account, draft, settings),
+    link: pages.all,
+    alertsLink: pages.alerts,
     brandName: look.brand.name,
     words: look.words,
   };
@@ -56,9 +60,9 @@ export function composeEmail(
   { from, replyTo, look }: Sender,
 ): { email: Email; warning: string | undefined } {
   const { number, stream, count, reason } = draft.email;
-  const link = linkTo(account, draft, settings);
+  const pages = pagesOf(account, draft, settings);
   const links = recipientLinks(settings, account, draft.recipient);
-  const { warning, ...content } = renderEmail(draft, { all: link, ...links }, look);
+  const { warning, ...content } = renderEmail(draft, { ...pages, ...links }, look);
   const { thread } = draft;
   // Gmail and Outlook start a new conversation when the subject changes.
   if (thread && !look.templates.subject)
@@ -83,7 +87,7 @@ export function composeEmail(
     number,
     count,
     reason,
-    link,
+    link: pages.all,
   };
   return { email, warning };
 }

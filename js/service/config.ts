@@ -19,6 +19,7 @@ import { coreOverrides } from "./api/overrides.ts";
 import { type Config, configSchema, type Staging } from "./api/schemas/settings.ts";
 import type { DeliveryListener, RecipientListener } from "./notices.ts";
 import type { Provider } from "./providers.ts";
+import { alertRulesOf } from "./sources/alert-rules.ts";
 import { compileSources, type Source } from "./sources/source.ts";
 
 /** What `SUMBUCKET_CONFIG` settles. */
@@ -105,6 +106,7 @@ export function parseConfig(
     providers: providers.map(({ name, sendsPerSecond }) => ({ name, sendsPerSecond })),
     isReadOnly: readOnly,
     reportsDeliveries: deliveryListeners.length > 0,
+    alertRules: alertRulesOf(sources),
     ...{ retentionMs, timeZone, ...stamps },
     ...{ leaseMs: shortenedLeaseMs(env) },
   };

@@ -1,13 +1,14 @@
 // A link's token is `claims.signature`. The signature is checked before any actor is reached, so
 // a made-up link costs nothing; the audience is then compared with the account's present one.
 import { createHash, createHmac } from "node:crypto";
+import { DAY_MS } from "../core/duration.ts";
 import type { Recipient } from "../core/generated/messages.ts";
 import { addressKey } from "./actor-names.ts";
 import { sameSecret } from "./same-secret.ts";
 import type { Settings } from "./settings.ts";
 
 /** By purpose. A token signed for one is worthless for another. */
-export const LINK_PATHS = { recap: "/r/", unsubscribe: "/u/", preferences: "/p/" } as const;
+export const LINK_PATHS = { recap: "/r/", alerts: "/r/alerts/", unsubscribe: "/u/", preferences: "/p/" } as const;
 type LinkPurpose = keyof typeof LINK_PATHS;
 type Purpose = LinkPurpose | "feed" | "export";
 
@@ -41,6 +42,23 @@ export function verifyRecapToken(settings: Settings, token: string): RecapClaims
   return claims && { account: claims[0], email: claims[1], audience: claims[2] };
 }
 
+/** It can silence a whole team's alerts, so it lasts only a weekend. */
+const ALERTS_LINK_MS = 3 * DAY_MS;
+
+export function alertsLink(settings: Settings, { account, email, audience }: RecapClaims): string {
+  return link(settings, "alerts", [account, email, audience, settings.now() + ALERTS_LINK_MS]);
+}
+
+export function verifyAlertsToken(
+  settings: Settings,
+  token: string,
+): (RecapClaims & { expiresAtMs: number }) | undefined {
+  const claims = verify<[string, number, string, number]>(settings, "alerts", token);
+  return (
+    claims && { account: claims[0], email: claims[1], audience: claims[2], expiresAtMs: claims[3] }
+  );
+}
+
 /** Undefined when unsubscribing is switched off for the account. */
 export function recipientLinks(
   settings: Settings,
@@ -57,7 +75,7 @@ export function recipientLinks(
 
 export function verifyRecipientToken(
   settings: Settings,
-  purpose: Exclude<LinkPurpose, "recap">,
+  purpose: "unsubscribe" | "preferences",
   token: string,
 ): RecipientClaims | undefined {
   const claims = verify<[string, string, string]>(settings, purpose, token);

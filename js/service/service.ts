@@ -1,9 +1,10 @@
 import type { Recipient } from "../core/generated/messages.ts";
 import type { Core } from "../core/module.ts";
-import { type Accounts, ActorClient, type Addresses, REFUSALS } from "../runtime/actor-client.ts";
+import { type Accounts, ActorClient, type Addresses, ALERTS, type Alerts, REFUSALS } from "../runtime/actor-client.ts";
 import type { Messenger } from "../runtime/ports.ts";
 import { IndexShards } from "./actor-names.ts";
 import { createAccountApi } from "./api/account-api.ts";
+import { createAlertsApi } from "./api/alerts-api.ts";
 import type { SumbucketApi } from "./api/api.ts";
 import { createFailuresApi } from "./api/failures-api.ts";
 import { createBellApi, createFeedReader } from "./api/feed-api.ts";
@@ -48,6 +49,7 @@ export function createService(
 ): Service {
   const accounts: Accounts = new ActorClient("account", messenger);
   const addresses: Addresses = new ActorClient("address", messenger);
+  const alerts: Alerts = new ActorClient(ALERTS, messenger);
   const tenants = new Tenants(settings, messenger);
   const lookOf = async (account: string, recipient: Recipient) =>
     (await tenants.senderFor(account, recipient)).look;
@@ -71,6 +73,7 @@ export function createService(
     ...createScalingApi(core, settings, messenger),
     ...createMonitoringApi(settings, messenger, platform),
     ...createSourceApi(settings, new ActorClient(REFUSALS, messenger)),
+    ...createAlertsApi(settings, alerts),
   };
   const { bodyRoom = BODY_ROOM } = platform;
   const receiver = new Receiver(api, settings, messenger, bodyRoom);
@@ -81,6 +84,7 @@ export function createService(
       api,
       accounts,
       addresses,
+      alerts,
       settings,
       inbox,
       receiver,

@@ -37,6 +37,10 @@ inline constexpr Space kPastUsageSpace = 26;  // One record: the sum of all clos
 // A shard of the memberships' own.
 inline constexpr Space kMembershipSpace = 32;
 
+// A webhook source's own.
+inline constexpr Space kAlertPageSpace = 34;
+inline constexpr Space kAlertEventSpace = 35;  // Two for each alert.
+
 constexpr Space log_space(std::uint32_t log) { return kFirstLogSpace + log; }
 constexpr std::uint32_t log_of(Key event) { return space_of(event) - kFirstLogSpace; }
 constexpr Key email_key(std::uint64_t email) { return key_of(kEmailSpace, email); }

@@ -16,6 +16,7 @@ import { kindTests } from "./kinds.ts";
 import { linkTests } from "./links.ts";
 import { monitoringTests } from "./monitoring.ts";
 import { movingTests } from "./moving.ts";
+import { onCallTests } from "./on-call.ts";
 import { personalDataTests } from "./personal-data.ts";
 import { seenTests, tenantTests } from "./product.ts";
 import { recipientTests } from "./recipients.ts";
@@ -57,6 +58,7 @@ function otherCases(world) {
   describe("seen in the app", () => seenTests(world));
   describe("webhook sources", () => sourceTests(world));
   describe("alerts", () => alertTests(world));
+  describe("on call", () => onCallTests(world));
   describe("bounces", () => bounceTests(world));
   describe("signed reports", () => signedReportTests(world));
   describe("sending", () => sendingTests(world));

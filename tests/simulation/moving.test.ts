@@ -2,9 +2,9 @@
 import { setImmediate } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { loadCore } from "../../js/apps/node/core.ts";
-import { IMPORT_PASSES } from "../../js/service/moving/schemas.ts";
 import { insist } from "./caller.ts";
 import { HOUR, SECOND } from "./clock.ts";
+import { backUp, restore } from "./moves.ts";
 import { playOnRig } from "./rig.ts";
 
 const SEEDS = 25;
@@ -12,35 +12,6 @@ const READERS = ["ann@example.com", "bo@example.com"];
 const LEAVER = "cy@example.com";
 
 const core = await loadCore();
-
-async function answerTo(rig, request) {
-  let answer = null;
-  await insist(rig, async () => {
-    answer = await request();
-  });
-  return answer;
-}
-
-async function backUp(rig, meanwhile) {
-  let { manifest, entries, cursor } = await answerTo(rig, () => rig.api.exportPart({}));
-  while (cursor) {
-    await meanwhile();
-    const part = await answerTo(rig, () => rig.api.exportPart({ cursor }));
-    entries.push(...part.entries);
-    cursor = part.cursor;
-  }
-  return { manifest, entries };
-}
-
-async function restore(rig, { manifest, entries }) {
-  const load = (part) => insist(rig, () => rig.api.importPart({ file: "checksum", ...part }));
-  rig.startEmpty();
-  await load({ manifest });
-  await rig.clock.sleep(3 * SECOND);
-  for (const kinds of IMPORT_PASSES)
-    for (const entry of entries) if (kinds.includes(entry.kind)) await load({ entries: [entry] });
-  await load({ isLast: true });
-}
 
 async function idsMailedTo(api, account) {
   const ids = [];

@@ -2,6 +2,7 @@
 import { format } from "node:util";
 import { createService } from "../../js/service/service.ts";
 import { resolveSettings } from "../../js/service/settings.ts";
+import { SECRET } from "../sources/deliveries.ts";
 import { Clock, replace } from "./clock.ts";
 import { Dice } from "./dice.ts";
 import { Faults } from "./faults.ts";
@@ -9,6 +10,12 @@ import { platformOf } from "./platform.ts";
 import { Runtime } from "./runtime.ts";
 
 const MAILERS = "smtp://127.0.0.1:1 resend://key?sendsPerSecond=2";
+export const ON_CALL = "on-call@example.com";
+export const LEAD = "lead@example.com";
+const ALERTS = {
+  ...{ kind: "alertmanager", secret: SECRET, topic: "team" },
+  ...{ remind: "4h", escalate: { after: "1h", account: LEAD } },
+};
 
 let current = null;
 let shared = null;
@@ -17,18 +24,18 @@ let shared = null;
 function deploy(core) {
   const settings = resolveSettings(
     core,
-    { secret: "key", url: "https://acme.example", from: "a@acme.example", mailer: MAILERS },
+    { secret: "key", url: "https://acme.example", from: "a@acme.example", mailer: MAILERS, config: { sources: { alerts: ALERTS } } },
     { env: {}, channels: { room: (recap, context) => current.post(recap, context) } },
   );
   const messenger = { call: (...message) => current.runtime.messenger.call(...message) };
   return {
     settings,
-    api: createService(
+    ...createService(
       core,
       settings,
       messenger,
       platformOf(() => current.runtime),
-    ).api,
+    ),
   };
 }
 
@@ -43,6 +50,10 @@ export async function playOnRig(core, seed, crashAt, story) {
     faults,
     note,
     api: shared.api,
+    deliver: (source, { body, headers }) =>
+      shared.fetch(
+        new Request(`https://acme.example/v1/webhooks/${source}`, { method: "POST", body, headers }),
+      ),
     violated: (...why) => surprises.push(why.join(": ")),
   };
   const runtimes = [];

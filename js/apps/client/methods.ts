@@ -14,6 +14,7 @@ import {
   routeOf,
 } from "../../service/api/operation.ts";
 import { accountListSchema, emailNumberSchema } from "../../service/api/schemas/accounts.ts";
+import { shortIdSchema } from "../../service/api/schemas/alerts.ts";
 import {
   type FactList,
   type FactPage,
@@ -35,11 +36,13 @@ const TEST_TIMEOUT_MS = 30_000;
 const PARAMETERS: Record<keyof PathArguments, [string, z.ZodType]> = {
   account: ["account", actorNameSchema],
   address: ["email", mailboxSchema],
+  alert: ["id", shortIdSchema],
   destination: ["destination", actorNameSchema],
   email: ["email", emailNumberSchema],
   eventId: ["id", eventIdSchema.min(1)],
   key: ["key", factKeySchema],
   schedule: ["schedule", scheduleNameSchema],
+  silence: ["id", shortIdSchema],
   source: ["source", sourceNameSchema],
   subscriber: ["account", actorNameSchema],
   tenant: ["tenant", actorNameSchema],

@@ -1,10 +1,10 @@
 // What a recap says of alerts: one row for each rule and state, with its instances.
 
-import type { Excerpt, Line } from "../../core/generated/messages.ts";
+import type { Draft, Excerpt, Line } from "../../core/generated/messages.ts";
+import { groupBy } from "../../core/lists.ts";
 import { shortened } from "../../core/text.ts";
-import type { MessageId } from "../words/catalogues.ts";
 import type { Words } from "../words/lookup.ts";
-import type { AlertSummary } from "./brief.ts";
+import { type AlertSummary, alertIn, stateId, stateText, withoutState } from "./alert-words.ts";
 import { isolated } from "./direction.ts";
 import { type ListedEvent, type Listing, listedEvent } from "./listing.ts";
 import { actorsOf } from "./recap-lines.ts";
@@ -12,21 +12,21 @@ import { actorsOf } from "./recap-lines.ts";
 /** An alert's description and runbook are why its email is read, so it gets more room than others. */
 const BODY_FACTOR = 10;
 const NAMED_RULES = 3;
-/** As an alert is stored, whatever its reader's language. Any other severity is the sender's word. */
-const STATES = new Map<string, MessageId>([
-  ["Firing", "alert.firing"],
-  ["Resolved", "alert.resolved"],
-  ["Warning", "level.warning"],
-  ["Error", "level.error"],
-  ["Critical", "level.critical"],
-]);
 
 export interface AlertRow {
   alert: AlertSummary;
   event: ListedEvent;
 }
 
-export const isAlert = ({ json }: Excerpt): boolean => "alert" in JSON.parse(json);
+export const isAlert = ({ json }: Excerpt): boolean => alertIn(JSON.parse(json)) !== undefined;
+
+/** Whether it tells of an alert that fires, and that nobody has acknowledged. */
+export function callsForAction({ first, newest, groups }: Draft): boolean {
+  return [...first, ...newest, ...groups.map((line) => line.newest)].some(({ json }) => {
+    const alert = json.includes('"alert"') ? alertIn(JSON.parse(json)) : undefined;
+    return alert?.isFiring && alert.firing && alert.acknowledgedBy === undefined;
+  });
+}
 
 /** What is firing comes first, the urgent before the rest. */
 export function alertRows(lines: Line[], listing: Listing): AlertRow[] {
@@ -39,25 +39,19 @@ export function alertRows(lines: Line[], listing: Listing): AlertRow[] {
 /** Such as "Firing: DiskFull, HighLoad. Resolved: NetHigh". */
 export function alertsHeadline(rows: AlertRow[], words: Words): string {
   if (rows.length === 1) return (rows[0] as AlertRow).event.title;
-  const part = (label: string, isFiring: boolean): string => {
-    const ofState = rows.filter(({ alert }) => alert.isFiring === isFiring);
+  const byState = groupBy(rows, ({ alert }) => stateId(alert));
+  return Array.from(byState, ([id, ofState]) => {
     const names = [...new Set(ofState.map(({ alert }) => isolated(alert.name)))];
-    const more = names.length - NAMED_RULES;
-    const named = names.slice(0, NAMED_RULES).join(", ");
-    return (
-      named && `${label}: ${named}${more > 0 ? ` ${words.say("alert.more", { count: more })}` : ""}`
-    );
-  };
-  return [part(words.say("alert.firing"), true), part(words.say("alert.resolved"), false)]
-    .filter(Boolean)
-    .join(". ");
+    const count = names.length - NAMED_RULES;
+    const more = count > 0 ? ` ${words.say("alert.more", { count })}` : "";
+    return `${words.say(id)}: ${names.slice(0, NAMED_RULES).join(", ")}${more}`;
+  }).join(". ");
 }
 
 function alertRow(line: Line, listing: Listing): AlertRow {
   const { alert }: { alert: AlertSummary } = JSON.parse(line.newest.json);
   const { words } = listing;
-  const stateId = STATES.get(alert.state);
-  const state = stateId ? words.say(stateId) : alert.state;
+  const state = stateText(alert, words);
   const bodyCharacters = listing.detail.body * BODY_FACTOR;
   const roomy = { ...listing, detail: { ...listing.detail, body: bodyCharacters } };
   const newest = listedEvent(line.newest, roomy);
@@ -65,17 +59,14 @@ function alertRow(line: Line, listing: Listing): AlertRow {
   const bodyOf = (lines: string[]): string => shortened(lines.join("\n"), bodyCharacters);
   if (line.count === 1) {
     const body = bodyOf([...runbook, ...linesOf(newest)]);
-    const title = newest.title.startsWith(`${alert.state}: `)
-      ? state + newest.title.slice(alert.state.length)
-      : newest.title;
-    return { alert, event: { ...newest, title, body, byline: "" } };
+    return { alert, event: { ...newest, body, byline: "" } };
   }
 
   const members = line.alerts.map((excerpt) => listedEvent(excerpt, roomy));
   const isShared = (text: string): boolean =>
     members.every((member) => linesOf(member).includes(text));
   const own = members.map((member) => {
-    const title = member.title.replace(`${alert.state}: `, "");
+    const title = withoutState(member.title, state);
     return `- ${[title, ...linesOf(member).filter((text) => !isShared(text))].join(" · ")}`;
   });
   const unlisted = line.count - members.length;

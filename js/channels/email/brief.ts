@@ -1,5 +1,6 @@
 import type { EventContent } from "../../core/schemas/events.ts";
 import { oneLine, paragraphs, shortened, withinBytes } from "../../core/text.ts";
+import type { AlertSummary } from "./alert-words.ts";
 
 const LONG_EVENT_BYTES = 1024;
 const URL_BYTES = 400;
@@ -7,35 +8,30 @@ const TITLE_BYTES = 360;
 const BODY_BYTES = 480;
 const ALERT_BODY_BYTES = 900;
 
-/** What a recap needs in order to sum up the alerts of one rule. */
-export interface AlertSummary {
-  name: string;
-  /** "Firing", "Resolved", or a severity such as "Critical". */
-  state: string;
-  isFiring: boolean;
-  runbook?: string | undefined;
+/** Cut to size. The runbook is left out unless the event's body gives it too. */
+export function shortSummary(alert: AlertSummary, { body }: EventContent): AlertSummary {
+  const hasRunbook = (body ?? "").split("\n").includes(`Runbook: ${alert.runbook}`);
+  return {
+    name: oneLine(alert.name, 80),
+    state: oneLine(alert.state, 20),
+    isFiring: alert.isFiring,
+    runbook: hasRunbook ? shortUrl(alert.runbook) : undefined,
+  };
 }
 
-/** An alert always has a brief: its stored event has no room for `alert`. */
+/** An alert always has a brief, as a row gives its runbook apart from its description. */
 export function alertBriefJson(
   { title, type, body, actor, url }: EventContent,
   alert: AlertSummary,
 ): string {
-  const runbook = alert.runbook && `Runbook: ${alert.runbook}`;
-  const lines = (body ?? "").split("\n");
-  const description = lines.filter((line) => line !== runbook).join("\n");
+  const lines = (body ?? "").split("\n").filter((line) => line !== `Runbook: ${alert.runbook}`);
   return JSON.stringify({
     title: oneLine(title ?? "", 120),
     type: oneLine(type ?? "", 128),
-    body: shortenedToBytes(description, ALERT_BODY_BYTES),
+    body: shortenedToBytes(lines.join("\n"), ALERT_BODY_BYTES),
     actor: oneLine(actor ?? "", 40),
     url: shortUrl(url),
-    alert: {
-      name: oneLine(alert.name, 80),
-      state: oneLine(alert.state, 20),
-      isFiring: alert.isFiring,
-      runbook: runbook && lines.includes(runbook) ? shortUrl(alert.runbook) : undefined,
-    },
+    alert,
   });
 }
 

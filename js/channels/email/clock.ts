@@ -11,6 +11,8 @@ export interface Clock {
   period: string;
   /** A moment of the period, with no more than it takes: "14:05", or "Sat 3 Jan, 02:00". */
   time(atMs: number): string;
+  /** Any moment, such as "Sat 3 Jan, 02:00 CET". */
+  moment(atMs: number): string;
 }
 
 /** `day` has no year. */
@@ -96,6 +98,10 @@ export function clockFor(words: Words, timeZone: string, fromMs: number, toMs = 
     time(atMs) {
       const at = read(atMs);
       return `${timeOf(at)}${isOneZone ? "" : ` ${at.zone}`}`;
+    },
+    moment(atMs) {
+      const { day, minute, zone } = read(atMs);
+      return `${on(day, minute)} ${zone}`;
     },
   };
 }

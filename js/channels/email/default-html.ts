@@ -41,8 +41,9 @@ export function defaultHtml(view: EmailView, theme: LocalTheme): string {
 export function contentMarkup(view: EmailView, theme: LocalTheme): Markup {
   const { event, chart, facts, words } = view;
   const top = html`${heading(view.heading, view.subheading, words)}${view.notices.map(notice)}`;
+  const act = view.links.alerts && button(view.links.alerts, words.say("link.alerts"), theme);
   if (event) {
-    return html`${top}${bodyMarkup(event.body, "margin:18px 0 0;font-size:16px", words)}
+    return html`${top}${bodyMarkup(event.body, "margin:18px 0 0;font-size:16px", words)}${act}
 ${event.url && button(event.url, words.say("link.open"), theme)}`;
   }
   const { opening, closing } = view.shownEvents;
@@ -52,7 +53,7 @@ ${event.url && button(event.url, words.say("link.open"), theme)}`;
     view.isByKind &&
     html`<p style="margin:16px 0 0;font-size:13px">${linked(words.say("link.online"), view.links.all, theme)}</p>`;
   // A plain list is the message, and is not put behind a button.
-  return html`${top}${view.leading.length > 0 && html`<div style="margin-top:18px">${eventsMarkup(view.leading, theme)}</div>`}${chart && chartMarkup(chart, theme)}${online}${view.kindsText && kindsMarkup(view.shownKinds, theme)}${totalsMarkup(view.shownTypes, theme)}${view.isByKind && seeAll}
+  return html`${top}${view.leading.length > 0 && html`<div style="margin-top:18px">${eventsMarkup(view.leading, theme)}</div>`}${act}${chart && chartMarkup(chart, theme)}${online}${view.kindsText && kindsMarkup(view.shownKinds, theme)}${totalsMarkup(view.shownTypes, theme)}${view.isByKind && seeAll}
 <div style="margin-top:24px">${facts.length > 0 && table(facts.map((fact) => factMarkup(fact, theme)))}${eventsMarkup(opening, theme)}
 ${gap && html`<div class="rule muted" style="padding:12px 0;text-align:center;${RULE_ABOVE};${MUTED}">${gap}</div>`}
 ${eventsMarkup(closing, theme)}</div>${!view.isByKind && seeAll}`;

@@ -30,12 +30,14 @@ export function defaultText(view: EmailView, brandName: string): string {
 export function contentText(view: EmailView): string {
   const { event, links, words } = view;
   const top = blocks(lines(isolated(view.heading), view.subheading), ...view.notices);
+  const act = links.alerts && `${words.say("link.alerts")}: ${links.alerts}`;
   if (event) {
     return blocks(
       top,
       bodyLines(event.body).join("\n"),
       event.url,
       `${words.say("link.online")}: ${links.all}`,
+      act,
     );
   }
   const seeAll = `${view.seeAll}: ${links.all}`;
@@ -46,6 +48,7 @@ export function contentText(view: EmailView): string {
     view.kindsText && `${seeAll}\n\n${view.kindsText}`,
     lines(...view.shownTypes.map((total) => totalText(total, words))),
     !view.kindsText && seeAll,
+    act,
     lines(...view.facts.map((fact) => factRowText(fact, words))),
     eventsText(view.shownEvents.opening),
     gapText(view.shownEvents, words),

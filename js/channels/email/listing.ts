@@ -7,6 +7,7 @@ import { DEFAULT_STREAM } from "../../core/schemas/events.ts";
 import { oneLine, paragraphs, shortened, webUrl } from "../../core/text.ts";
 import type { MessageId } from "../words/catalogues.ts";
 import type { Words } from "../words/lookup.ts";
+import { alertIn, alertNote, alertTitle } from "./alert-words.ts";
 import type { Clock } from "./clock.ts";
 import { isolated, labelled } from "./direction.ts";
 
@@ -89,14 +90,17 @@ export function listedEvent(
   const event: StoredEvent = JSON.parse(json);
   const type = oneLine(event.type ?? kindsType, detail.label);
   const typeName = plainName(type);
-  const title = oneLine(event.title ?? "", detail.title) || typeName || words.say("event.untitled");
+  const alert = alertIn(event);
+  const given = oneLine(event.title ?? "", detail.title) || typeName || words.say("event.untitled");
+  const title = alert ? alertTitle(given, alert, words) : given;
   const actor = oneLine(event.actor ?? "", detail.label);
-  const body = paragraphs(event.body ?? "", Infinity);
+  const note = alert && alertNote(alert, clock, words);
+  const body = [note, ...factLines(event, detail), paragraphs(event.body ?? "", Infinity)];
   const label = levelLabel(level, words);
   const isInTitle = (text: string): boolean => title.toLowerCase().includes(text.toLowerCase());
   return {
     title,
-    body: shortened([...factLines(event, detail), ...(body ? [body] : [])].join("\n"), detail.body),
+    body: shortened(body.filter(Boolean).join("\n"), detail.body),
     url: listedUrl(event.url, detail),
     actor,
     type,

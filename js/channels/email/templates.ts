@@ -52,7 +52,7 @@ const VARIABLES = {
   account: { ...scalars("id", "locale"), data: "any" },
   tenant: scalars("id"),
   brand: scalars("name", "color"),
-  links: scalars("all", "unsubscribe", "preferences"),
+  links: scalars("all", "alerts", "unsubscribe", "preferences"),
   event: EVENT,
   events: [EVENT],
   types: [scalars("name", "label", "count")],

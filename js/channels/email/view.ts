@@ -35,6 +35,8 @@ const NO_EVENTS: EventList = { opening: [], unlisted: 0, closing: [] };
 export interface EmailLinks {
   /** The page that lists all the email's events. */
   all: string;
+  /** The page that acknowledges or silences its alerts. */
+  alerts?: string | undefined;
   unsubscribe?: string | undefined;
   preferences?: string | undefined;
 }

@@ -41,12 +41,13 @@ export function paragraphsOf(recap: Recap, linkedKinds: number, language: Words)
   ].filter(({ length }) => length > 0);
 }
 
-/** A lone event's own address, and the page of all events. */
+/** A lone event's own address, the page of all events, and that of its alerts. */
 export function linksOf(
-  { event, url, urlLabel }: Recap,
+  { event, url, urlLabel, alertsUrl }: Recap,
   language: Words,
 ): (Span & { url: string })[] {
-  return [...openLink(event?.url, language), { text: urlLabel, url }];
+  const act = alertsUrl ? [{ text: language.say("link.alerts"), url: alertsUrl }] : [];
+  return [...openLink(event?.url, language), { text: urlLabel, url }, ...act];
 }
 
 export const linkRow = (recap: Recap, language: Words): Row =>

@@ -27,6 +27,8 @@ export interface Recap {
   url: string;
   /** A label for that, such as "See all 4,999 events". */
   urlLabel: string;
+  /** The page that acknowledges or silences its alerts, if any call for that. */
+  alertsUrl?: string | undefined;
   /** One line that stands alone, as in a phone's notification. */
   summary: string;
   heading: string;
@@ -65,6 +67,7 @@ export function recapOf(draft: Draft, context: RenderContext, detail: Detail): R
     total: count,
     url: context.link,
     urlLabel: view.event ? words.say("link.online") : view.seeAll,
+    alertsUrl: context.alertsLink,
     summary: view.subject,
     heading: view.heading,
     // An email has these words in its subject, which a room does not show.

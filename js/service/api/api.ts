@@ -249,6 +249,31 @@ const SOURCE = {
   clearRefusals: { route: "DELETE /v1/sources/{source}/refusals" },
 } as const satisfies Table;
 
+const ALERTS = {
+  /** What is firing or flapping, since when, who was told, and who acknowledged it. */
+  alerts: {
+    route: "GET /v1/sources/{source}/alerts",
+    query: "alertQuerySchema",
+    gives: "alertPageSchema",
+  },
+  /** Stops an alert's reminders and its escalation, until it next fires. Safe to repeat. */
+  acknowledge: {
+    route: "POST /v1/sources/{source}/alerts/{alert}/ack",
+    optionalBody: "acknowledgementSchema",
+    gives: "alertSchema",
+  },
+  /** Keeps the alerts that match from being told, for a while. A repeat moves its end. */
+  silenceSource: {
+    route: "POST /v1/sources/{source}/silences",
+    body: "sourceSilenceInputSchema",
+    gives: "sourceSilenceSchema",
+  },
+  /** The source's silences that have not ended. */
+  sourceSilences: { route: "GET /v1/sources/{source}/silences", gives: "sourceSilenceListSchema" },
+  /** Ends a silence now. What still fires is told. */
+  endSourceSilence: { route: "DELETE /v1/sources/{source}/silences/{silence}" },
+} as const satisfies Table;
+
 const SCALING = {
   /** The stored scaling schedules, each with its state and target. */
   schedules: { route: "GET /v1/schedules", gives: "scheduleListSchema" },
@@ -313,6 +338,7 @@ const BY_METHOD = {
   ...MOVING,
   ...MONITORING,
   ...SOURCE,
+  ...ALERTS,
   ...SCALING,
 };
 export const OPERATIONS: Table = { ...BY_METHOD, ...TRACE };
@@ -337,4 +363,5 @@ export type FailuresApi = Methods<typeof FAILURES>;
 export type ListingsApi = Methods<typeof LISTINGS>;
 export type MonitoringApi = Methods<typeof MONITORING>;
 export type SourceApi = Methods<typeof SOURCE>;
+export type AlertsApi = Methods<typeof ALERTS>;
 export type ScalingApi = Methods<typeof SCALING>;

@@ -4,7 +4,7 @@ import { type EventContent, eventSchema, isLevel } from "../../core/schemas/even
 import { LIMITS } from "../../core/schemas/limits.ts";
 import { validate } from "../../core/schemas/validate.ts";
 import { isWebUrl } from "../../core/text.ts";
-import { ALERT, eventLine } from "./event-lines.ts";
+import { eventLine } from "./event-lines.ts";
 import { checkNesting } from "./json-depth.ts";
 
 /** One account's, or a topic's, share of a request. */
@@ -75,7 +75,7 @@ export function readBatch<Event extends EventContent>(
       share = { lines: "", indexes: [], lacksAnId: false };
       shares.set(ownerOf(event), share);
     }
-    share.lines += eventLine(event, json, path, Reflect.get(given as object, ALERT));
+    share.lines += eventLine(event, json, path);
     share.indexes.push(index);
     share.lacksAnId ||= !event.id;
 

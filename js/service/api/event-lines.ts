@@ -1,23 +1,20 @@
 // How a validated event crosses into the core, which reads it in src/ledger/event.cpp.
 
-import { type AlertSummary, alertBriefJson, briefJson } from "../../channels/email/brief.ts";
+import { briefJson } from "../../channels/email/brief.ts";
 import { invalid } from "../../core/errors.ts";
 import type { EventContent } from "../../core/schemas/events.ts";
 import { oneLine } from "../../core/text.ts";
 
 const ACTOR_CHARACTERS = 64;
 
-/** Marks an event as the state of an alert. A symbol, so that only webhook sources can. */
-export const ALERT = Symbol("alert");
-export interface AlertMark extends AlertSummary {
+/** What marks an event as the state of an alert. */
+interface AlertMark {
+  brief: string;
   /** A newer state with the same identity replaces one that is still pending. */
   identity: string;
-  /** Its source has passed it on before, so only those who missed it then take it. */
-  isRepeat: boolean;
+  /** Its source has passed a repeat on before, so only those who missed it then take it. */
+  firing: "begins" | "repeats" | "";
 }
-
-const firingField = ({ isFiring, isRepeat }: AlertMark): string =>
-  isRepeat ? "repeats" : isFiring ? "begins" : "";
 
 /** Ids and groups are only hashed, so they can be quoted, which leaves no separator in them. */
 export const quoted = (text: string | null | undefined): string =>
@@ -54,7 +51,7 @@ export function eventLine(
     `\t${quoted(event.id)}\t${event.stream ?? ""}\t${type}\t${event.email ?? ""}` +
     `\t${event.urgent ? "1" : ""}\t${quoted(group)}\t${actor}\t${fact?.key ?? ""}\t${value}` +
     (alert
-      ? `\t${alertBriefJson(event, alert)}\t${json}\t${quoted(alert.identity)}\t${firingField(alert)}\n`
+      ? `\t${alert.brief}\t${json}\t${quoted(alert.identity)}\t${alert.firing}\n`
       : `\t${briefJson(event, json)}\t${json}\n`)
   );
 }

@@ -1,7 +1,7 @@
 // Posting events: to their accounts, or to a topic.
 import { z } from "zod";
 import { messageOf, SumbucketError } from "../../core/errors.ts";
-import type { IntakeResult } from "../../core/generated/messages.ts";
+import type { Addressee, IntakeResult } from "../../core/generated/messages.ts";
 import { eventSchema, type PushResult, topicEventSchema } from "../../core/schemas/events.ts";
 import type { Accounts, Topics } from "../../runtime/actor-client.ts";
 import { log } from "../../runtime/log.ts";
@@ -20,14 +20,24 @@ interface Destination {
   warning(names: string): string;
 }
 
+const TO_ACCOUNT = {
+  label: "Account",
+  warning: (names: string) =>
+    `No email address for ${names}: events are kept until an event or a PATCH gives one`,
+} as const;
+
+const TO_TOPIC = {
+  label: "Topic",
+  warning: (name: string) =>
+    `${name} has no subscribers: its facts are kept, and its events reach nobody`,
+} as const;
+
 export async function push(accounts: Accounts, input: unknown): Promise<PushResult> {
   return store(
     readBatch(input, compiled.event, (event) => event.account),
     {
-      label: "Account",
+      ...TO_ACCOUNT,
       take: (account, { lines, lacksAnId }) => accounts.send(account, "ingest", lines, lacksAnId),
-      warning: (names) =>
-        `No email address for ${names}: events are kept until an event or a PATCH gives one`,
     },
   );
 }
@@ -36,12 +46,21 @@ export async function publish(topics: Topics, topic: string, input: unknown): Pr
   return store(
     readBatch(input, compiled.topicEvent, () => topic),
     {
-      label: "Topic",
+      ...TO_TOPIC,
       take: (name, { lines, lacksAnId }) => topics.send(name, "publish", lines, lacksAnId),
-      warning: (name) =>
-        `${name} has no subscribers: its facts are kept, and its events reach nobody`,
     },
   );
+}
+
+/** What `push` or `publish` would answer, for `count` events that reach one actor by another way. */
+export function resultOfOne(
+  { isTopic, name }: Addressee,
+  count: number,
+  take: () => Promise<IntakeResult>,
+): Promise<PushResult> {
+  const share = { lines: "", indexes: [...Array(count).keys()], lacksAnId: false };
+  const batch = { shares: new Map([[name, share]]), warnings: [] };
+  return store(batch, { ...(isTopic ? TO_TOPIC : TO_ACCOUNT), take });
 }
 
 async function store({ shares, warnings }: Batch, destination: Destination): Promise<PushResult> {

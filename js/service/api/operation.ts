@@ -26,11 +26,13 @@ export interface Operation {
 export interface PathArguments {
   account: [account: string];
   address: [email: string];
+  alert: [id: string];
   destination: [destination: string];
   email: [email: number];
   eventId: [id: string];
   key: [key: string];
   schedule: [name: string];
+  silence: [id: string];
   source: [source: string];
   subscriber: [account: string];
   tenant: [id: string];

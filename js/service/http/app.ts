@@ -7,6 +7,7 @@ import type { Inbox } from "../inbox.ts";
 import type { BodyRoom } from "../platform.ts";
 import type { Receiver } from "../sources/receiver.ts";
 import { requireToken } from "./access.ts";
+import { alertsPages } from "./alerts-page.ts";
 import { addApiRoutes } from "./api-routes.ts";
 import { dashboardPage } from "./dashboard-page.ts";
 import { addFeedRoutes, type FeedParts } from "./feed-routes.ts";
@@ -67,6 +68,7 @@ export function createApp(parts: AppParts): App {
   app.get("/openapi.json", () => openApi(settings.url));
 
   app.route("/", recapPages(parts));
+  app.route("/", alertsPages(parts));
   app.route("/", recipientPages(parts));
   if (inbox) app.route("/inbox", inboxPages(inbox)).get("/inbox/", (c) => c.redirect("../inbox"));
   app.get("/feed.js", (c) => feedScript(c.req.raw));

@@ -28,11 +28,15 @@ export const MOVED_KINDS = {
 export type MovedKind = keyof typeof MOVED_KINDS;
 export const KIND_ORDER = Object.keys(MOVED_KINDS) as [MovedKind, ...MovedKind[]];
 
-/** An import goes over a file once for each: accounts ask their tenants, and topics deliver at once. */
+/**
+ * An import goes over a file once for each: accounts ask their tenants, and topics and alerts
+ * deliver at once.
+ */
 export const IMPORT_PASSES: MovedKind[][] = [
   ["tenant"],
-  KIND_ORDER.filter((kind) => kind !== "tenant" && kind !== "topic"),
+  KIND_ORDER.filter((kind) => !["tenant", "topic", "alerts"].includes(kind)),
   ["topic"],
+  ["alerts"],
 ];
 
 /** A Worker on the Free plan may make 1,000 calls in a request, and each of these may take a few. */

@@ -1,7 +1,6 @@
 // What the kinds of source have in common.
 import { createHash } from "node:crypto";
-import type { AlertSummary } from "../../channels/email/brief.ts";
-import type { AlertReportInput as AlertReport } from "../../core/generated/messages.ts";
+import type { AlertSummary } from "../../channels/email/alert-words.ts";
 import type { EventContent } from "../../core/schemas/events.ts";
 
 export interface Delivery {
@@ -16,13 +15,23 @@ export type Draft = Omit<EventContent, "stream"> & {
   lacksText?: boolean;
 };
 
+export interface ReportedAlert extends AlertSummary {
+  /** The same whenever it fires. */
+  identity: string;
+  /** With its start. */
+  key: string;
+  labels: Record<string, string>;
+  startedAtMs: number | undefined;
+  endedAtMs: number | undefined;
+}
+
 /** One event of a delivery. */
 export interface Item {
   /** What the paths in a source's settings start from. */
   payload: unknown;
   draft: Draft;
   /** For a sender that repeats itself for as long as an alert fires. */
-  alert?: AlertReport & AlertSummary;
+  alert?: ReportedAlert;
 }
 
 export interface Reading {

@@ -5,8 +5,6 @@ import type { UnverifiedCause } from "../../core/generated/messages.ts";
 import { oneLine } from "../../core/text.ts";
 import {
   ActorClient,
-  ALERTS,
-  type Alerts,
   NONCE,
   type Nonces,
   REFUSALS,
@@ -49,7 +47,6 @@ export class Receiver {
   readonly #api: SumbucketApi;
   readonly #settings: Settings;
   readonly #messenger: Messenger;
-  readonly #alerts: Alerts;
   readonly #refusals: Refusals;
   readonly #tokens: Nonces;
   readonly #bodies: BodyReader;
@@ -65,7 +62,6 @@ export class Receiver {
     this.#messenger = messenger;
     this.#bodies = new BodyReader({ ...BODY_LIMITS, allBytes: room.webhookBytes });
     this.#inFlight = new InFlightLimit({ count: MOST_VERIFIED_IN_FLIGHT, bytes: room.smallBytes });
-    this.#alerts = new ActorClient(ALERTS, messenger);
     this.#refusals = new ActorClient(REFUSALS, messenger);
     this.#tokens = new ActorClient(NONCE, messenger);
   }
@@ -120,7 +116,7 @@ export class Receiver {
 
   async #take(source: Source, delivery: Delivery, tally: Tally): Promise<void> {
     if ("read" in source) {
-      return takeEvents(source, delivery, { api: this.#api, alerts: this.#alerts }, tally);
+      return takeEvents(source, delivery, { api: this.#api, messenger: this.#messenger }, tally);
     }
     return takeBounce(source, delivery, this.#settings, this.#messenger, tally);
   }

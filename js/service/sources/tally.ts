@@ -1,4 +1,5 @@
 import type { PushResult } from "../../core/schemas/events.ts";
+import { NotStoredError } from "../api/not-stored.ts";
 import type { WebhookResult } from "../api/schemas/sources.ts";
 
 const MAX_WARNINGS = 10;
@@ -20,6 +21,18 @@ export class Tally {
     this.result.duplicates += duplicates;
     this.result.unchanged += unchanged;
     this.warn(warnings);
+  }
+
+  /** Counts what comes of storing the events with these titles. The sender is to retry the rest. */
+  async store(titles: (string | null | undefined)[], work: () => Promise<PushResult>): Promise<void> {
+    try {
+      this.add(await work());
+    } catch (error) {
+      const isPartial = error instanceof NotStoredError;
+      if (isPartial) this.add(error.stored);
+      const leftOut = isPartial ? error.notStored : [...titles.keys()];
+      this.refuse(leftOut.length, error, titles[leftOut[0] ?? 0], true);
+    }
   }
 
   warn(warnings: string[]): void {

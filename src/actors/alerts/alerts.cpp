@@ -1,116 +1,152 @@
 #include "actors/alerts/alerts.h"
 
 #include <algorithm>
-#include <unordered_map>
+
+#include "base/hash.h"
+#include "ledger/spaces.h"
 
 namespace sumbucket {
 namespace {
 
-// A resolved one outlasts its ids, so that its episodes can start again from 0.
-Millis lapse_ms(const Alert& alert) {
-  return alert.noted_ms + (alert.is_firing ? kFiringAlertLifetimeMs : 4 * kDayMs);
-}
+struct StoredAlertEvent {
+  std::string_view event;
 
-std::vector<Alert>& live_alerts(AlertsTurn& turn) {
-  std::erase_if(turn.head.alerts, [&](const Alert& old) { return lapse_ms(old) <= turn.now_ms; });
-  return turn.head.alerts;
-}
+  void fields(auto& field) { field(1, event); }
+};
 
-std::optional<AlertNews> news_of(AlertsTurn& turn, Alert& known, bool is_firing) {
-  const Millis age_ms = turn.now_ms - known.noted_ms;
-  if (!is_firing) return known.is_firing ? std::optional(AlertNews{known.episode}) : std::nullopt;
-  // It may be another replica's late copy, but a false "firing" does less harm than a missed one.
-  if (!known.is_firing) return AlertNews{known.episode + 1};
-  // A repeat keeps it from lapsing, at one write a day.
-  if (age_ms >= kDayMs) {
-    known.noted_ms = turn.now_ms;
-    turn.changes_nothing = false;
-  }
-  return AlertNews{known.episode, true};
-}
+Key page_key(std::size_t index) { return key_of(kAlertPageSpace, index); }
 
-using Times = std::unordered_map<Hash64, Millis>;
-
-Times latest_by_identity(std::span<const Alert> alerts, std::optional<Millis> Alert::* time) {
-  Times latest;
-  for (const Alert& alert : alerts) {
-    if (const std::optional<Millis>& at_ms = alert.*time) {
-      Millis& latest_ms = latest.try_emplace(alert.identity, *at_ms).first->second;
-      latest_ms = std::max(latest_ms, *at_ms);
-    }
-  }
-  return latest;
-}
-
-// Whether the report is of a firing that was over before a later one, already told, began.
-bool is_late_copy(const Alert& report, const Alert* known, const Times& starts) {
-  const auto latest = starts.find(report.identity);
-  if (latest == starts.end() || !report.started_ms || latest->second <= *report.started_ms)
-    return false;
-  if (report.is_firing) return known != nullptr && !known->is_firing;
-  return report.ended_ms && *report.ended_ms <= latest->second;
+Key event_key(const Alert& alert, bool is_firing) {
+  return key_of(kAlertEventSpace, 2 * alert.number + (is_firing ? 1 : 0));
 }
 
 }  // namespace
 
-std::vector<std::optional<AlertNews>> check_alerts(AlertsTurn& turn,
-                                                   std::span<const Alert> reports) {
-  std::vector<Alert>& alerts = live_alerts(turn);
-  turn.changes_nothing = true;
-  std::vector<std::optional<AlertNews>> news;
-  news.reserve(reports.size());
-  const Times starts = latest_by_identity(alerts, &Alert::started_ms);
-  for (const Alert& report : reports) {
-    const auto place = std::ranges::lower_bound(alerts, report.key, {}, &Alert::key);
-    Alert* known = place != alerts.end() && place->key == report.key ? &*place : nullptr;
-    if (is_late_copy(report, known, starts)) {
-      news.emplace_back();
-    } else {
-      news.push_back(known == nullptr ? AlertNews{} : news_of(turn, *known, report.is_firing));
-    }
+AlertsTurn::AlertsTurn(const TurnInput& input, RecallCache& cache, const Deployment& deployment)
+    : ActorTurn(input, cache, "source"), stored_head_(input.head.value_or("")) {
+  if (!load(input, head)) return;
+  for (const AlertRules& rules : deployment.alert_rules) {
+    if (rules.source == input.name) rules_ = rules;
   }
-  return news;
+  std::erase_if(head.old_alerts, [&](const OldAlert& old) { return old.lapse_ms() <= now_ms; });
+  const Hash64 rules_hash{hash_of(std::to_string(rules_.remind_ms), rules_.escalate_after_ms)};
+  if (std::exchange(head.rules_hash, rules_hash) != rules_hash || head.valid_until_ms <= now_ms)
+    review_all_now();
 }
 
-std::size_t note_told(AlertsTurn& turn, std::span<const Alert> told) {
-  std::vector<Alert>& alerts = live_alerts(turn);
-  // Two replicas may give one firing different starts. Its end ends both.
-  const Times ends = latest_by_identity(told, &Alert::ended_ms);
-  for (Alert& known : alerts) {
-    const auto end = ends.find(known.identity);
-    if (!known.is_firing || end == ends.end() || known.started_ms >= end->second) continue;
-    known.is_firing = false;
-    known.noted_ms = turn.now_ms;
-  }
-  for (Alert alert : told) {
-    alert.noted_ms = turn.now_ms;
-    const auto place = std::ranges::lower_bound(alerts, alert.key, {}, &Alert::key);
-    if (place != alerts.end() && place->key == alert.key) {
-      *place = alert;
-    } else {
-      alerts.insert(place, alert);
-    }
-  }
-  std::size_t firing_pushed_out = 0;
-  while (alerts.size() > kMaxAlerts) {
-    const auto first_to_lapse = std::ranges::min_element(alerts, {}, lapse_ms);
-    firing_pushed_out += first_to_lapse->is_firing ? 1 : 0;
-    alerts.erase(first_to_lapse);
-  }
-  return firing_pushed_out;
+void AlertsTurn::review_all_now() {
+  for (AlertPageSummary& summary : head.pages) summary.due_ms = std::min(summary.due_ms, now_ms);
+  head.valid_until_ms = drop_ended(head.silences, now_ms);
 }
 
-void skip_episodes(AlertsTurn& turn) {
-  constexpr std::uint32_t kMoreThanAnExportSees = 1'000'000;
-  for (Alert& alert : turn.head.alerts) alert.episode += kMoreThanAnExportSees;
+std::vector<Alert>& AlertsTurn::page(std::size_t index) {
+  OpenPage& open = pages_[index];
+  if (std::exchange(open.is_open, true) || head.pages[index].count == 0) return open.alerts;
+  if (auto stored = store.expect<std::vector<Alert>>(page_key(index))) {
+    open.alerts = std::move(*stored);
+    open.stored_hash = hash_of(encode(page_key(index), open.alerts));
+  }
+  std::erase_if(open.alerts, [&](const Alert& alert) {
+    if (alert.lapse_ms() <= now_ms) erase_events(alert);
+    return alert.lapse_ms() <= now_ms;
+  });
+  for (Alert& alert : open.alerts) review(alert, around());
+  return open.alerts;
+}
+
+void AlertsTurn::open_if_due(std::size_t index) {
+  if (head.pages[index].due_ms <= now_ms) page(index);
+  if (!store.take_fault()) return;
+  pages_[index].is_open = false;
+  head.pages[index].due_ms = now_ms + kDayMs;
+}
+
+std::vector<Alert>& AlertsTurn::page_of(std::string_view id) {
+  return page(hash_of(id) % kAlertPages);
+}
+
+Alert* AlertsTurn::find(std::string_view id) {
+  for (Alert& alert : page_of(id)) {
+    if (alert.id == id) return &alert;
+  }
+  return nullptr;
+}
+
+void AlertsTurn::put_event(Alert& alert, bool is_firing, std::string_view event) {
+  const Hash64 hash{hash_of(event)};
+  if (std::exchange(alert.event_hashes[is_firing ? 1 : 0], hash) == hash) return;
+  StoredAlertEvent stored{event};
+  alert.event_bytes = static_cast<std::uint32_t>(store.put(event_key(alert, is_firing), stored));
+}
+
+std::string_view AlertsTurn::event_of(Alert& alert, bool is_firing) {
+  const auto stored = store.get<StoredAlertEvent>(event_key(alert, is_firing));
+  store.take_fault();
+  if (!stored) alert.event_hashes[is_firing ? 1 : 0] = {};  // The next report stores it again.
+  return stored ? stored->event : "";
+}
+
+void AlertsTurn::erase_events(const Alert& alert) {
+  store.erase({event_key(alert, false), event_key(alert, true) + 1});
+}
+
+std::size_t AlertsTurn::keep_to_limit() {
+  std::size_t count = 0;
+  for (std::size_t index = 0; index < kAlertPages; ++index)
+    count += pages_[index].is_open ? pages_[index].alerts.size() : head.pages[index].count;
+  std::size_t firing = 0;
+  // Only from the pages at hand, each of which is a fair sample.
+  for (; count > kMaxAlerts; --count) {
+    std::vector<Alert>* its_page = nullptr;
+    Alert* first = nullptr;
+    for (OpenPage& open : pages_) {
+      for (Alert& alert : open.alerts) {
+        if (first != nullptr && first->lapse_ms() <= alert.lapse_ms()) continue;
+        first = &alert;
+        its_page = &open.alerts;
+      }
+    }
+    if (first == nullptr) break;
+    firing += first->is_firing ? 1 : 0;
+    erase_events(*first);
+    its_page->erase(its_page->begin() + (first - its_page->data()));
+  }
+  return firing;
+}
+
+void AlertsTurn::save() {
+  for (std::size_t index = 0; index < kAlertPages; ++index) {
+    OpenPage& open = pages_[index];
+    if (!open.is_open) continue;
+    AlertPageSummary& summary = head.pages[index];
+    if (open.alerts.empty()) {
+      if (std::exchange(summary, {}).count > 0) store.erase(page_key(index));
+      continue;
+    }
+    summary = {static_cast<std::uint32_t>(open.alerts.size()), kNever};
+    for (Alert& alert : open.alerts) {
+      review(alert, around());
+      summary.due_ms = std::min(summary.due_ms, due_ms(alert, around()));
+    }
+    if (hash_of(encode(page_key(index), open.alerts)) != open.stored_hash)
+      store.put(page_key(index), open.alerts);
+  }
+  const bool is_head_same = exists ? encode(kHeadKey, head) == stored_head_ : head.silences.empty();
+  changes_nothing = is_head_same && store.writes().puts.empty();
 }
 
 Commit commit(AlertsTurn& turn) {
-  const std::vector<Alert>& alerts = live_alerts(turn);
-  if (alerts.empty()) return {};
-  // A day late, so that one write clears many.
+  Millis wake_ms = turn.head.valid_until_ms;
+  for (const AlertPageSummary& summary : turn.head.pages) {
+    if (summary.count > 0) wake_ms = std::min(wake_ms, summary.due_ms);
+  }
+  for (const OldAlert& old : turn.head.old_alerts)
+    wake_ms = std::min(wake_ms, old.lapse_ms() + kDayMs);
+  if (wake_ms == kNever) return {};
   return {.head = encode(kHeadKey, turn.head),
-          .wake_ms = lapse_ms(std::ranges::min(alerts, {}, lapse_ms)) + kDayMs};
+          .writes = std::move(turn.store.writes()),
+          .wake_ms = wake_ms,
+          .may_bundle = true};
 }
 
 }  // namespace sumbucket

@@ -1,74 +1,113 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <span>
+#include <string_view>
 #include <vector>
 
+#include "actors/alerts/alert.h"
 #include "actors/turn/actor_turn.h"
+#include "actors/turn/deployment.h"
 
-// What one webhook source has already told of each alert. Ids alone would not do: a sender's
-// repeats may be further apart than ids last, other events may push an id out, and an alert that
-// was reported resolved can fire again with the same start.
+// The alerts of one webhook source. They are spread over pages by their ids, and the head has only
+// when each page is next due. So a turn reads and writes just the pages that it is about.
 namespace sumbucket {
 
 inline constexpr std::size_t kMaxAlerts = 10'000;
-inline constexpr Millis kFiringAlertLifetimeMs = 90 * kDayMs;  // After its last report.
+inline constexpr std::size_t kAlertPages = 64;
 
-// One firing of an alert, from one start.
-struct Alert {
+// All that formats 1 and 2 kept of one start of an alert. Its next report makes it an Alert.
+struct OldAlert {
   Hash64 key{};
   bool is_firing = false;
   std::uint32_t episode = 0;  // How often it had fired before.
   Millis noted_ms = 0;
-  Hash64 identity{};  // The same for all its starts.
-  // By the sender's clock, where it says.
-  std::optional<Millis> started_ms;
-  std::optional<Millis> ended_ms;  // Only in a report.
+
+  Millis lapse_ms() const {
+    return noted_ms + (is_firing ? kFiringAlertLifetimeMs : kResolvedAlertLifetimeMs);
+  }
 
   void fields(auto& field) {
     field(1, key);
     field(2, is_firing);
     field(3, episode);
     field(4, noted_ms);
-    field(5, identity);
-    field(6, started_ms);
+  }
+};
+
+struct AlertPageSummary {
+  std::uint32_t count = 0;
+  Millis due_ms = 0;
+
+  void fields(auto& field) {
+    field(1, count);
+    field(2, due_ms);
   }
 };
 
 struct AlertsHead : ActorHead {
   static constexpr std::string_view kClassName = "alerts";
 
-  std::vector<Alert> alerts;  // In the order of their keys.
+  std::vector<OldAlert> old_alerts;
+  std::array<AlertPageSummary, kAlertPages> pages{};
+  std::uint64_t next_number = 0;
+  std::vector<Silence> silences;
+  // The pages' times hold for these rules, and until a silence begins or ends.
+  Hash64 rules_hash{};
+  Millis valid_until_ms = kNever;
+  Millis restored_ms = 0;  // By an import.
 
   void fields(auto& field) {
     field(1, incarnation);
-    field(2, alerts);
+    field(2, old_alerts);
+    field(3, pages);
+    field(4, next_number);
+    field(5, silences);
+    field(6, rules_hash);
+    field(7, valid_until_ms);
+    field(8, restored_ms);
   }
 };
 
-using AlertsTurn = TurnOn<AlertsHead>;
+class AlertsTurn : public ActorTurn {
+ public:
+  AlertsTurn(const TurnInput& input, RecallCache& cache, const Deployment& deployment);
 
-struct AlertNews {
-  std::uint32_t episode = 0;
-  bool is_repeat = false;  // It is still firing, which is news to whoever missed that.
+  Circumstances around() const { return {now_ms, random, rules_, head.silences}; }
+  // Its alerts, reviewed. Empty while the store needs to read it.
+  std::vector<Alert>& page(std::size_t index);
+  std::vector<Alert>& page_of(std::string_view id);
+  // A damaged page is put off, so that it stops no other. Reports and lists say that it is.
+  void open_if_due(std::size_t index);
+  Alert* find(std::string_view id);
+  void review_all_now();
 
-  void fields(auto& field) {
-    field("episode", episode);
-    field("isRepeat", is_repeat);
-  }
+  void put_event(Alert& alert, bool is_firing, std::string_view event);
+  // Empty if it is lost, or the store needs to read it.
+  std::string_view event_of(Alert& alert, bool is_firing);
+
+  // Drops those that would lapse first. Returns how many of them were firing.
+  std::size_t keep_to_limit();
+  // Ends an operation that may have changed something.
+  void save();
+
+  AlertsHead head;
+
+ private:
+  struct OpenPage {
+    bool is_open = false;
+    std::uint64_t stored_hash = 0;
+    std::vector<Alert> alerts;
+  };
+
+  void erase_events(const Alert& alert);
+
+  AlertRules rules_;
+  std::string_view stored_head_;
+  std::array<OpenPage, kAlertPages> pages_;
 };
-
-// None for a report that is news to nobody.
-std::vector<std::optional<AlertNews>> check_alerts(AlertsTurn& turn,
-                                                   std::span<const Alert> reports);
-
-// Once their events are on disk. Returns how many firing alerts the limit pushed out.
-std::size_t note_told(AlertsTurn& turn, std::span<const Alert> told);
-
-// After an import. The accounts were copied later, and may know the ids of the next episodes.
-void skip_episodes(AlertsTurn& turn);
 
 Commit commit(AlertsTurn& turn);
 

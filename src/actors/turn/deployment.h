@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "actors/turn/alert_rules.h"
 #include "actors/turn/overrides.h"
 #include "base/zone.h"
 #include "delivery/outcome.h"
@@ -43,6 +44,7 @@ struct Deployment {
   Millis lease_ms = kDefaultLeaseMs;
   Stamps stamps;
   std::string time_zone = "UTC";
+  std::vector<AlertRules> alert_rules;
   // A zone's offsets, from over a week ago until over a week ahead.
   std::function<Zone(std::string_view name)> zone_named;
   std::function<TenantPolicy(const std::string& name)> tenant_named;
@@ -65,6 +67,7 @@ struct Deployment {
     field("mailerStamp", stamps.mailer);
     field("senderStamp", stamps.sender);
     field("timeZone", time_zone);
+    field("alertRules", defaulted(alert_rules));
     field.require(!providers.empty() && lease_ms > 0);
   }
 };

@@ -4,6 +4,7 @@ import { Badge, Empty, IsServiceDown, Notice } from "../ui/parts.tsx";
 import { usePolled } from "../ui/use-latest.ts";
 import { Account, type OnReplay } from "./account.tsx";
 import { AccountList, FRESH_ACCOUNT_VIEW } from "./account-list.tsx";
+import { Alerts } from "./alerts.tsx";
 import { type Connection, useConnection } from "./connection.ts";
 import { Failures } from "./failures.tsx";
 import { HoldSwitch } from "./hold.tsx";
@@ -91,6 +92,7 @@ function Connected(props: LiveProps & { connection: Connection }) {
   const mailer = usePolled(() => client.mailerStatus(), [client], MAILER_EVERY_MS);
   const parts = {
     accounts: "Accounts",
+    alerts: "Alerts",
     failures: "Failures",
     messages: "Messages",
     webhooks: "Webhooks",
@@ -166,6 +168,7 @@ function Connected(props: LiveProps & { connection: Connection }) {
           )}
         </div>
       )}
+      {part === "alerts" && <Alerts connection={connection} sources={sources.value} />}
       {part === "failures" && <Failures {...{ connection, params, setParams }} />}
       {part === "messages" && <MessagePreview {...{ connection, params, setParams }} />}
       {part === "webhooks" && <Webhooks {...{ connection, sources }} />}

@@ -6,6 +6,7 @@ export * from "../../../planning/capacity/schedule.ts";
 export * from "../../../planning/scaling/schemas.ts";
 export * from "../../moving/schemas.ts";
 export * from "./accounts.ts";
+export * from "./alerts.ts";
 export * from "./facts.ts";
 export * from "./failures.ts";
 export * from "./feed.ts";

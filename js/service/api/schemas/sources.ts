@@ -1,8 +1,9 @@
 import { z } from "zod";
-import { count, instant } from "../../../core/schemas/common.ts";
+import { actorNameSchema, count, instant } from "../../../core/schemas/common.ts";
 import { levelSchema, pushResultSchema } from "../../../core/schemas/events.ts";
 import { LIMITS } from "../../../core/schemas/limits.ts";
 import { secretSchema } from "../../../runtime/secrets.ts";
+import { spanSchema } from "./alerts.ts";
 
 /** A name is part of a URL, and is the source's stream unless it names another. */
 export const sourceNameSchema = z
@@ -80,6 +81,24 @@ const routed = verified.extend({
   urgent: matchesSchema.optional().describe("Default: critical alerts."),
 });
 
+const alerting = routed.extend({
+  remind: spanSchema.optional().describe("Tells an unacknowledged alert again this often."),
+  escalate: z
+    .strictObject({
+      after: spanSchema,
+      account: actorNameSchema.optional(),
+      topic: actorNameSchema.optional(),
+    })
+    .refine(({ account, topic }) => !account !== !topic, {
+      path: ["account"],
+      message: "or topic is required, and not both",
+    })
+    .optional()
+    .describe("Who is told, once, of an alert that nobody has acknowledged by then."),
+});
+
+export const sendsAlerts = (kind: string): boolean => kind === "alertmanager" || kind === "grafana";
+
 const each = text.optional().describe("The path of a list; each item is an event.");
 const tokenHeader = headerName.optional().describe("Holds the secret, instead of Authorization.");
 
@@ -117,8 +136,9 @@ const SOURCE_KINDS = [
 const sourceSchema = z.discriminatedUnion(
   "kind",
   [
-    routed.extend({ kind: z.literal(["github", "stripe", "sentry", "alertmanager"]) }),
-    routed.extend({ kind: z.literal("grafana"), timestampHeader: headerName.optional() }),
+    routed.extend({ kind: z.literal(["github", "stripe", "sentry"]) }),
+    alerting.extend({ kind: z.literal("alertmanager") }),
+    alerting.extend({ kind: z.literal("grafana"), timestampHeader: headerName.optional() }),
     routed.extend({ kind: z.literal(["standard-webhooks", "svix"]), each }),
     routed.extend({ kind: z.literal("cloudevents"), tokenHeader }),
     routed.extend({

@@ -38,9 +38,10 @@ function describe(alert: unknown, externalUrl: string): Item {
     throw invalid("status", "must be firing or resolved in each alert");
   }
   const isFiring = status === "firing";
-  const labels = Object.entries(valueAt(alert, "labels") ?? {})
-    .map(([label, value]) => `${label}=${textOf(value)}`)
-    .sort();
+  const pairs = Object.entries(valueAt(alert, "labels") ?? {}).map(
+    ([label, value]) => [label, textOf(value)] as const,
+  );
+  const labels = pairs.map((pair) => pair.join("=")).sort();
   const identity = at("fingerprint") || digestOf(labels.join("\n"));
   const key = `${identity}/${at("startsAt")}`;
   const alertName = at("labels.alertname") || "Alert";
@@ -56,6 +57,7 @@ function describe(alert: unknown, externalUrl: string): Item {
     payload: alert,
     alert: {
       ...{ key, identity, isFiring, name, runbook, state: capitalized(state) },
+      labels: Object.fromEntries(pairs),
       startedAtMs: instantOf(at("startsAt")),
       endedAtMs: isFiring ? undefined : instantOf(at("endsAt")),
     },
