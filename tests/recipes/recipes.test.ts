@@ -20,6 +20,7 @@ async function runShell(sandbox, script, env) {
   const { code, stdout, stderr } = await sandbox.run("bash", ["-ec", script], { env });
   expect(code, stderr).toBe(0);
   expect(stdout).not.toContain('"detail"');
+  return stdout;
 }
 
 test.concurrent("likes and comments in an Express app", async (t) => {
@@ -86,14 +87,15 @@ test.concurrent("Alertmanager to Slack and mail, for an on-call team", async (t)
   const blocks = (language) => codeBlocks("recipes/on-call.md", language);
   const slack = await startMock("slack");
   t.onTestFinished(slack.close);
-  const config = JSON.stringify({ ...JSON.parse(blocks("json")[0]), allowHosts: ["127.0.0.1"] });
-  const secrets = { ALERTS_SECRET: "alerts-secret", GITHUB_SECRET: "github-secret" };
+  const escalatingSoon = JSON.parse(blocks("json")[0].replace('"15m"', '"2s"'));
+  const config = JSON.stringify({ ...escalatingSoon, allowHosts: ["127.0.0.1"] });
+  const secrets = { ALERTS_SECRET: "alerts-secret" };
   const service = await startService(sandbox, NODE, {
     env: { ...secrets, SUMBUCKET_MAILER: mailpit.url, SUMBUCKET_CONFIG: config },
   });
   const folder = sandbox.folder();
   writeFileSync(join(folder, "sumbucket-secret"), `${secrets.ALERTS_SECRET}\n`);
-  const yaml = blocks("yaml")[0].replace("http://127.0.0.1:8787", service.url);
+  const yaml = blocks("yaml")[0].replaceAll("http://127.0.0.1:8787", service.url);
   const alertmanager = await startAlertmanager(sandbox, yaml, folder);
 
   const [apiFunction] = codeBlocks("api.md", "sh")[0].split("\n");
@@ -114,7 +116,7 @@ test.concurrent("Alertmanager to Slack and mail, for an on-call team", async (t)
   const roomHears = (line) => eventually(() => expect(heardInRoom()).toContain(line));
   const heardInRoom = () => slack.accepted.map(({ text }) => text).join("\n");
 
-  const [, addRoom, subscribe, fireAlerts, resolve, openPullRequest, handOver] = blocks("sh").map(
+  const [, addRoom, subscribe, fireAlerts, list, silence, resolve, handOver] = blocks("sh").map(
     (code) => code.replaceAll("http://127.0.0.1:9093", alertmanager.url),
   );
   await run(addRoom);
@@ -126,40 +128,59 @@ test.concurrent("Alertmanager to Slack and mail, for an on-call team", async (t)
     ),
   );
   await run(fireAlerts);
-  await run(openPullRequest);
-  const page = "Critical: ApiDown on api-1";
+  const [page, warning] = ["Critical: ApiDown on api-1", "Warning: DiskFull on db-1"];
+  const [escalated, acknowledged] = ["Escalated", "Acknowledged"].map((state) =>
+    page.replace("Critical", state),
+  );
   expect(await subjects("ann", 1)).toEqual([page]);
-
-  const news = ["Warning: DiskFull on db-1", "bo opened acme/api#12: Retry uploads"];
+  expect(await subjects("cy", 1)).toEqual([escalated]);
   await roomHears(page);
-  await roomHears(news[0]);
+  await roomHears(warning);
   const { streams } = (await service.status("room")).destinations.slack;
   expect(streams.alerts.policy.maxWait).toBe("45s");
 
-  const team = ["ann", "bo", "cy"];
-  for (const name of team) {
+  const [{ Text }] = await mailpit.received("ann@example.com", 1);
+  const [, link] = /^Acknowledge or silence: (\S+)/m.exec(Text);
+  const form = new URLSearchParams({ action: "acknowledge", name: "Ann" });
+  const answer = await fetch(link, { method: "POST", body: form });
+  expect(await answer.text()).toContain("Acknowledged by Ann (on-call).");
+  await roomHears(acknowledged);
+  expect(await subjects("ann", 2)).toEqual([acknowledged, page]);
+  expect(JSON.parse(await run(list)).alerts).toMatchObject([
+    {
+      title: page,
+      acknowledged: { by: "Ann (on-call)" },
+      told: [{ topic: "pages" }, { account: "cy" }],
+    },
+  ]);
+
+  const earlier = { ann: [acknowledged, page], bo: [], cy: [acknowledged, escalated] };
+  for (const [name, heard] of Object.entries(earlier)) {
     const held = { pending: 1, reason: "quiet-hours" };
     await eventually(async () =>
-      expect((await service.status(name)).streams).toMatchObject({ alerts: held, github: held }),
+      expect((await service.status(name)).streams).toMatchObject({ alerts: held }),
     );
     await run(`api PATCH accounts/${name} -d '{"quietHours": null}'`);
-    const expected = name === "ann" ? [page, ...news] : news;
-    expect(await subjects(name, expected.length)).toEqual(expected);
+    expect(await subjects(name, heard.length + 1)).toEqual([...heard, warning]);
   }
 
+  await run(silence);
   await run(resolve);
   const resolved = "Resolved: DiskFull on db-1";
   await roomHears(resolved);
-  for (const name of team) {
-    // Their mail may wait for minutes, as the room's did not.
-    await eventually(async () => expect((await service.status(name)).counters.accepted).toBe(3));
-    await run(`api POST accounts/${name}/flush`);
-    expect(await subjects(name, name === "ann" ? 4 : 3)).toContain(resolved);
-  }
-  expect(heardInRoom()).not.toContain("Retry uploads");
-  expect(slack.complaints).toEqual([]);
+  // Bo's mail may wait for minutes, as the room's did not.
+  await eventually(async () => expect((await service.status("bo")).counters.accepted).toBe(2));
+  await run("api POST accounts/bo/flush");
+  expect(await subjects("bo", 2)).toEqual([resolved, warning]);
 
   await run(handOver);
-  await alertmanager.post({ labels: { alertname: "DbDown", severity: "critical" } });
-  expect(await subjects("bo", 4)).toEqual(["Critical: DbDown", resolved, ...news]);
+  const critical = (instance) => ({
+    labels: { alertname: "Down", severity: "critical", instance },
+  });
+  await alertmanager.post(critical("db-2"), critical("web-1"));
+  expect(await subjects("bo", 3)).toEqual(["Critical: Down on web-1", resolved, warning]);
+  const [{ id }] = JSON.parse(await run("api GET sources/pages/silences")).silences;
+  await run(`api DELETE sources/pages/silences/${id}`);
+  expect(await subjects("bo", 4)).toContain("Critical: Down on db-2");
+  expect(slack.complaints).toEqual([]);
 });
