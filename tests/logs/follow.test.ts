@@ -1,6 +1,16 @@
 // Real files, followed into the real service.
-import { appendFileSync, copyFileSync, renameSync, truncateSync, utimesSync } from "node:fs";
+import {
+  appendFileSync,
+  copyFileSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  truncateSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { followFile } from "../../js/apps/cli/tail/follow.ts";
 import { Outbox } from "../../js/apps/cli/tail/outbox.ts";
@@ -78,11 +88,46 @@ test.concurrent("takes up where it stopped, through two rotations and half a lin
   log.write("x", ".3");
   log.write("d", ".1");
   log.write("e");
-  for (const age of [1, 2, 3]) utimesSync(`${log.path}.${age}`, 1000 - age, 1000 - age);
+  // A file system's clock ticks only every few milliseconds.
+  const now = new Date();
+  for (const age of [1, 2, 3]) utimesSync(`${log.path}.${age}`, now, now);
   stop = log.start();
   await log.stored(4);
   await stop();
   expect(await log.titles()).toBe("abcde");
+});
+
+test.concurrent("takes up in a file that has been compressed, and leaves a neighbour alone", async (t) => {
+  const log = await openLog(t);
+  log.write("a");
+  let stop = log.start();
+  await log.stored(1);
+  await stop();
+  log.write("b");
+  writeFileSync(`${log.path}.2.gz`, gzipSync(readFileSync(log.path)));
+  writeFileSync(`${log.path}.1.gz`, gzipSync("ERROR c\n"));
+  writeFileSync(log.path.replace(".log", "-2.log"), "ERROR x\n");
+  writeFileSync(log.path, "ERROR d\n");
+  stop = log.start();
+  await log.stored(4);
+  await stop();
+  expect([await log.titles(), log.said]).toEqual(["abcd", []]);
+});
+
+test.concurrent("says so when its file is gone, and goes on with the next", async (t) => {
+  const log = await openLog(t);
+  log.write("a");
+  utimesSync(log.path, 1000, 1000);
+  let stop = log.start();
+  await log.stored(1);
+  await stop();
+  rmSync(log.path);
+  log.write("b", ".1");
+  log.write("c");
+  stop = log.start();
+  await log.stored(3);
+  await stop();
+  expect([await log.titles(), log.said]).toEqual(["abc", [expect.stringContaining("is gone")]]);
 });
 
 test.concurrent("doubles nothing when it is stopped before it hears that lines were stored", async (t) => {

@@ -112,6 +112,29 @@ test.for([
     [`${AT} ERROR Lost`, ...JAVA].map((line) => `web-1  | ${line}`),
     ["error web-1: Lost: java.io.IOException: closed"],
   ],
+  [
+    "JSON after a prefix",
+    [
+      'web  | {"level":"info","msg":"Up"}',
+      `[pod/shop-1/app] {"level":"error","time":"${AT}","title":"A post","msg":"Lost"}`,
+      `0|shop  | ${AT}: {"level":40,"msg":"Slow"}`,
+      `${AT} [INFO] {"order":7}`,
+      `error: No card {"timestamp":"${AT}"}`,
+    ],
+    ["error app: Lost", "warning shop: Slow", `error No card {"timestamp":"${AT}"}`],
+  ],
+  [
+    "a time within a sentence",
+    [`Backup FAILED ${AT} on db-3`, `Deadline (${AT}) passed`],
+    [`Backup FAILED ${AT} on db-3`, `Deadline (${AT}) passed`],
+  ],
+  [
+    "a message that journalctl leaves out",
+    [journal("3", null)],
+    ["error shop: A message of over 4 KB, which journalctl gives only with --all"],
+  ],
+  ["a line of control characters", ["\u0001\u0002"], []],
+  ["deep JSON", [`{"msg":"Deep","a":${"[".repeat(9000)}${"]".repeat(9000)}}`], ["Deep"]],
   ["Docker", [JSON.stringify({ log: "[error] Lost\n", stream: "stderr" })], ["error Lost"]],
   [
     "an access log",
@@ -133,6 +156,24 @@ test("a trace is its record's body, with its secrets masked", () => {
   );
   expect(event.title).toBe("As Bearer [secret]: java.io.IOException: closed");
   expect(event.body).toBe([...JAVA, "\turl=https://ann:[secret]@db"].join("\n"));
+});
+
+test("a private key's lines are masked as one", () => {
+  const lines = ["-----BEGIN PRIVATE KEY-----", "MIIEvQ+/", "AB==", "-----END PRIVATE KEY-----"];
+  for (const start of ["Read ", `${AT} ERROR Read `]) {
+    const events = eventsOf([start + lines.join("\n")]);
+    expect(events).toMatchObject([{ title: "Read [secret]", body: undefined }]);
+  }
+});
+
+test("a bare line that comes a while after a routine one is not left out with it", () => {
+  const titles = [];
+  const records = new LogRecords("warning", 0, ({ title }) => titles.push(title));
+  records.push(Buffer.from(`${AT} INFO Up\n`));
+  records.tellOpen();
+  records.push(Buffer.from("Segmentation fault\n"));
+  records.end();
+  expect(titles).toEqual(["Segmentation fault"]);
 });
 
 test("a line or a trace with no end is not held whole", () => {

@@ -1,7 +1,7 @@
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { eventually, sandboxOf } from "../e2e/processes.ts";
+import { eventually, freePort, sandboxOf } from "../e2e/processes.ts";
 import { NODE, startService } from "../e2e/service.ts";
 
 const ME = "me@example.com";
@@ -44,4 +44,22 @@ test("posts to a deployment through its outage, and through being killed", async
   await accepted(300);
   tail.signal("SIGTERM");
   expect(await tail.ended).toBe(0);
+});
+
+test("mail that cannot go at the end fails the command, and goes at the next run", async (t) => {
+  const sandbox = sandboxOf(t);
+  const tail = `"${process.execPath}" js/apps/cli/main.ts tail --port 0 --account ${ME} --data ${sandbox.folder()}`;
+  const env = {
+    SUMBUCKET_MAILER: `smtp://127.0.0.1:${await freePort()}`,
+    SUMBUCKET_FROM: "logs@acme.example",
+  };
+  const script = `${tail} --level ERR <(printf 'WARN Slow\\nERROR Lost\\n')`;
+  expect(await sandbox.run("bash", ["-c", script], { env })).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/Mail waits in .* for the next run: Cannot connect/),
+  });
+  expect(await sandbox.run("bash", ["-c", `${tail} - </dev/null`])).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/^Subject: Lost\n/),
+  });
 });

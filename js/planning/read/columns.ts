@@ -91,6 +91,8 @@ export function indexesNamedAs(role: EventRole, simpleNames: string[]): number[]
 /** Likewise, of names as they are written, which may be paths. */
 export function indexesOfMessage(role: keyof typeof NESTED, names: string[]): number[] {
   const indexes = indexesNamedAs(role, names.map(simplify));
+  // Beside a logger's `msg`, a `title` or a `message` is one of the program's own fields.
+  if (role === "title" && names.includes("msg")) indexes.unshift(names.indexOf("msg"));
   names.forEach((name, index) => {
     if (name.includes(".") && NESTED[role].test(name) && !indexes.includes(index))
       indexes.push(index);

@@ -2,10 +2,10 @@
 import { LEVEL_WORDS } from "../../core/generated/messages.ts";
 
 const WORDS = {
-  debug: "trace trc dbg vrb verbose silly fine finer finest",
+  debug: "trace trce trc dbug dbg vrb verbose silly fine finer finest",
   info: "notice inf information note",
   warning: "warn wrn",
-  error: "err severe",
+  error: "err severe fail",
   critical: "crit fatal alert emerg emergency panic ftl",
 };
 const MEANINGS = new Map(
@@ -46,6 +46,8 @@ export function levelOfValue(value: unknown, name = ""): string {
   if (/^priority$/i.test(name))
     return (name === "PRIORITY" && text && SYSLOG[Number(text)]) || (levelOfWord(text) ?? "");
   if (/^-?\d+$/.test(text)) return PINO[Math.floor(Number(text) / 10) - 1] ?? "";
+  // Winston's, for each request.
+  if (text === "http") return "debug";
   // Go's slog writes the levels between as ERROR+2.
   return levelOfWord(text.replace(/[+-]\d+$/, "")) ?? text;
 }

@@ -35,6 +35,7 @@ const BRACKETED = String.raw`\[(?:[^[\]]|\[[^[\]]*\])*\]`;
 const WORD = new RegExp(String.raw`\s*(${BRACKETED}:?|[^\s|,;]+|[|,;])`, "y");
 /** Such as `[error]`, `[core:error]`, `<warn>`, `error:`, `production.ERROR:` and `ERROR:root:`. */
 const MARKED_LEVEL = /^[[<(] *(?:\w*:)?([a-z]+)\d? *[\]>)]:?$|^(?:\w+\.)?([a-z]+):(?:[\w.]+:|$)/i;
+const ONLY_LEVELS = /^(?:info|warn|debug)$/i;
 const NOT_MESSAGE = new RegExp(
   `^(?:${[
     // Cells with no spaces in them, and a column that is padded to its width.
@@ -65,7 +66,7 @@ export function recordIn(text: string): JsonObject | undefined {
   const start = text.search(/\{\s*"/);
   if (
     start < 0 ||
-    !/^(?:\s*(?:std(?:out|err) [FP]|\S+ +\||(?:\S+ )?\S+[:\]]|\S*\d\S*) )?\s*$/.test(
+    !/^(?:\s*(?:std(?:out|err) [FP]|\S+ +\||(?:\S+ )?(?:\S*[:\]]|[A-Z]{4,8} ?)|\S*\d\S*) )?\s*$/.test(
       text.slice(0, Math.min(start, 200)),
     )
   )
@@ -86,23 +87,34 @@ export function fieldsOfRecord(record: JsonObject): Field<unknown>[] {
 
 export function messageOfFields(fields: Field<unknown>[]): LogMessage {
   const names = fields.map(({ name }) => name ?? "");
-  const [title, level] = (["title", "level"] as const).map(
-    (role) => fields[indexesOfMessage(role, names)[0] ?? -1],
-  );
-  const text = typeof title?.value === "string" ? title.value : "";
-  return { title: text, level: levelOfValue(level?.value, level?.name) };
+  const first = (role: "title" | "level", read: (value: unknown, name?: string) => string) =>
+    indexesOfMessage(role, names)
+      .map((index) => read(fields[index]?.value, names[index]))
+      .find(Boolean) ?? "";
+  const title = first("title", (value) => (typeof value === "string" ? value : ""));
+  return { title, level: first("level", levelOfValue) };
 }
+
+/** Journald gives text with control characters, such as colours, as a list of bytes. */
+export const journalText = (message: unknown): string =>
+  Array.isArray(message) && typeof message[0] === "number"
+    ? withoutColours(new TextDecoder().decode(Uint8Array.from(message)))
+    : String(message ?? "");
 
 /** A line with no time is all `after`. */
 export function messageOfLine({ before, stamp, after }: LogLine, isCarried = false): LogMessage {
+  if (stamp && /\{\s*"/.test(before))
+    return messageOfLine({ before: "", stamp: "", after: before + stamp + after }, true);
   const record = recordIn(after);
   const [, request, status] = REQUEST.exec(after) ?? [];
   if (status) return { title: `${request} ${status}`, level: status >= "500" ? "error" : "info" };
   if (/="?$/.test(before)) {
     return ofText(`${before.replace(/(?<!\S)\S+$/, "").trim()}${after.replace(/^"/, "")}`.trim());
   }
-  // The stamp's bracket may hold more, as in `[12:00:00 INF]`.
-  const rest = /\[ *$/.test(before) ? `[${after.trimStart()}`.replace(/^\[\]/, "") : after;
+  // The stamp's bracket may hold more, as in `[12:00:00 INF]` and `[12:00:00: ERROR/Worker-2]`.
+  const rest = /\[ *$/.test(before)
+    ? `[${after.replace(/^:? *(?:([A-Z]{4,8})[ /][^\]]*)?/, "$1")}`.replace(/^\[\]/, "")
+    : after;
   const text = withoutOrigin(rest.slice(0, LONGEST_LINE).replace(/^"?:? */, ""), before, stamp);
   // What Docker or a cluster's collector carries often has a time of its own.
   const carried = !isCarried && /\d[:.]\d\d[:.]\d/.test(text) ? splitAtStamp(text) : undefined;
@@ -113,7 +125,7 @@ export function messageOfLine({ before, stamp, after }: LogLine, isCarried = fal
       : ofText(text);
   return {
     title: title || text.trim() || before.replace(/\[$/, "").trim(),
-    level: level || levelBefore(before),
+    level: level || (record && findLevel(text)?.level) || levelBefore(before),
   };
 }
 
@@ -160,9 +172,9 @@ function findLevel(text: string): { level: string; end: number } | undefined {
     const marked = MARKED_LEVEL.exec(word);
     const name = marked?.[1] ?? marked?.[2] ?? word;
     const isCapitals = word === word.toUpperCase();
-    // In "Error reading the file", the word is the message's.
-    const level =
-      name === "LOG" && marked ? "info" : (marked || isSetApart || isCapitals) && levelOfWord(name);
+    // In "Error reading the file", the word is the message's. No message starts with "warn".
+    const standsOut = marked || isSetApart || isCapitals || (count === 0 && ONLY_LEVELS.test(word));
+    const level = name === "LOG" && marked ? "info" : standsOut && levelOfWord(name);
     const length = marked?.[0].length ?? word.length;
     if (level) return { level, end: plainWords > 0 ? 0 : end - word.length + length };
     const isTag = isSetApart || (isCapitals && count > plainWords);

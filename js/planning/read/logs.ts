@@ -106,7 +106,8 @@ function isRow(text: string, line: Stamped | undefined, reading: Reading): boole
     return hasTime(before);
   if (reading.namesColumns || hasTime(before) || parseAmount(cells.at(-1) ?? "1")) return true;
   const [next = ""] = cells;
-  if (cells.join().length > 10 && levelOfWord(next.split(" ", 1)[0] ?? "")) return false;
+  const words = [next.split(" ", 1)[0] ?? "", ...before.map((cell) => cell.replace(/\W/g, ""))];
+  if (cells.join().length > 10 && words.some(levelOfWord)) return false;
   const isTableTime = reading.timeFormat !== undefined || looksLikeTime(line.stamp);
   return !(isSentence(next) || (!isTableTime && cells.join().includes(" ")));
 }

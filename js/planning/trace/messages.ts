@@ -1,13 +1,15 @@
 // Finds the wording of each row: in its columns, or in the line of a log.
 import { type Column, indexesOfMessage, simplify } from "../read/columns.ts";
 import { levelOfValue } from "../read/levels.ts";
-import { messageOfLine } from "../read/log-message.ts";
+import { journalText, messageOfLine } from "../read/log-message.ts";
 import { type Cell, type LogLine, textOf } from "../read/rows.ts";
 import type { Table } from "../read/table.ts";
 import type { Wording } from "./trace.ts";
 
 export const MESSAGE_ROLES = ["title", "level"] as const;
 type Role = (typeof MESSAGE_ROLES)[number];
+
+const titleOf = (cell: Cell, name: string) => textOf(name === "MESSAGE" ? journalText(cell) : cell);
 
 export class MessageColumns {
   readonly #table: Table;
@@ -46,7 +48,7 @@ export class MessageColumns {
   read(cells: Cell[], line: LogLine | undefined): Wording {
     const ofLine = line && messageOfLine(line);
     return {
-      title: this.#first("title", cells, textOf) || (ofLine?.title ?? ""),
+      title: this.#first("title", cells, titleOf) || (ofLine?.title ?? ""),
       level: this.#first("level", cells, levelOfValue) || (ofLine?.level ?? ""),
       actor: this.#actor && textOf(cells[this.#actor.index]),
       group: this.#group && textOf(cells[this.#group.index]),

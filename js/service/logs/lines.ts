@@ -1,25 +1,31 @@
 // One line of a log that is read as it is written, when its other lines are yet to come.
-import { levelOfWord } from "../../planning/read/levels.ts";
+import { LIMITS } from "../../core/schemas/limits.ts";
+import { levelOfValue, levelOfWord } from "../../planning/read/levels.ts";
 import {
   type Field,
   fieldsOf,
   fieldsOfRecord,
+  journalText,
   messageOfFields,
   messageOfLine,
   plainLine,
   recordIn,
 } from "../../planning/read/log-message.ts";
 import type { JsonObject } from "../../planning/read/records.ts";
-import { splitAtStamp, wordsBefore } from "../../planning/read/stamps.ts";
+import { type Stamped, splitAtStamp, wordsBefore } from "../../planning/read/stamps.ts";
 import { isBelow, type LogRecord } from "./wording.ts";
 
 /** A time further in is part of the message. */
 const MOST_WORDS_BEFORE_TIME = 4;
+const PROSE = /(?:^|\s)[A-Za-z][a-z]+:? +[("']?$|^[A-Z][a-z]+ /;
+const LOGFMT = /^[a-z_][\w.-]*=\S.* (?:msg|message)=|^(?:msg|message)=/;
+const LEFT_OUT = "A message of over 4 KB, which journalctl gives only with --all";
 const SERVICE_FIELD = /^(?:service|service[._]name|app|name)$/;
-/** The lines of syslog, Docker Compose and Kubernetes, which carry a program's own. */
+/** The lines of syslog, Docker Compose, PM2 and Kubernetes, which carry a program's own. */
 const CARRIERS = [
   /^(?:[A-Z][a-z]{2} +\d+ [\d:.]+|\d{4}-\S+(?= \S+ (?:[^\s[]+\[\d+\]|kernel):)) (?<host>\S+) (?<service>[^\s:[]+)(?:\[\d+\])?: /,
-  /^(?<service>[a-z][\w.-]*[-_]\d+) +\| ?/i,
+  /^(?:\d+\|)?(?<service>[a-z][\w.-]*) +\| ?/i,
+  /^\[pod\/[^\s/]+\/(?<service>[^\s\]]+)\] /,
   /^\d{4}-\S+ std(?:out|err) [FP] /,
 ];
 
@@ -37,31 +43,29 @@ export interface Line extends LogRecord {
 export function readLine(written: string): Line {
   const text = plainLine(written);
   const record = text[0] === "{" ? recordIn(text) : undefined;
-  if (record && "MESSAGE" in record) {
-    const { MESSAGE, SYSLOG_IDENTIFIER, _COMM, PRIORITY, __CURSOR } = record;
-    // Journald gives text with control characters, such as colours, as a list of bytes.
-    const line = readOwn(
-      plainLine(Array.isArray(MESSAGE) ? Buffer.from(MESSAGE).toString() : String(MESSAGE ?? "")),
-    );
-    const { level } = messageOfFields([{ name: "PRIORITY", value: PRIORITY }]);
-    // All that a service prints has one priority, whatever its lines say.
-    if (!line.level || (level && !isBelow(level, "warning"))) line.level = level;
-    return {
-      ...line,
-      service: String(SYSLOG_IDENTIFIER ?? _COMM ?? ""),
-      cursor: typeof __CURSOR === "string" ? __CURSOR : undefined,
-    };
-  }
+  if (record && "MESSAGE" in record && ("PRIORITY" in record || "__CURSOR" in record))
+    return readJournal(record);
   // Docker's own files.
   if (typeof record?.log === "string" && "stream" in record)
     return readOwn(plainLine(record.log.trimEnd()));
   for (const carrier of record ? [] : CARRIERS) {
     const match = carrier.exec(text);
-    if (!match || levelOfWord(match.groups?.host ?? "")) continue;
+    if (!match || levelOfWord(match.groups?.host ?? match.groups?.service ?? "")) continue;
     const line = readOwn(text.slice(match[0].length));
     return { ...line, service: match.groups?.service ?? line.service };
   }
   return readOwn(text, record);
+}
+
+function readJournal({ MESSAGE, SYSLOG_IDENTIFIER, _COMM, PRIORITY, __CURSOR }: JsonObject): Line {
+  const line = readOwn(plainLine(MESSAGE === null ? LEFT_OUT : journalText(MESSAGE)));
+  const level = levelOfValue(PRIORITY, "PRIORITY");
+  // All that a service prints has one priority, whatever its lines say.
+  if (!line.level || (level && !isBelow(level, "warning"))) line.level = level;
+  line.service = String(SYSLOG_IDENTIFIER ?? _COMM ?? "");
+  if (typeof __CURSOR === "string" && __CURSOR.length <= LIMITS.idCharacters)
+    line.cursor = __CURSOR;
+  return line;
 }
 
 export function readStructured(record: JsonObject): LogRecord {
@@ -83,21 +87,17 @@ function ofFields(all: Field<unknown>[]): LogRecord {
 }
 
 function readOwn(text: string, record?: JsonObject): Line {
-  const stamped = record || /^\s/.test(text) ? undefined : splitAtStamp(text);
-  // "Retrying at 12:00:00" has no stamp.
-  const isNear =
-    stamped &&
-    wordsBefore(stamped) <= MOST_WORDS_BEFORE_TIME &&
-    (/[[=]"?$/.test(stamped.before) || !/(?:^|\s)[A-Za-z][a-z]+:? +$|^\{/.test(stamped.before));
+  const isIndented = /^\s/.test(text);
+  const stamped = record || isIndented ? undefined : splitAtStamp(text);
+  const isNear = stamped !== undefined && startsLine(stamped);
   const line = isNear ? stamped : { before: "", stamp: "", after: text };
-  const json = record ?? (/^\s/.test(text) ? undefined : recordIn(line.after));
-  const pairs =
-    !json && /^[a-z_][\w.-]*=\S.* (?:msg|message)=|^(?:msg|message)=/.test(text)
-      ? fieldsOf(text)
-      : undefined;
+  const json = record ?? (isIndented ? undefined : recordIn(line.after));
+  const pairs = !json && LOGFMT.test(text) ? fieldsOf(text) : undefined;
   const said = json ? readStructured(json) : pairs && ofFields(pairs);
   if (said) {
-    said.message ||= json ? JSON.stringify(json) : text;
+    const around = record || (said.level && said.message) ? undefined : messageOfLine(line);
+    said.level ||= around?.level ?? "";
+    said.message ||= around?.title ?? text;
     return Object.assign(said, {
       text,
       form: "structured" as const,
@@ -113,4 +113,13 @@ function readOwn(text: string, record?: JsonObject): Line {
     form: isNear ? "stamped" : "bare",
     hasOwnLevel: level !== "",
   };
+}
+
+/** "Retrying at 12:00:00" has no stamp, and a time within a JSON record is that record's. */
+function startsLine(line: Stamped): boolean {
+  const { before, form } = line;
+  if (before === "") return true;
+  if (wordsBefore(line) > MOST_WORDS_BEFORE_TIME || before.includes("{")) return false;
+  if (/[[=]"?$/.test(before) || levelOfWord(before.trim())) return true;
+  return (form === "number" && /^\d/.test(before)) || !PROSE.test(before);
 }

@@ -48,8 +48,10 @@ export function wordingOf({ message, level, service, fields = [] }: LogRecord, t
       fields.find((field) => typeof field.value === "string" && name.test(field.name ?? ""))
         ?.value as string | undefined,
   );
-  const [first = "", ...rest] = masked(message).trim().split("\n");
-  const lines = masked(joined("\n", rest.join("\n"), stack, trace));
+  // As one text, since a private key runs over lines.
+  const whole = masked([message.trim(), ...[stack, trace].filter(Boolean)].join("\n"));
+  const [first = ""] = whole.split("\n", 1);
+  const lines = whole.slice(first.length + 1);
   const exception =
     type || cause ? firstLine(masked(joined(": ", type, cause))) : lines && exceptionIn(lines);
   const title = joined(

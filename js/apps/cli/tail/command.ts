@@ -1,5 +1,6 @@
-import { Command, Option } from "commander";
+import { Command, InvalidArgumentError, Option } from "commander";
 import { levelSchema } from "../../../core/schemas/events.ts";
+import { plainLevel } from "../../../planning/read/levels.ts";
 import { DEFAULT_FLOOR } from "../../../service/logs/wording.ts";
 import { DEFAULT_DATA_DIRECTORY, DEFAULT_PORT, parsePort } from "../../node/local.ts";
 
@@ -7,6 +8,13 @@ const EXAMPLES = `
 Examples:
   journalctl -f -o json | sumbucket tail - --account me@example.com
   sumbucket tail app.log --account me@example.com --url https://notify.acme.example`;
+
+/** A log's own spelling will do, such as WARN. */
+function parseLevel(word: string): string {
+  const level = plainLevel(word);
+  if (level) return level;
+  throw new InvalidArgumentError(`Allowed choices are ${levelSchema.options.join(", ")}.`);
+}
 
 export function tailCommand(): Command {
   return (
@@ -21,6 +29,7 @@ export function tailCommand(): Command {
       .addOption(
         new Option("--level <level>", "leave out the lines below it")
           .choices(levelSchema.options)
+          .argParser(parseLevel)
           .default(DEFAULT_FLOOR),
       )
       .option("--data <folder>", "where its state is kept", DEFAULT_DATA_DIRECTORY)

@@ -1,13 +1,24 @@
-// Reads a file or standard input as it grows. An event's id is its place there, so that what is
+// Reads a file or a pipe as it grows. An event's id is its place there, so that what is
 // read again after a restart counts once.
 import { randomBytes } from "node:crypto";
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { type FileHandle, open, stat } from "node:fs/promises";
+import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { SumbucketEvent } from "../../../core/schemas/events.ts";
 import type { Outbox } from "./outbox.ts";
 import { LogRecords } from "./records.ts";
-import { MARK_BYTES, type Mark, markAt, markOf, openMarked, rotatedFiles } from "./rotation.ts";
+import {
+  digestOf,
+  MARK_BYTES,
+  type Mark,
+  markAt,
+  openLog,
+  openMarked,
+  rotatedAfter,
+  startMark,
+  TIME_SLACK_MS,
+} from "./rotation.ts";
 
 const CHUNK_BYTES = 1 << 18;
 const POLL_MS = 200;
@@ -28,38 +39,34 @@ interface Place {
   /** Starts the ids of one file's events. */
   run: string;
   doneBytes: number;
+  /** In the file that is being read; or with `isEnd`, at the end of the one before. */
   mark: Mark;
-  /** Files that changed after this time have not been read. */
-  afterMs: number;
+  isEnd: boolean;
 }
 
-const startAfter = (afterMs: number, mark = markOf(0, Buffer.alloc(0)), doneBytes = 0): Place => ({
-  run: randomBytes(9).toString("base64url"),
-  doneBytes,
-  mark,
-  afterMs,
-});
+const newRun = (): string => randomBytes(9).toString("base64url");
+const after = (mark: Mark): Place => ({ run: newRun(), doneBytes: 0, mark, isEnd: true });
 
-function recordsFrom({ run, doneBytes }: Place, { account, stream, floor }: Following) {
+function recordsFrom(run: string, offset: number, { account, stream, floor }: Following) {
   const events: SumbucketEvent[] = [];
-  const records = new LogRecords(floor, doneBytes, ({ id, title, body, level }, _, offset) => {
-    events.push({ id: id ?? `${run}:${offset}`, account, stream, title, body, level });
+  const records = new LogRecords(floor, offset, ({ id, title, body, level }, _, start) => {
+    events.push({ id: id ?? `${run}:${start}`, account, stream, title, body, level });
   });
   return { records, take: () => events.splice(0) };
 }
 
-export async function followInput(following: Following): Promise<void> {
+export async function followPipe(input: Readable, following: Following): Promise<void> {
   const { outbox, stop } = following;
-  const { records, take } = recordsFrom(startAfter(0), following);
+  const { records, take } = recordsFrom(newRun(), 0, following);
   const quiet = setTimeout(() => {
     // While the outbox is full, the rest of a record may be waiting unread.
-    if (process.stdin.readableLength > 0) return;
+    if (input.readableLength > 0) return;
     records.tellOpen();
     outbox.add(take()).catch(() => {});
   }, QUIET_POLLS * POLL_MS);
-  stop.addEventListener("abort", () => process.stdin.destroy());
+  stop.addEventListener("abort", () => input.destroy());
   try {
-    for await (const chunk of stop.aborted ? [] : process.stdin) {
+    for await (const chunk of stop.aborted ? [] : input) {
       records.push(chunk);
       quiet.refresh();
       await outbox.add(take());
@@ -80,85 +87,106 @@ export async function followFile(
   skippedBytes: number,
   following: Following,
 ): Promise<void> {
+  const { outbox, say, stop } = following;
   const save = (place: Place) => {
     writeFileSync(`${placeFile}.new`, JSON.stringify(place), { flush: true });
     renameSync(`${placeFile}.new`, placeFile);
   };
-  let place: Place = existsSync(placeFile)
-    ? JSON.parse(readFileSync(placeFile, "utf8"))
-    : await firstPlace(path, skippedBytes);
-  while (!following.stop.aborted) {
+  let place = existsSync(placeFile) ? savedPlace(placeFile) : await firstPlace(path, skippedBytes);
+  while (!stop.aborted) {
     save(place);
-    const file = await openAt(path, place, following);
-    if (!file) {
-      following.say(
-        `${path} was rotated, and its old file is gone or compressed: any last lines in it are not read`,
-      );
-    }
-    place = startAfter(file ? await readToItsEnd(file, path, place, save, following) : Date.now());
-    await following.outbox.drain();
+    const { mark, isEnd } = place;
+    const file = await (isEnd ? openNext(path, mark, following) : openMarked(path, mark));
+    if (stop.aborted) return file?.close();
+    if (!file) say(`The file that was ${path} is gone: any last lines in it are not read`);
+    // A copy of a file that is gone may lack its last line, and must not pass for the next.
+    const end = file
+      ? await readToItsEnd(file, path, place, save, following)
+      : startMark(mark.changedMs + TIME_SLACK_MS);
+    place = after(end);
+    await outbox.drain();
+  }
+}
+
+function savedPlace(placeFile: string): Place {
+  try {
+    return JSON.parse(readFileSync(placeFile, "utf8"));
+  } catch (cause) {
+    throw new Error(`${placeFile} is damaged. Delete it, to read the log from its start`, {
+      cause,
+    });
   }
 }
 
 async function firstPlace(path: string, skippedBytes: number): Promise<Place> {
   const file = await open(path);
   const mark = await markAt(file, skippedBytes).finally(() => file.close());
-  return startAfter(Date.now(), mark, skippedBytes);
+  if (skippedBytes === 0) return after(startMark(Date.now()));
+  return { run: newRun(), doneBytes: skippedBytes, mark, isEnd: false };
 }
 
-async function openAt(
+/** Undefined if the command stops first. */
+async function openNext(
   path: string,
-  { mark, afterMs }: Place,
+  end: Mark,
   { say, stop }: Following,
 ): Promise<FileHandle | undefined> {
-  if (mark.offset > 0) return openMarked(path, mark);
-  for (const rotated of await rotatedFiles(path)) {
-    if (rotated.changedMs <= afterMs) continue;
-    if (!rotated.isCompressed) return open(rotated.path);
-    say(`${rotated.path} was compressed before it could be read`);
+  while (!stop.aborted) {
+    // Opened first, so that a rotation meanwhile cannot hide a file.
+    const newest = await openLog(path);
+    for (const rotated of await rotatedAfter(path, end)) {
+      const file = await openLog(rotated);
+      if (!file) say(`${rotated} cannot be unpacked, so its lines are not read`);
+      else if (await isEmpty(file)) await file.close();
+      else return newest ? newest.close().then(() => file) : file;
+    }
+    if (newest) return newest;
+    while (!existsSync(path) && !stop.aborted) await sleep(POLL_MS);
   }
-  while (!existsSync(path) && !stop.aborted) await sleep(POLL_MS);
-  return open(path);
+  return undefined;
 }
 
-/** Until another file has taken its place, or the command stops. Gives the time of its last change. */
+const isEmpty = async (file: FileHandle) => (await file.stat()).size === 0;
+
+/** Until another file has taken its place, or the command stops. Gives how far it came. */
 async function readToItsEnd(
   opened: FileHandle,
   path: string,
   place: Place,
   save: (place: Place) => void,
   following: Following,
-): Promise<number> {
+): Promise<Mark> {
   const { outbox, stop } = following;
-  const { records, take } = recordsFrom(place, following);
+  const { records, take } = recordsFrom(place.run, place.doneBytes, following);
   const buffer = Buffer.alloc(MARK_BYTES + CHUNK_BYTES);
   let file: FileHandle | undefined = opened;
   let mark = await markAt(file, place.doneBytes);
   const post = () => {
-    const reached = { ...place, doneBytes: records.doneBytes, mark };
+    const reached = { run: place.run, doneBytes: records.doneBytes, mark, isEnd: false };
     return outbox.add(take(), () => save(reached));
   };
   try {
     for (let quietPolls = 0; file; ) {
-      if (stop.aborted) return place.afterMs;
-      const isReplaced = quietPolls > QUIET_POLLS && (await hasSuccessor(file, path));
+      if (stop.aborted) return mark;
+      const isReplaced = quietPolls > QUIET_POLLS && (await hasSuccessor(file, path, mark));
+      const { mtimeMs: changedMs } = await file.stat();
       // One read gives the new bytes and proves that those before them are still the same.
       const known = Math.min(mark.offset, MARK_BYTES);
       const { bytesRead } = await file.read(buffer, 0, buffer.length, mark.offset - known);
       const bytes = buffer.subarray(0, bytesRead);
-      if (markOf(mark.offset, bytes.subarray(0, known)).digest !== mark.digest) {
+      if (digestOf(bytes.subarray(0, known)) !== mark.digest) {
         // It was truncated, perhaps after a copy was made that has more of it.
         await file.close();
         file = await openMarked(path, mark);
       } else if (bytesRead > known) {
         quietPolls = 0;
-        mark = markOf(mark.offset + bytesRead - known, bytes);
+        mark = { offset: mark.offset + bytesRead - known, digest: digestOf(bytes), changedMs };
         records.push(bytes.subarray(known));
         await post();
       } else if (isReplaced) {
         break;
       } else {
-        if (++quietPolls === QUIET_POLLS) {
+        if (++quietPolls === QUIET_POLLS && mark.offset > 0) {
           records.tellOpen();
           await post();
         }
@@ -167,18 +195,16 @@ async function readToItsEnd(
     }
     records.end();
     await outbox.add(take());
-    return file ? (await file.stat()).mtimeMs : Date.now();
+    if (!file) return startMark(Date.now());
+    return mark.offset > 0 ? mark : place.mark;
   } finally {
     await file?.close();
   }
 }
 
 /** Until the new file has a line, its writer may still have the old one open. */
-async function hasSuccessor(file: FileHandle, path: string): Promise<boolean> {
+async function hasSuccessor(file: FileHandle, path: string, mark: Mark): Promise<boolean> {
   const [own, named] = [await file.stat(), await stat(path).catch(() => undefined)];
-  if (named?.ino === own.ino) return false;
-  return (
-    !!named?.size ||
-    (await rotatedFiles(path)).some(({ changedMs }) => changedMs > own.mtimeMs && named)
-  );
+  if (!named || named.ino === own.ino) return false;
+  return named.size > 0 || (await rotatedAfter(path, mark)).length > 0;
 }

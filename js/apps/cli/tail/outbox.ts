@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { SumbucketError } from "../../../core/errors.ts";
 import type { PushResult, SumbucketEvent } from "../../../core/schemas/events.ts";
 import { LIMITS } from "../../../core/schemas/limits.ts";
+import { NotStoredError } from "../../../service/api/not-stored.ts";
 import { pauseMs } from "../../client/failures.ts";
 
 /** Of one request; as much again may wait. A character takes up to three bytes. */
@@ -87,7 +88,10 @@ export class Outbox {
         if (this.#stop.signal.aborted)
           throw new Error(`Stopped with lines still to post. ${error.message}`);
         if (failures++ === 0) this.#say(`${error.message}. Waiting, and trying again`);
-        await sleep(pauseMs(failures, 0), undefined, { signal: this.#stop.signal }).catch(() => {});
+        const askedSeconds = error instanceof NotStoredError ? error.retryAfterSeconds : 0;
+        await sleep(pauseMs(failures, askedSeconds), undefined, {
+          signal: this.#stop.signal,
+        }).catch(() => {});
       }
     }
   }

@@ -1,5 +1,6 @@
 // Makes events of a log's bytes, which may end anywhere: a record is a line with its stack trace.
 import type { EventContent } from "../../../core/schemas/events.ts";
+import { oneLine } from "../../../core/text.ts";
 import { type Line, readLine } from "../../../service/logs/lines.ts";
 import { masked } from "../../../service/logs/mask.ts";
 import { EXCEPTION_LINE, isBelow, wordingOf } from "../../../service/logs/wording.ts";
@@ -16,6 +17,8 @@ const CRASH =
 const CHAINED = /^(?:During handling of the above exception|The above exception was)/;
 const TRACE_LINE = /^(?:\s|$|[\]}),]+$|Caused by: |\.\.\. \d+ |Node\.js v\d)/;
 const GO_FRAME = /^(?:goroutine \d|created by |\[signal |exit status |[\w./*()-]{1,200}\(.*\)$)/;
+/** A key is masked only if it is kept in one record. */
+const KEY_LINE = /^[\w+/]+=*$|^-----END /;
 
 interface OpenRecord {
   first: Line;
@@ -80,7 +83,7 @@ export class LogRecords {
     // A line may be all header, as a trace's first is when its exception never comes.
     const event = {
       id: first.cursor,
-      title: title || masked(first.text).trim().slice(0, 100),
+      title: title || oneLine(masked(first.text), 100),
       body,
       level,
     };
@@ -130,10 +133,12 @@ export class LogRecords {
     const { first } = open;
     if (line.form !== "bare" || (line.service && line.service !== first.service)) return false;
     if (open.awaitsException || TRACE_LINE.test(text) || CHAINED.test(text)) return true;
-    if (!isCrash)
-      return (
-        !line.hasOwnLevel && (first.form === "stamped" || (open.isCrash && GO_FRAME.test(text)))
-      );
+    if (first.text.includes("-----BEGIN ") && KEY_LINE.test(text)) return true;
+    if (!isCrash) {
+      // A message's lines come together. One that comes later, such as "Killed", stands alone.
+      const isMessage = first.form === "stamped" && !open.isTold;
+      return !line.hasOwnLevel && (isMessage || (open.isCrash && GO_FRAME.test(text)));
+    }
     if (open.isCrash || open.hasFrames || open.isTold) return false;
     if (first.form === "structured" || (first.form === "bare" && !first.hasOwnLevel)) return false;
     // A crash must not be left out with the routine line before it. Java's loggers name a package.

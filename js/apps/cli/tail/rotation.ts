@@ -1,66 +1,133 @@
-// Finds a log's older files, and knows a file by its bytes, which survive a rename and a copy.
-import { createHash } from "node:crypto";
-import { type FileHandle, open, readdir, stat } from "node:fs/promises";
+// Finds a log's older files, and knows a file by its bytes, which survive a rename, a copy and gzip.
+import { createHash, randomUUID } from "node:crypto";
+import { createReadStream } from "node:fs";
+import { type FileHandle, open, readdir, stat, unlink } from "node:fs/promises";
+import { tmpdir } from "node:os";
 import { join, parse } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { createGunzip } from "node:zlib";
 
 export const MARK_BYTES = 1024;
+/** Some programs round a file's time to the second when they copy or compress it. */
+export const TIME_SLACK_MS = 1000;
+const COMPRESSED = /\.(?:gz|bz2|xz|zst|zip)$/;
 
-/** How far a file has been read, and a hash of the bytes just before. */
+/** How far a file has been read, a hash of the bytes just before, and when it had last changed. */
 export interface Mark {
   offset: number;
   digest: string;
+  changedMs: number;
 }
 
-export function markOf(offset: number, bytesBefore: Buffer): Mark {
-  return {
-    offset,
-    digest: createHash("sha256").update(bytesBefore.subarray(-MARK_BYTES)).digest("base64url"),
-  };
+interface OldFile {
+  path: string;
+  changedMs: number;
+  /** Such as `app.log.1` and `app-2024-03-01.log`, where `app.log.bak` may be anything. */
+  isInSequence: boolean;
 }
+
+export const digestOf = (bytesBefore: Buffer): string =>
+  createHash("sha256").update(bytesBefore.subarray(-MARK_BYTES)).digest("base64url");
+
+export const startMark = (changedMs: number): Mark => ({
+  offset: 0,
+  digest: digestOf(Buffer.alloc(0)),
+  changedMs,
+});
 
 export async function markAt(file: FileHandle, offset: number): Promise<Mark> {
+  const { mtimeMs: changedMs } = await file.stat();
   const length = Math.min(offset, MARK_BYTES);
   const { buffer, bytesRead } = await file.read(Buffer.alloc(length), 0, length, offset - length);
-  return markOf(offset, buffer.subarray(0, bytesRead));
+  return { offset, digest: digestOf(buffer.subarray(0, bytesRead)), changedMs };
 }
 
-/** Undefined if there is no such file. */
-export const openIfThere = (path: string): Promise<FileHandle | undefined> =>
-  open(path).catch((error: NodeJS.ErrnoException) => {
-    if (error.code !== "ENOENT") throw error;
-    return undefined;
-  });
-
-/** Such as `app.log.1`, `app.log-20240301` and `app-2024-03-01.log.gz`; oldest first. */
-export async function rotatedFiles(path: string) {
-  const { dir, name, ext } = parse(path);
-  const hasDigits = (file: string, start: string, end: string) =>
-    file.startsWith(start) &&
-    file.endsWith(end) &&
-    /^[._-]\d[\dT._-]*$/.test(file.slice(start.length, file.length - end.length));
-  const files = [];
-  for (const file of await readdir(dir || ".")) {
-    const plain = file.replace(/\.(?:gz|bz2|xz|zst|zip)$/, "");
-    if (!hasDigits(plain, name + ext, "") && !hasDigits(plain, name, ext)) continue;
-    const stats = await stat(join(dir, file)).catch(() => undefined);
-    if (stats)
-      files.push({ path: join(dir, file), changedMs: stats.mtimeMs, isCompressed: plain !== file });
-  }
-  return files.sort((a, b) => a.changedMs - b.changedMs);
-}
-
-/** The file that has this mark: the log itself, or what it was renamed or copied to. */
-export async function openMarked(
-  path: string,
-  { offset, digest }: Mark,
-): Promise<FileHandle | undefined> {
-  for (const candidate of [
-    path,
-    ...(await rotatedFiles(path)).map((file) => file.path).reverse(),
-  ]) {
-    const file = await openIfThere(candidate);
-    if (file && (await markAt(file, offset)).digest === digest) return file;
-    await file?.close();
+/** The file that has this mark: the log itself, or what it was renamed, copied or compressed to. */
+export async function openMarked(path: string, mark: Mark): Promise<FileHandle | undefined> {
+  const old = (await oldFiles(path)).filter(
+    (file) => !COMPRESSED.test(file.path) || file.changedMs > mark.changedMs - TIME_SLACK_MS,
+  );
+  for (const candidate of [path, ...old.map((file) => file.path).reverse()]) {
+    const file = await openWithMark(candidate, mark);
+    if (file) return file;
   }
   return undefined;
+}
+
+/** The rotated files that came after the one which ends at `mark`, oldest first. */
+export async function rotatedAfter(path: string, mark: Mark): Promise<string[]> {
+  const files = (await oldFiles(path)).filter(
+    ({ changedMs, isInSequence }) => isInSequence && changedMs > mark.changedMs - TIME_SLACK_MS,
+  );
+  // Its bytes come first, since files may share a time, and compressing may renew it.
+  for (const [index, candidate] of mark.offset > 0 ? files.entries() : []) {
+    const file = await openWithMark(candidate.path, mark);
+    await file?.close();
+    if (file) return files.slice(index + 1).map((later) => later.path);
+  }
+  return files.filter(({ changedMs }) => changedMs > mark.changedMs).map((later) => later.path);
+}
+
+/** Undefined if there is no such file, or it cannot be unpacked. */
+export async function openLog(path: string): Promise<FileHandle | undefined> {
+  try {
+    if (path.endsWith(".gz")) return await unpacked(path);
+    return COMPRESSED.test(path) ? undefined : await open(path);
+  } catch (error) {
+    if (/^(?:ENOENT$|Z_)/.test((error as NodeJS.ErrnoException).code ?? "")) return undefined;
+    throw error;
+  }
+}
+
+async function openWithMark(path: string, mark: Mark): Promise<FileHandle | undefined> {
+  const file = await openLog(path);
+  if (file && (await markAt(file, mark.offset)).digest === mark.digest) return file;
+  await file?.close();
+  return undefined;
+}
+
+/** A copy with no name, which goes when it is closed. */
+async function unpacked(path: string): Promise<FileHandle> {
+  const { atimeMs, mtimeMs } = await stat(path);
+  const name = join(tmpdir(), `sumbucket-${randomUUID()}`);
+  const copy = await open(name, "wx+", 0o600);
+  try {
+    await unlink(name);
+    await pipeline(createReadStream(path), createGunzip(), async (chunks) => {
+      for await (const chunk of chunks) await copy.appendFile(chunk);
+    });
+    await copy.utimes(atimeMs / 1000, mtimeMs / 1000);
+    return copy;
+  } catch (error) {
+    await copy.close();
+    throw error;
+  }
+}
+
+/** Oldest first. */
+async function oldFiles(path: string): Promise<OldFile[]> {
+  const { dir, base, name, ext } = parse(path);
+  const names = new Set(await readdir(dir || "."));
+  const files = [];
+  for (const file of names) {
+    const plain = file.replace(COMPRESSED, "");
+    // While both are there, the compressed one is being written.
+    if (file === base || (plain !== file && names.has(plain))) continue;
+    const isSuffixed = plain.startsWith(base);
+    if (!isSuffixed && !(plain.startsWith(name) && plain.endsWith(ext))) continue;
+    const added = isSuffixed
+      ? plain.slice(base.length)
+      : plain.slice(name.length, plain.length - ext.length);
+    // `worker-2.log` is another program's.
+    const isInSequence = /^\.\d+$|^[._-]\d{4}[\dT._-]{3,}$/.test(added);
+    if (!isSuffixed && !isInSequence) continue;
+    const stats = await stat(join(dir, file)).catch(() => undefined);
+    // Among files of one time, a count rises with age and a date falls.
+    const age = /^\.\d{1,4}$/.test(added) ? Number(added.slice(1)) : 0;
+    if (stats?.isFile())
+      files.push({ path: join(dir, file), changedMs: stats.mtimeMs, isInSequence, age });
+  }
+  return files.sort(
+    (a, b) => a.changedMs - b.changedMs || b.age - a.age || (a.path < b.path ? -1 : 1),
+  );
 }

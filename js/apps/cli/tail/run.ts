@@ -1,4 +1,6 @@
 import { createHash } from "node:crypto";
+import { constants, openSync, statSync } from "node:fs";
+import { Socket } from "node:net";
 import { join, resolve } from "node:path";
 import { actorNameSchema } from "../../../core/schemas/common.ts";
 import { validate } from "../../../core/schemas/validate.ts";
@@ -6,7 +8,7 @@ import { IN_MEMORY, makeFolder } from "../../../runtime/sqlite/data-folder.ts";
 import { LOG_STREAM } from "../../../service/logs/wording.ts";
 import { printable } from "../output.ts";
 import { aboutFile } from "../trace-input.ts";
-import { type Following, followFile, followInput } from "./follow.ts";
+import { type Following, followFile, followPipe } from "./follow.ts";
 import { Outbox } from "./outbox.ts";
 import { deployment, embedded } from "./service.ts";
 
@@ -19,6 +21,14 @@ export interface TailFlags {
 }
 
 const say = (text: string): void => console.error(printable(`sumbucket: ${text}`));
+
+function pipeAt(path: string) {
+  if (path === "-") return process.stdin;
+  if (!statSync(path, { throwIfNoEntry: false })?.isFIFO()) return undefined;
+  // A file's stream would wait in a thread, which no signal ends.
+  const fd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+  return new Socket({ fd, writable: false });
+}
 
 export async function tail(paths: string[], flags: TailFlags): Promise<void> {
   const { url, data, level: floor } = flags;
@@ -38,7 +48,8 @@ export async function tail(paths: string[], flags: TailFlags): Promise<void> {
 
   async function follow(path: string): Promise<void> {
     try {
-      if (path === "-") return await followInput(following);
+      const pipe = pipeAt(path);
+      if (pipe) return await followPipe(pipe, following);
       const name = createHash("sha256")
         .update(JSON.stringify([path, account]))
         .digest("hex");
@@ -58,6 +69,7 @@ export async function tail(paths: string[], flags: TailFlags): Promise<void> {
     );
     await outbox.drain();
     for (const ending of endings) if (ending.status === "rejected") throw ending.reason;
+    await target.sendPending(stopper.signal);
   } finally {
     await target.close();
   }

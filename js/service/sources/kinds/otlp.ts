@@ -25,7 +25,8 @@ export const otlpReader =
   (floor: string = DEFAULT_FLOOR): Reader =>
   (delivery) => {
     const root = decodeRequest(delivery);
-    if (!isObject(root) || (Object.keys(root).length > 0 && !Array.isArray(root.resourceLogs))) {
+    const isEmpty = isObject(root) && Object.values(root).every((value) => value === null);
+    if (!isEmpty && !Array.isArray(valueAt(root, "resourceLogs"))) {
       throw invalid("body", "has no list of resourceLogs: this source takes OTLP logs");
     }
     const payloads: Found[] = [];
