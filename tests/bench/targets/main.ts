@@ -12,6 +12,7 @@ import type { Figure } from "./measure.ts";
 import { replay, size } from "./module.ts";
 import { moving } from "./moving.ts";
 import { nodeRate } from "./node-rate.ts";
+import { tail } from "./tail.ts";
 import { workerRate } from "./worker-rate.ts";
 
 const MEASURES = {
@@ -26,6 +27,7 @@ const MEASURES = {
   titles,
   summing,
   moving,
+  tail,
   size,
 };
 

@@ -10,11 +10,13 @@ import type { Outbox } from "./outbox.ts";
 import { LogRecords } from "./records.ts";
 import {
   digestOf,
+  hasMark,
+  layoutOf,
   MARK_BYTES,
   type Mark,
   markAt,
-  openLog,
   openMarked,
+  openNext,
   rotatedAfter,
   startMark,
   TIME_SLACK_MS,
@@ -36,16 +38,13 @@ export interface Following {
 
 /** Where a restart takes up. */
 interface Place {
-  /** Starts the ids of one file's events. */
-  run: string;
+  /** Starts the ids of one file's events. With none, `mark` is the end of the file before. */
+  run?: string;
   doneBytes: number;
-  /** In the file that is being read; or with `isEnd`, at the end of the one before. */
   mark: Mark;
-  isEnd: boolean;
 }
 
 const newRun = (): string => randomBytes(9).toString("base64url");
-const after = (mark: Mark): Place => ({ run: newRun(), doneBytes: 0, mark, isEnd: true });
 
 function recordsFrom(run: string, offset: number, { account, stream, floor }: Following) {
   const events: SumbucketEvent[] = [];
@@ -95,16 +94,18 @@ export async function followFile(
   let place = existsSync(placeFile) ? savedPlace(placeFile) : await firstPlace(path, skippedBytes);
   while (!stop.aborted) {
     save(place);
-    const { mark, isEnd } = place;
-    const file = await (isEnd ? openNext(path, mark, following) : openMarked(path, mark));
-    if (stop.aborted) return file?.close();
-    if (!file) say(`The file that was ${path} is gone: any last lines in it are not read`);
-    // A copy of a file that is gone may lack its last line, and must not pass for the next.
-    const end = file
-      ? await readToItsEnd(file, path, place, save, following)
-      : startMark(mark.changedMs + TIME_SLACK_MS);
-    place = after(end);
-    await outbox.drain();
+    const { run, doneBytes, mark } = place;
+    const found = await (run ? openMarked(path, mark) : awaitNext(path, mark, following));
+    if (found) {
+      const start = { run: run ?? newRun(), doneBytes, mark: found.mark };
+      save(start);
+      place = { doneBytes: 0, mark: await readToItsEnd(found.file, path, start, save, following) };
+      await outbox.drain();
+    } else if (run) {
+      say(`The file that was ${path} is gone: any last lines in it are not read`);
+      // A copy of it may lack its last line, and must not pass for the next file.
+      place = { doneBytes: 0, mark: startMark(mark.changedMs + TIME_SLACK_MS) };
+    }
   }
 }
 
@@ -121,38 +122,29 @@ function savedPlace(placeFile: string): Place {
 async function firstPlace(path: string, skippedBytes: number): Promise<Place> {
   const file = await open(path);
   const mark = await markAt(file, skippedBytes).finally(() => file.close());
-  if (skippedBytes === 0) return after(startMark(Date.now()));
-  return { run: newRun(), doneBytes: skippedBytes, mark, isEnd: false };
+  if (skippedBytes === 0) return { doneBytes: 0, mark: startMark(Date.now()) };
+  return { run: newRun(), doneBytes: skippedBytes, mark };
 }
 
 /** Undefined if the command stops first. */
-async function openNext(
-  path: string,
-  end: Mark,
-  { say, stop }: Following,
-): Promise<FileHandle | undefined> {
-  while (!stop.aborted) {
-    // Opened first, so that a rotation meanwhile cannot hide a file.
-    const newest = await openLog(path);
-    for (const rotated of await rotatedAfter(path, end)) {
-      const file = await openLog(rotated);
-      if (!file) say(`${rotated} cannot be unpacked, so its lines are not read`);
-      else if (await isEmpty(file)) await file.close();
-      else return newest ? newest.close().then(() => file) : file;
-    }
-    if (newest) return newest;
-    while (!existsSync(path) && !stop.aborted) await sleep(POLL_MS);
+async function awaitNext(path: string, end: Mark, { say, stop }: Following) {
+  for (let searched: string | undefined; !stop.aborted; await sleep(POLL_MS)) {
+    const layout = await layoutOf(path);
+    if (layout === searched) continue;
+    searched = layout;
+    const found = await openNext(path, end, (old) =>
+      say(`${old} cannot be unpacked, and is not read`),
+    );
+    if (found) return found;
   }
   return undefined;
 }
-
-const isEmpty = async (file: FileHandle) => (await file.stat()).size === 0;
 
 /** Until another file has taken its place, or the command stops. Gives how far it came. */
 async function readToItsEnd(
   opened: FileHandle,
   path: string,
-  place: Place,
+  place: Required<Place>,
   save: (place: Place) => void,
   following: Following,
 ): Promise<Mark> {
@@ -161,8 +153,10 @@ async function readToItsEnd(
   const buffer = Buffer.alloc(MARK_BYTES + CHUNK_BYTES);
   let file: FileHandle | undefined = opened;
   let mark = await markAt(file, place.doneBytes);
+  /** At first, the mark that the file was found by is further on. */
+  const proof = () => (mark.offset > place.mark.offset ? mark : place.mark);
   const post = () => {
-    const reached = { run: place.run, doneBytes: records.doneBytes, mark, isEnd: false };
+    const reached = { ...place, doneBytes: records.doneBytes, mark: proof() };
     return outbox.add(take(), () => save(reached));
   };
   try {
@@ -174,10 +168,14 @@ async function readToItsEnd(
       const known = Math.min(mark.offset, MARK_BYTES);
       const { bytesRead } = await file.read(buffer, 0, buffer.length, mark.offset - known);
       const bytes = buffer.subarray(0, bytesRead);
-      if (digestOf(bytes.subarray(0, known)) !== mark.digest) {
+      const isIntact =
+        digestOf(bytes.subarray(0, known)) === mark.digest &&
+        (proof() === mark || (await hasMark(file, place.mark)));
+      if (!isIntact) {
         // It was truncated, perhaps after a copy was made that has more of it.
         await file.close();
-        file = await openMarked(path, mark);
+        file = (await openMarked(path, proof()))?.file;
+        if (file && proof() !== mark) mark = await markAt(file, mark.offset);
       } else if (bytesRead > known) {
         quietPolls = 0;
         mark = { offset: mark.offset + bytesRead - known, digest: digestOf(bytes), changedMs };
@@ -186,7 +184,7 @@ async function readToItsEnd(
       } else if (isReplaced) {
         break;
       } else {
-        if (++quietPolls === QUIET_POLLS && mark.offset > 0) {
+        if (++quietPolls === QUIET_POLLS) {
           records.tellOpen();
           await post();
         }
@@ -195,8 +193,7 @@ async function readToItsEnd(
     }
     records.end();
     await outbox.add(take());
-    if (!file) return startMark(Date.now());
-    return mark.offset > 0 ? mark : place.mark;
+    return file ? mark : startMark(Date.now());
   } finally {
     await file?.close();
   }

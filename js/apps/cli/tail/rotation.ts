@@ -1,6 +1,6 @@
 // Finds a log's older files, and knows a file by its bytes, which survive a rename, a copy and gzip.
 import { createHash, randomUUID } from "node:crypto";
-import { createReadStream } from "node:fs";
+import { createReadStream, existsSync, type Stats } from "node:fs";
 import { type FileHandle, open, readdir, stat, unlink } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, parse } from "node:path";
@@ -19,8 +19,14 @@ export interface Mark {
   changedMs: number;
 }
 
+export interface Found {
+  file: FileHandle;
+  mark: Mark;
+}
+
 interface OldFile {
   path: string;
+  identity: string;
   changedMs: number;
   /** Such as `app.log.1` and `app-2024-03-01.log`, where `app.log.bak` may be anything. */
   isInSequence: boolean;
@@ -42,16 +48,58 @@ export async function markAt(file: FileHandle, offset: number): Promise<Mark> {
   return { offset, digest: digestOf(buffer.subarray(0, bytesRead)), changedMs };
 }
 
+export const hasMark = async (file: FileHandle, { offset, digest }: Mark): Promise<boolean> =>
+  (await markAt(file, offset)).digest === digest;
+
 /** The file that has this mark: the log itself, or what it was renamed, copied or compressed to. */
-export async function openMarked(path: string, mark: Mark): Promise<FileHandle | undefined> {
-  const old = (await oldFiles(path)).filter(
-    (file) => !COMPRESSED.test(file.path) || file.changedMs > mark.changedMs - TIME_SLACK_MS,
-  );
-  for (const candidate of [path, ...old.map((file) => file.path).reverse()]) {
-    const file = await openWithMark(candidate, mark);
-    if (file) return file;
+export function openMarked(path: string, mark: Mark): Promise<Found | undefined> {
+  return betweenRotations(path, async () => {
+    const old = (await oldFiles(path)).filter(
+      (file) => !COMPRESSED.test(file.path) || file.changedMs > mark.changedMs - TIME_SLACK_MS,
+    );
+    for (const candidate of [path, ...old.map((file) => file.path).reverse()]) {
+      const file = await openWithMark(candidate, mark);
+      if (file) return { file, mark };
+    }
+    return undefined;
+  });
+}
+
+/** The first file with any bytes after the one that ends at `end`, marked near its start. */
+export function openNext(
+  path: string,
+  end: Mark,
+  onUnreadable: (path: string) => void,
+): Promise<Found | undefined> {
+  return betweenRotations(path, async () => {
+    for (const candidate of [...(await rotatedAfter(path, end)), path]) {
+      const file = await openLog(candidate);
+      if (!file && candidate !== path && existsSync(candidate)) onUnreadable(candidate);
+      const { size = 0 } = (await file?.stat()) ?? {};
+      if (file && size > 0) return { file, mark: await markAt(file, Math.min(size, MARK_BYTES)) };
+      await file?.close();
+    }
+    return undefined;
+  });
+}
+
+/** It changes with each rotation, and when a file gets its first bytes. */
+export async function layoutOf(path: string): Promise<string> {
+  const own = await stat(path).catch(() => undefined);
+  const old = (await oldFiles(path)).map(({ path, identity }) => `${path} ${identity}`);
+  return [own && identityOf(own), ...old.sort()].join("\n");
+}
+
+const identityOf = ({ ino, size }: Stats) => `${ino} ${size > 0}`;
+
+/** A rotation gives each name to another file, so a search that one has overtaken is made again. */
+async function betweenRotations(path: string, search: () => Promise<Found | undefined>) {
+  for (;;) {
+    const layout = await layoutOf(path);
+    const found = await search();
+    if (layout === (await layoutOf(path))) return found;
+    await found?.file.close();
   }
-  return undefined;
 }
 
 /** The rotated files that came after the one which ends at `mark`, oldest first. */
@@ -69,7 +117,7 @@ export async function rotatedAfter(path: string, mark: Mark): Promise<string[]> 
 }
 
 /** Undefined if there is no such file, or it cannot be unpacked. */
-export async function openLog(path: string): Promise<FileHandle | undefined> {
+async function openLog(path: string): Promise<FileHandle | undefined> {
   try {
     if (path.endsWith(".gz")) return await unpacked(path);
     return COMPRESSED.test(path) ? undefined : await open(path);
@@ -81,7 +129,7 @@ export async function openLog(path: string): Promise<FileHandle | undefined> {
 
 async function openWithMark(path: string, mark: Mark): Promise<FileHandle | undefined> {
   const file = await openLog(path);
-  if (file && (await markAt(file, mark.offset)).digest === mark.digest) return file;
+  if (file && (await hasMark(file, mark))) return file;
   await file?.close();
   return undefined;
 }
@@ -125,7 +173,13 @@ async function oldFiles(path: string): Promise<OldFile[]> {
     // Among files of one time, a count rises with age and a date falls.
     const age = /^\.\d{1,4}$/.test(added) ? Number(added.slice(1)) : 0;
     if (stats?.isFile())
-      files.push({ path: join(dir, file), changedMs: stats.mtimeMs, isInSequence, age });
+      files.push({
+        path: join(dir, file),
+        identity: identityOf(stats),
+        changedMs: stats.mtimeMs,
+        isInSequence,
+        age,
+      });
   }
   return files.sort(
     (a, b) => a.changedMs - b.changedMs || b.age - a.age || (a.path < b.path ? -1 : 1),
