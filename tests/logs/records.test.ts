@@ -133,6 +133,7 @@ test.for([
     [journal("3", null)],
     ["error shop: A message of over 4 KB, which journalctl gives only with --all"],
   ],
+  ["returns and zeros", [`INFO Up\rERROR Lost\n${"\0".repeat(9000)}INFO Up`], ["error Lost"]],
   ["a line of control characters", ["\u0001\u0002"], []],
   ["deep JSON", [`{"msg":"Deep","a":${"[".repeat(9000)}${"]".repeat(9000)}}`], ["Deep"]],
   ["Docker", [JSON.stringify({ log: "[error] Lost\n", stream: "stderr" })], ["error Lost"]],

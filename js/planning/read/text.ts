@@ -68,7 +68,9 @@ export function countLineFeeds(text: string): number {
   return count;
 }
 
-function withLineFeeds(text: string): string {
+function withLineFeeds(block: string): string {
+  // A crash or a truncation leaves a run of zeros in a log.
+  const text = block.includes("\0") ? block.replace(/\0{8,}|^\0+|\0+$/g, "") : block;
   if (text.includes("\0")) {
     const what = "the file (UTF-16, a workbook or an archive?)";
     throw new SumbucketError("invalid", `${what} ${NOT_UTF8}`);

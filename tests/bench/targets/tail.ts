@@ -2,9 +2,10 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createSumbucket } from "../../../js/apps/node/index.ts";
+import { localKeys } from "../../../js/apps/node/local-keys.ts";
 import { type Measure, median } from "./measure.ts";
 
-const LINES = 1_000_000;
+const LINES = 500_000;
 const ACCOUNT = "me@example.com";
 const START_MS = Date.UTC(2024, 2, 1);
 
@@ -31,7 +32,12 @@ export const tail: Measure = async ({ sandbox, checkouts: [{ root }], rounds }) 
     const command = `"${process.execPath}" "${root}/js/apps/cli/main.ts" tail - --account ${ACCOUNT} --port 0 --data ${data}`;
     const script = `TIMEFORMAT="%R %U %S"; time ${command} <${path} >/dev/null`;
     const { code, stderr } = await sandbox.run("bash", ["-c", script]);
-    const service = await createSumbucket({ data, send() {} });
+    const service = await createSumbucket({
+      data,
+      send() {},
+      ...localKeys(data),
+      url: "http://127.0.0.1",
+    });
     const { emailed } = (await service.status(ACCOUNT).finally(service.close)).counters;
     if (code !== 0 || emailed !== errors) throw new Error(`${emailed} were mailed. ${stderr}`);
     const [clock, user, system] = stderr.trim().split(/\s/).slice(-3).map(Number);

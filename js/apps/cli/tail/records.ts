@@ -6,6 +6,9 @@ import { masked } from "../../../service/logs/mask.ts";
 import { EXCEPTION_LINE, isBelow, wordingOf } from "../../../service/logs/wording.ts";
 
 const LINE_FEED = 10;
+const CARRIAGE_RETURN = 13;
+/** A byte order mark, or the zeros that a crash or a truncation leaves in a file. */
+const NO_TEXT = /^[\uFEFF\0]+/;
 /** Past these, the rest makes another line, or another record. */
 const LONGEST_LINE_BYTES = 1 << 20;
 const LONGEST_TRACE = 1 << 16;
@@ -54,18 +57,15 @@ export class LogRecords {
 
   push(more: Buffer): void {
     const bytes = Buffer.concat([this.#unread, more]);
-    let start = 0;
+    const next = (byte: number, from: number) => bytes.indexOf(byte, from) + 1 || Infinity;
+    let [start, afterFeed, afterReturn] = [0, 0, 0];
     for (;;) {
-      const end =
-        bytes.indexOf(LINE_FEED, start) + 1 ||
-        (bytes.length - start > LONGEST_LINE_BYTES ? bytes.length : 0);
-      if (end === 0) break;
-      this.#addLine(
-        bytes
-          .toString("utf8", start, end)
-          .trimEnd()
-          .replace(/^\uFEFF/, ""),
-      );
+      if (afterFeed <= start) afterFeed = next(LINE_FEED, start);
+      if (afterReturn <= start) afterReturn = next(CARRIAGE_RETURN, start);
+      let end = afterReturn < Math.min(afterFeed - 1, bytes.length) ? afterReturn : afterFeed;
+      if (end === Infinity && bytes.length - start <= LONGEST_LINE_BYTES) break;
+      end = Math.min(end, bytes.length);
+      this.#addLine(bytes.toString("utf8", start, end).trimEnd().replace(NO_TEXT, ""));
       this.#offset += end - start;
       start = end;
     }
