@@ -9,6 +9,9 @@ const INVISIBLE = /[^\P{Cc}\n\t]|[\p{Cs}\u202a-\u202e\u2066-\u2069]/gu;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code starts with one.
 const TERMINAL_COLOUR = /\u001b\[[\d;]*[mK]/g;
 
+/** Most text is plain ASCII, with single spaces. */
+const NEEDS_CLEANING = /[^ -~]| {2}/;
+
 export const formatCount = (count: number): string => numbers.format(count);
 
 export const plural = (count: number, noun: string): string =>
@@ -26,6 +29,7 @@ export function paragraphs(text: string, maxCharacters: number): string {
 
 /** Safe in a header. */
 export function oneLine(text: string, maxCharacters: number): string {
+  if (!NEEDS_CLEANING.test(text)) return shortened(text.trim(), maxCharacters);
   return shortened(printable(text.replace(/[\s\u0085]+/g, " ")).trim(), maxCharacters);
 }
 

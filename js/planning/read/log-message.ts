@@ -52,7 +52,7 @@ const NOT_MESSAGE = new RegExp(
 
 /** A log may have been copied from a terminal, or from a web page with its no-break spaces. */
 export const plainLine = (text: string): string =>
-  withoutColours(text).replace(/[\u00a0\u202f]/g, " ");
+  /[^ -~]/.test(text) ? withoutColours(text).replace(/[\u00a0\u202f]/g, " ") : text;
 
 export function fieldsOf(text: string): Field[] {
   return Array.from(text.matchAll(FIELD), ([, name, quoted, bare]) => ({

@@ -5,10 +5,13 @@ const MOST_DEPTH = 16;
 const NAME =
   "passw(?:or)?d|passphrase|(?<=[;_.])p(?:ass|wd)|secret|token|(?:api|access|account|private|secret)[-_]?key(?:_base)?|authorization|cookie|(?<=[?&-])sig(?:nature)?";
 
-/** What the first group holds stays. */
-const LABELLED = [
+/** In these and the next, what the first group holds stays. */
+const IN_URLS = [
   // A password with a slash makes a bad URL, which is just what an error prints.
   /(:\/\/[^\s:/@[]*:)(?:[^\s/]+|(?!\d+[/?#"',])[^\s@]{1,200})(?=@)/g,
+  /(hooks\.slack\.com\/services\/|discord(?:app)?\.com\/api\/webhooks\/|api\.telegram\.org\/bot)[\w/:-]+/g,
+];
+const LABELLED = [
   /(\bcookie: ?)[\w.-]{1,100}=[^\s;"']*(?:; ?[\w.-]{1,100}=[^\s;"']*)*/gi,
   /(--(?:password|token|api-key) )(?!-|[a-z]{2,3} )[^\s"']+/g,
   /(\bBearer +)(?![a-z]{1,15}(?![\w~+/=-]|\.\w))[\w.~+/=-]+/gi,
@@ -22,7 +25,6 @@ const LABELLED = [
     String.raw`((?:${NAME})(?:=(?!>)|(?:: ?| = )(?=[^\s\d]{0,40}\d))|(?:passw(?:or)?d|cookie)(?:: ?| = |": ?(?=\d)))(?!\[secret]|Bearer |Basic )[^\s"'&\\]+`,
     "gi",
   ),
-  /(hooks\.slack\.com\/services\/|discord(?:app)?\.com\/api\/webhooks\/|api\.telegram\.org\/bot)[\w/:-]+/g,
 ];
 
 const KEYS = new RegExp(
@@ -36,16 +38,18 @@ const KEYS = new RegExp(
   ].join("|")})`,
   "g",
 );
-const MAY_BE_LABELLED = new RegExp(`${NAME}|bearer|/`, "i");
+const MAY_BE_LABELLED = new RegExp(`${NAME}|bearer`, "i");
 const SECRET_FIELD = new RegExp(`(?:${NAME}|^pass|^pwd)$`, "i");
 
 export function masked(text: string): string {
-  if (!MAY_BE_LABELLED.test(text)) return text.replace(KEYS, MASK);
-  return LABELLED.reduce(
-    (rest, pattern) => rest.replace(pattern, `$1${MASK}`),
-    text.replace(KEYS, MASK),
-  );
+  let rest = text.replace(KEYS, MASK);
+  if (/[:.]\w*\//.test(text)) rest = IN_URLS.reduce(maskAfterLabel, rest);
+  return MAY_BE_LABELLED.test(text) ? LABELLED.reduce(maskAfterLabel, rest) : rest;
 }
+
+// A function is faster here than "$1".
+const maskAfterLabel = (text: string, pattern: RegExp): string =>
+  text.replace(pattern, (_, label) => label + MASK);
 
 /** A value of a structured record, whose name may say that it is a secret. */
 export function maskedField(name: string, value: unknown, depth = 0): unknown {

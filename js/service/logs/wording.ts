@@ -23,11 +23,9 @@ const CHARACTERS = { title: 300, body: 8000, field: 200, service: 40 };
 const MOST_FIELDS = 20;
 /** Every record has them, and the email has no use for them. */
 const ROUTINE_FIELD = /^(?:pid|v|@?time(?:stamp)?|ts|asctime|(?:log\.)?level(?:name)?|severity)$/;
-const ERROR_FIELDS = {
-  stack: /(?:^|\.)(?:stack|stack_?trace|traceback|exc_info)$|^exception$/i,
-  type: /^(?:err|error|exception)\.(?:type|name|kind|class)$/i,
-  message: /^(?:err|error)$|^(?:err|error|exception)\.message$/i,
-};
+const STACK_FIELD = /(?:^|\.)(?:stack|stack_?trace|traceback|exc_info)$|^exception$/i;
+const TYPE_FIELD = /^(?:err|error|exception)\.(?:type|name|kind|class)$/i;
+const CAUSE_FIELD = /^(?:err|error)$|^(?:err|error|exception)\.message$/i;
 /** Such as `TypeError: x is not a function`, or `java.io.IOException`. */
 export const EXCEPTION_LINE =
   /^[\w.$]{0,200}(?:Error|Exception|Exit|Interrupt|Timeout)(?: \[\w+\])?(?::|$)/;
@@ -43,22 +41,19 @@ export function isBelow(level: string, floor: string): boolean {
 
 /** With its secrets masked. The title ends in the exception, which tells its kind. `trace` is the lines after it. */
 export function wordingOf({ message, level, service, fields = [] }: LogRecord, trace = "") {
-  const [stack = "", type = "", cause = ""] = Object.values(ERROR_FIELDS).map(
-    (name) =>
-      fields.find((field) => typeof field.value === "string" && name.test(field.name ?? ""))
-        ?.value as string | undefined,
-  );
+  const stack = textNamed(STACK_FIELD, fields);
+  const type = textNamed(TYPE_FIELD, fields);
+  const cause = textNamed(CAUSE_FIELD, fields);
+  const more = stack && trace ? `${stack}\n${trace}` : stack || trace;
   // As one text, since a private key runs over lines.
-  const whole = masked([message.trim(), ...[stack, trace].filter(Boolean)].join("\n"));
-  const [first = ""] = whole.split("\n", 1);
+  const whole = masked(more ? `${message.trim()}\n${more}` : message.trim());
+  const firstEnd = whole.indexOf("\n");
+  const first = firstEnd < 0 ? whole : whole.slice(0, firstEnd);
   const lines = whole.slice(first.length + 1);
   const exception =
     type || cause ? firstLine(masked(joined(": ", type, cause))) : lines && exceptionIn(lines);
-  const title = joined(
-    ": ",
-    service && oneLine(service, CHARACTERS.service),
-    exception ? endingIn(exception, first) : first,
-  );
+  const said = exception ? endingIn(exception, first) : first;
+  const title = service ? joined(": ", oneLine(service, CHARACTERS.service), said) : said;
   const details = fields
     .filter(
       ({ name, value }) =>
@@ -70,11 +65,18 @@ export function wordingOf({ message, level, service, fields = [] }: LogRecord, t
     )
     .slice(0, MOST_FIELDS)
     .map(detailOf);
+  if (lines) details.push(lines);
   return {
     title: oneLine(shortened(title, 2 * CHARACTERS.title), CHARACTERS.title),
-    body: paragraphs([...details, lines].join("\n"), CHARACTERS.body) || undefined,
+    body: (details.length > 0 && paragraphs(details.join("\n"), CHARACTERS.body)) || undefined,
     level: plainLevel(level),
   };
+}
+
+function textNamed(pattern: RegExp, fields: Field<unknown>[]): string {
+  for (const { name = "", value } of fields)
+    if (typeof value === "string" && pattern.test(name)) return value;
+  return "";
 }
 
 function endingIn(exception: string, message: string): string {
