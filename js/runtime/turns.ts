@@ -58,8 +58,8 @@ export class Turns {
       return await this.#state.turn(async (head, nowMs) => {
         onStart();
         const startedAtMs = Date.now();
-        const first = await this.#step(head, nowMs, message, taken);
-        const turn = Object.assign(await this.#withSequel(first, nowMs, taken), { startedAtMs });
+        const stepped = await this.#step(head, nowMs, message, taken);
+        const turn = Object.assign(stepped, { startedAtMs });
         if (turn.commit) await this.#commit(turn.commit, turn.blobs);
         return turn;
       }, message.isBatch);
@@ -102,19 +102,6 @@ export class Turns {
   dropCache(): void {
     this.#core.forgetCached(this.#cacheToken);
     this.#cacheToken = ++lastCacheToken;
-  }
-
-  /** A step that has a sequel starts no task of its own. */
-  async #withSequel(first: Stepped, nowMs: number, taken: RoomTaken): Promise<Stepped> {
-    const { sequel, commit, blobs } = first;
-    if (!sequel || commit?.head == null) return first;
-    const message = { operation: sequel.operation, payloads: [sequel.payload ?? ""] };
-    const second = await this.#step(blobs[commit.head] as Uint8Array, nowMs, message, taken);
-    if (!second.commit) return first;
-    second.replies = first.replies.map(
-      (place) => second.blobs.push(blobs[place] as Uint8Array) - 1,
-    );
-    return second;
   }
 
   async #step(

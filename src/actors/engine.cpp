@@ -141,9 +141,6 @@ std::string Engine::step(std::string_view frame) {
   }
 
   StepOutput& output = context.output;
-  // A sequel sees the new head and nothing else.
-  if (!result.commit || !result.commit->head || !is_bundle(*result.commit->head))
-    output.sequel.reset();
   if (result.commit) output.commit = framed(*result.commit, context.frame);
   if (context.is_reply_deferred) context.replies.clear();
   for (const std::string& reply : context.replies)

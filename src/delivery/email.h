@@ -69,7 +69,7 @@ struct Email {
   std::string address;
   std::string
       frozen;  // The rendered message, opaque to the core; kept while pending, or in a feed.
-  std::string destination;  // Empty for email.
+  std::string destination{kEmailName};
   std::vector<Try> tries;
 
   void fields(auto& field) {
@@ -115,8 +115,7 @@ struct NumberedEmail {
     field("number", number);
     field("nonce", email.nonce);
     field("stream", email.stream);
-    field("destination",
-          email.destination.empty() ? kEmailName : std::string_view(email.destination));
+    field("destination", email.destination);
     field("tries", email.tries);
     field("state", email.state);
     field("reason", name_of(email.reason));

@@ -36,6 +36,7 @@ struct NoticeQueue {
   Millis due_ms = 0;            // The next attempt, or the end of a lease.
   std::uint32_t attempts = 0;
 
+  bool empty() const { return notices.empty(); }
   // At the limit the oldest goes: nothing may fail because the app is not listening.
   void push(Notice notice, Millis now_ms);
   // Leases the oldest, if it is due.

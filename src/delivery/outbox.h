@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -24,9 +25,9 @@ struct OutboxEntry {
   std::uint64_t detail_count = 0;  // Those of them whose details are kept.
   std::uint64_t detail_bytes = 0;
   bool has_digest = false;  // Part of a large recap has been read, and the rest is to come.
-  bool is_resend = false;   // A resend does not take its stream's slot.
+  bool is_resend = false;   // A resend does not keep its lane's bucket waiting.
   bool heeds_quiet_hours = false;
-  std::optional<Key> unswept;  // Its rows from here on may hold a type that has been muted.
+  std::optional<Key> unswept;  // Its rows from here on have yet to be swept.
   Millis queued_ms = 0;
   Millis due_ms = 0;  // The next attempt; while leased, the end of the lease.
   bool leased = false;
@@ -43,6 +44,10 @@ struct OutboxEntry {
 
   // Otherwise it may be with the provider at this moment.
   bool is_at_rest(Millis now_ms) const { return !leased || due_ms <= now_ms; }
+  // Ends its wait for a retry.
+  void hasten(Millis now_ms) {
+    if (!leased) due_ms = std::min(due_ms, now_ms);
+  }
 
   void fields(auto& field) {
     field(1, email);
@@ -70,7 +75,7 @@ struct OutboxEntry {
   }
 };
 
-// Oldest first. Each stream has one slot: while it is taken, new events gather in the bucket.
+// Oldest first. While a lane has an email here, its new events gather in the bucket.
 using Outbox = std::vector<OutboxEntry>;
 
 OutboxEntry* find_entry(Outbox& outbox, std::uint64_t email);

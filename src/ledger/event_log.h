@@ -18,11 +18,22 @@ namespace sumbucket {
 // Events past this size start another row. With one more event and a note, a row is under 1 MB.
 inline constexpr std::size_t kRowFullBytes = 650'000;
 
-// One bit for each of an account's destinations, by its slot. Email has slot 0.
+// One bit for each of an account's destinations, by its slot.
 using Readers = std::uint16_t;
 inline constexpr std::uint32_t kSlots = 11;
 constexpr Readers reader_bit(std::uint32_t slot) { return static_cast<Readers>(1U << slot); }
-inline constexpr Readers kEmailReader = reader_bit(0);
+constexpr bool has_reader(Readers readers, std::uint32_t slot) {
+  return (readers & reader_bit(slot)) != 0;
+}
+inline constexpr Readers kAllReaders = (1U << kSlots) - 1;
+inline constexpr std::uint32_t kEmailSlot = 0;
+inline constexpr Readers kEmailReader = reader_bit(kEmailSlot);
+
+void for_each_reader(Readers readers, auto visit) {
+  for (std::uint32_t slot = 0; readers >> slot != 0; ++slot) {
+    if (has_reader(readers, slot)) visit(slot);
+  }
+}
 
 struct LoggedEvent {
   // What gives an event a place at the top of a recap. The numbers are stored.
@@ -39,7 +50,7 @@ struct LoggedEvent {
   std::optional<Readers> stored_readers;  // None for email alone.
 
   Readers readers() const { return is_cancelled() ? 0 : stored_readers.value_or(kEmailReader); }
-  bool is_for(std::uint32_t slot) const { return (readers() & reader_bit(slot)) != 0; }
+  bool is_for(std::uint32_t slot) const { return has_reader(readers(), slot); }
   void set_readers(Readers readers) {
     stored_readers = readers == kEmailReader ? std::nullopt : std::optional(readers);
     if (readers == 0) *this = {};

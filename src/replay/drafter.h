@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "actors/account/claims.h"
+#include "actors/account/send/draft.h"
 #include "base/time.h"
 #include "ledger/event.h"
 #include "recap/digest.h"

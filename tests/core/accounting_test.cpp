@@ -15,7 +15,7 @@ class Simulation {
  public:
   explicit Simulation(unsigned seed) : random_(seed) {
     account_.retention_ms = topic_.retention_ms = chance(3) ? kHourMs : 7 * kDayMs;
-    account_.mailer = [this](const Claim&) {
+    account_.mailer = [this](const Leased&) {
       if (!has_faults_ || chance(2)) return Outcome::Result::kSent;
       return chance(8) ? Outcome::Result::kRefused : Outcome::Result::kRetry;
     };
@@ -60,7 +60,7 @@ class Simulation {
     pass(chance(30) ? below(3 * kDayMs) : below(chance(3) ? 10 * kMinuteMs : 2 * kSecondMs));
 
     const Head head = account_.head();
-    const Counters& c = head.counters;
+    const Counters& c = head.email().counters;
     REQUIRE(c.accepted == c.emailed + pending_events(head) + c.unchanged + c.cancelled + c.muted +
                               c.unsubscribed + c.suppressed + c.failed + c.expired);
     REQUIRE(c.unchanged == unchanged_);
@@ -76,7 +76,7 @@ class Simulation {
     for (int day = 0; day < 40; ++day) pass(kDayMs);
     const Head head = account_.head();
     CHECK(pending_events(head) == 0);
-    CHECK(head.counters.emailed == emailed_);
+    CHECK(head.email().counters.emailed == emailed_);
     CHECK(head.lanes.empty());
     CHECK(account_.records.size() == 1);  // The rules.
     CHECK(topic_.head().first_position == published_);

@@ -89,7 +89,7 @@ TEST_CASE("cancelling") {
     CHECK(account.push({{.id = "b"}}).duplicates == 1);
     account.run_for(kDayMs);
     CHECK(account.sent.empty());
-    CHECK(account.head().counters.cancelled == 4);
+    CHECK(account.head().email().counters.cancelled == 4);
   }
   SECTION("what was sent is too late") {
     account.run_for(kHourMs);

@@ -133,7 +133,7 @@ TEST_CASE("a rule is evaluated once a batch, on the latest values, and notifies 
   spike.push_back(fact("p", "0"));
   account.push(spike);
   account.run_for(kHourMs);
-  CHECK(account.head().counters.evaluations == 1);
+  CHECK(account.head().email().counters.evaluations == 1);
   CHECK(account.sent.empty());
 
   account.push(report(1, 1000));
@@ -143,7 +143,7 @@ TEST_CASE("a rule is evaluated once a batch, on the latest values, and notifies 
   account.push(report(2000, 2000));
   account.push(report(2000, 2000));
   account.run_for(kHourMs);
-  CHECK(account.head().counters.evaluations == 3);
+  CHECK(account.head().email().counters.evaluations == 3);
   CHECK(account.sent.size() == 1);
 
   account.push(report(0, 0));

@@ -87,7 +87,7 @@ TEST_CASE("urgent events and a flush pass quiet hours") {
 TEST_CASE("a retry waits out quiet hours") {
   const Millis dusk_ms = utc(March, 20, at(20, 59));
   Parisian account(dusk_ms, kNights);
-  account.mailer = [&](const Claim&) {
+  account.mailer = [&](const Leased&) {
     return account.now_ms < dusk_ms + at(1) ? Outcome::Result::kRetry : Outcome::Result::kSent;
   };
   account.push_at(dusk_ms);

@@ -8,7 +8,7 @@ namespace {
 
 TEST_CASE("a stream that miscounts its emails is kept while one is in the outbox") {
   VirtualAccount account;
-  account.mailer = [](const Claim&) { return Outcome::Result::kRetry; };
+  account.mailer = [](const Leased&) { return Outcome::Result::kRetry; };
   account.push(numbered("a", 1));
   account.write([](Turn& turn) {
     turn.head.lanes[0].stored_emails = 0;

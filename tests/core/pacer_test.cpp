@@ -44,7 +44,7 @@ class Crowd : public Virtual<PacerTurn> {
 
   void ask(Rank rank) {
     ++asks;
-    std::variant<Permit, Ticket> answer;
+    std::variant<InFlight, Ticket> answer;
     write([&](PacerTurn& turn) { answer = ask_to_send(turn, rank, sends_per_second); });
     if (const auto* ticket = std::get_if<Ticket>(&answer)) {
       REQUIRE(ticket->at_ms > now_ms);
@@ -54,7 +54,7 @@ class Crowd : public Virtual<PacerTurn> {
     starts_ms.push_back(now_ms);
     start_ranks.push_back(rank);
     const Outcome outcome = provider();
-    plan(now_ms + outcome.took_ms, [this, outcome, permit = std::get<Permit>(answer).number] {
+    plan(now_ms + outcome.took_ms, [this, outcome, permit = std::get<InFlight>(answer).number] {
       write([&](PacerTurn& turn) {
         return_permit(turn, permit);
         learn_from(turn, outcome);
@@ -121,7 +121,7 @@ TEST_CASE("permits that are never given back run out, and an idle pacer stores n
   const auto gets_permit = [&] {
     bool is_given = false;
     pacer.write([&](PacerTurn& turn) {
-      is_given = std::holds_alternative<Permit>(ask_to_send(turn, Rank::kUrgent, 1));
+      is_given = std::holds_alternative<InFlight>(ask_to_send(turn, Rank::kUrgent, 1));
     });
     return is_given;
   };

@@ -14,13 +14,13 @@ void mute(VirtualAccount& account, std::vector<std::string> types) {
 
 // One email is frozen and failing, and a bucket is open behind it. Each has a like and a comment.
 void fill_outbox_and_bucket(VirtualAccount& account) {
-  account.mailer = [](const Claim&) { return Outcome::Result::kRetry; };
+  account.mailer = [](const Leased&) { return Outcome::Result::kRetry; };
   for (const std::string number : {"1", "2"}) {
     account.push({{.type = "like", .json = "like" + number},
                   {.type = "comment", .json = "comment" + number}});
     account.run_for(kSecondMs);
   }
-  account.mailer = [](const Claim&) { return Outcome::Result::kSent; };
+  account.mailer = [](const Leased&) { return Outcome::Result::kSent; };
 }
 
 struct Address : Virtual<AddressTurn> {
@@ -63,7 +63,7 @@ TEST_CASE("muting a type takes it out of the bucket and of frozen mail") {
   CHECK(account.events_of(1) == std::vector<std::string>{"comment1"});
   CHECK(account.events_of(2) == std::vector<std::string>{"comment2"});
   CHECK(account.sent[0].email.edition == 2);
-  CHECK(account.head().counters.muted == 3);
+  CHECK(account.head().email().counters.muted == 3);
 }
 
 TEST_CASE("muting all that is pending sends nothing, however many pages it fills") {
@@ -74,7 +74,7 @@ TEST_CASE("muting all that is pending sends nothing, however many pages it fills
   mute(account, {"like"});
   account.run_for(kHourMs);
   CHECK(account.sent.empty());
-  CHECK(account.head().counters.muted == 30'000);
+  CHECK(account.head().email().counters.muted == 30'000);
 }
 
 TEST_CASE("an address that says no withdraws frozen mail, the bucket and later events") {
@@ -88,7 +88,7 @@ TEST_CASE("an address that says no withdraws frozen mail, the bucket and later e
   account.push({{.urgent = true}});
   account.run_for(kHourMs);
   CHECK(account.sent.empty());
-  CHECK(account.head().counters.*counter == 5);
+  CHECK(account.head().email().counters.*counter == 5);
 
   account.standing = Standing::kSubscribed;
   account.push({{.json = "welcome back"}});

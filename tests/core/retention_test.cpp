@@ -27,13 +27,13 @@ TEST_CASE("settings outlast retention") {
   account.run_for(30 * kDayMs);
   CHECK(account.records.empty());
   CHECK(account.wake_ms == kNever);
-  CHECK(account.head().address == "bo@example.com");
+  CHECK(account.head().email().address == "bo@example.com");
 }
 
 TEST_CASE("retention runs from when an email is settled, and a stuck one keeps no other") {
   VirtualAccount account;
-  account.mailer = [&](const Claim& claim) {
-    const bool stuck = claim.number == 1 && account.now_ms < 9 * kDayMs;
+  account.mailer = [&](const Leased& leased) {
+    const bool stuck = leased.number == 1 && account.now_ms < 9 * kDayMs;
     return stuck ? Outcome::Result::kRetry : Outcome::Result::kSent;
   };
   account.push(numbered("a", 1, "stuck"));
@@ -67,7 +67,7 @@ TEST_CASE("events with no address expire one request at a time, and totals follo
   account.run_for(3 * kDayMs);
   account.push({{.type = "both"}});
   account.run_for(5 * kDayMs);
-  CHECK(account.head().counters.expired == 2);
+  CHECK(account.head().email().counters.expired == 2);
 
   SECTION("the rest go once there is an address") {
     account.change({.address = "bo@example.com"});
@@ -85,12 +85,12 @@ TEST_CASE("events with no address expire one request at a time, and totals follo
 
 TEST_CASE("frozen mail expires if its address is removed") {
   VirtualAccount account;
-  account.mailer = [](const Claim&) { return Outcome::Result::kRetry; };
+  account.mailer = [](const Leased&) { return Outcome::Result::kRetry; };
   account.push(numbered("a", 2));
   account.run_for(kMinuteMs);
   account.change({.address = "", .overrides = for_all_streams({{"emailCost", 1.0 * kMinuteMs}})});
   account.run_for(8 * kDayMs);
-  CHECK(account.head().counters.expired == 2);
+  CHECK(account.head().email().counters.expired == 2);
   CHECK(account.records.empty());
 }
 

@@ -8,9 +8,9 @@ namespace {
 
 using Result = Outcome::Result;
 
-void settle_as(VirtualAccount& account, const Claim& claim, Result result) {
+void settle_as(VirtualAccount& account, const Leased& leased, Result result) {
   account.write([&](Turn& turn) {
-    settle(turn, {claim.number, claim.attempt, result, "no"});
+    finish_attempt(turn, turn.head.incarnation, {leased.number, leased.attempt, result, "no"});
     return true;
   });
 }
@@ -63,9 +63,9 @@ TEST_CASE("an outage of days ends in two emails, the first as it was frozen") {
   VirtualAccount account;
   std::set<std::string> contents;
   std::vector<Millis> attempts_ms;
-  account.mailer = [&](const Claim& claim) {
+  account.mailer = [&](const Leased& leased) {
     if (account.now_ms >= 10 * kDayMs) return Result::kSent;
-    contents.insert(claim.frozen);
+    contents.insert(leased.frozen);
     attempts_ms.push_back(account.now_ms);
     return Result::kRetry;
   };
@@ -92,7 +92,7 @@ TEST_CASE("an outage of days ends in two emails, the first as it was frozen") {
 TEST_CASE("through a day of failed sends, what is stored stays within the bound") {
   VirtualAccount account;
   account.change({.overrides = for_all_streams({}, {{"maxPending", 1000}, {"dropOldest", 1}})});
-  account.mailer = [](const Claim&) { return Outcome::Result::kRetry; };
+  account.mailer = [](const Leased&) { return Outcome::Result::kRetry; };
   const std::vector<TestEvent> batch(100, {.json = std::string(200, 'x')});
   std::size_t most_bytes = 0;
   for (int minute = 0; minute < 24 * 60; ++minute) {
@@ -104,16 +104,16 @@ TEST_CASE("through a day of failed sends, what is stored stays within the bound"
   }
   CHECK(most_bytes < std::size_t{1000} * 300);
 
-  account.mailer = [](const Claim&) { return Outcome::Result::kSent; };
+  account.mailer = [](const Leased&) { return Outcome::Result::kSent; };
   account.run_for(kHourMs);
   CHECK(account.sent.size() == 2);
-  CHECK(account.head().counters.emailed == 144'000);
+  CHECK(account.head().email().counters.emailed == 144'000);
 }
 
 TEST_CASE("a failing stream holds up no other") {
   VirtualAccount account;
-  account.mailer = [](const Claim& claim) {
-    return claim.number == 1 ? Result::kRetry : Result::kSent;
+  account.mailer = [](const Leased& leased) {
+    return leased.number == 1 ? Result::kRetry : Result::kSent;
   };
   account.push(numbered("a", 2, "billing"));
   account.run_for(kMinuteMs);
@@ -127,7 +127,7 @@ TEST_CASE("a failing stream holds up no other") {
 TEST_CASE("a claimed email is claimed again only when its lease has run out") {
   VirtualAccount account;
   account.push(numbered("a", 1));
-  const Claim first = account.wake().at(0);
+  const Leased first = account.wake().at(0);
   account.now_ms = kDefaultLeaseMs - 1;
   CHECK(account.wake().empty());
 
@@ -141,24 +141,24 @@ TEST_CASE("a claimed email is claimed again only when its lease has run out") {
   }
   SECTION("the next attempt has the same content, and outranks a late failure") {
     account.now_ms = kDefaultLeaseMs;
-    const Claim second = account.wake().at(0);
+    const Leased second = account.wake().at(0);
     CHECK(second.frozen == first.frozen);
     settle_as(account, first, Result::kRefused);
-    CHECK(account.head().counters.failed == 0);
+    CHECK(account.head().email().counters.failed == 0);
     settle_as(account, first, Result::kSent);
     settle_as(account, second, Result::kSent);
-    CHECK(account.head().counters.emailed == 1);
+    CHECK(account.head().email().counters.emailed == 1);
   }
 }
 
 TEST_CASE("refused mail stays visible, and is resent to a corrected address") {
   VirtualAccount account;
-  account.mailer = [](const Claim& claim) {
-    return claim.frozen.starts_with("ann@") ? Result::kRefused : Result::kSent;
+  account.mailer = [](const Leased& leased) {
+    return leased.frozen.starts_with("ann@") ? Result::kRefused : Result::kSent;
   };
   account.push(numbered("a", 4));
   account.run_for(kDayMs);
-  CHECK(account.head().counters.failed == 4);
+  CHECK(account.head().email().counters.failed == 4);
   EmailPage failed;
   account.read([&](Turn& turn) { failed = list_emails(turn, 100, Email::State::kFailed, 10); });
   REQUIRE(failed.emails.size() == 1);
@@ -169,8 +169,8 @@ TEST_CASE("refused mail stays visible, and is resent to a corrected address") {
   account.run_for(0);
   REQUIRE(account.sent.size() == 1);
   CHECK(account.sent[0].email.edition == 2);
-  CHECK(account.head().counters.failed == 0);
-  CHECK(account.head().counters.emailed == 4);
+  CHECK(account.head().email().counters.failed == 0);
+  CHECK(account.head().email().counters.emailed == 4);
 
   resend_email(account, 1);
   CHECK(account.fault->code == Fault::Code::kConflict);
@@ -178,8 +178,8 @@ TEST_CASE("refused mail stays visible, and is resent to a corrected address") {
 
 TEST_CASE("mail that is being retried follows a change of address at once") {
   VirtualAccount account;
-  account.mailer = [](const Claim& claim) {
-    return claim.frozen.starts_with("ann@") ? Result::kRetry : Result::kSent;
+  account.mailer = [](const Leased& leased) {
+    return leased.frozen.starts_with("ann@") ? Result::kRetry : Result::kSent;
   };
   account.push(numbered("a", 1));
   account.run_for(kHourMs);
@@ -231,7 +231,7 @@ TEST_CASE("a clock that was far ahead and is set right strands nothing") {
   account.now_ms = kDayMs;
   account.push(numbered("c", 50));
   account.run_for(Policy().max_wait_ms);
-  CHECK(account.head().counters.emailed == 101);
+  CHECK(account.head().email().counters.emailed == 101);
 }
 
 TEST_CASE("events past the limit of streams are named, and their ids stay usable") {
@@ -246,7 +246,7 @@ TEST_CASE("events past the limit of streams are named, and their ids stay usable
   CHECK(result.not_stored == std::vector<std::uint32_t>{kMaxStreams});
   CHECK(account.push({{.id = std::to_string(kMaxStreams), .stream = "s1"}}).accepted == 1);
   account.run_for(kHourMs);
-  CHECK(account.head().counters.emailed == kMaxStreams + 2);
+  CHECK(account.head().email().counters.emailed == kMaxStreams + 2);
 }
 
 }  // namespace sumbucket::test

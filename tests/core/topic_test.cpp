@@ -82,7 +82,7 @@ TEST_CASE("10,000 subscribers each take a batch exactly once, through crashes an
 
   CHECK(calls > 12'000);
   REQUIRE(accounts.size() == 10'000);
-  for (auto& [name, account] : accounts) REQUIRE(account.head().counters.accepted == 3);
+  for (auto& [name, account] : accounts) REQUIRE(account.head().email().counters.accepted == 3);
   CHECK(topic.head().first_position == 3);
 }
 

@@ -41,8 +41,8 @@ TEST_CASE("urgent events go at once, up to their cap, and then join the recap") 
 
 TEST_CASE("an urgent event passes a recap that is failing") {
   VirtualAccount account;
-  account.mailer = [](const Claim& claim) {
-    return claim.number == 1 ? Outcome::Result::kRetry : Outcome::Result::kSent;
+  account.mailer = [](const Leased& leased) {
+    return leased.number == 1 ? Outcome::Result::kRetry : Outcome::Result::kSent;
   };
   storm(account, 3);
   storm(account, 1, {.urgent = true});
@@ -72,7 +72,7 @@ TEST_CASE("no hour and no day holds more emails than its budget, and nothing is 
   }
   account.run_for(2 * kDayMs);
 
-  CHECK(account.head().counters.emailed == 200);
+  CHECK(account.head().email().counters.emailed == 200);
   const std::vector<SentEmail>& sent = account.sent;
   CHECK(sent.size() >= 30);
   for (std::size_t i = 2; i < sent.size(); ++i)

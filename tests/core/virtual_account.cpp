@@ -9,8 +9,8 @@ IntakeResult VirtualAccount::take(std::string_view lines, std::optional<Hash64> 
   IntakeResult result;
   bool is_over = false;
   write([&](Turn& turn) {
-    if (turn.head.standing != Standing::kSubscribed)
-      accept_verdict(turn, {turn.head.address, standing});
+    if (turn.head.email().standing != Standing::kSubscribed)
+      accept_standing(turn, kEmailSlot, turn.head.email().address, standing);
     const std::array requests{lines};
     const auto results = ingest(turn, requests, {.own_address = own_address, .topic = topic});
     result = results.empty() ? IntakeResult() : results.front();
@@ -45,18 +45,18 @@ void VirtualAccount::run_until(Millis end_ms) {
   for (int calls = 0; wake_ms <= end_ms; ++calls) {
     if (calls > 100'000) FAIL("The account keeps asking to be woken");
     now_ms = std::max(now_ms, wake_ms);
-    for (const Claim& claim : wake()) {
-      const Outcome::Result result = mailer(claim);
+    for (const Leased& leased : wake()) {
+      const Outcome::Result result = mailer(leased);
       if (result == Outcome::Result::kSent) {
-        SentEmail& delivery = sent.emplace_back(now_ms, claim.number, digests_[claim.number]);
-        Store({}).parse(email_key(claim.number), records.at(email_key(claim.number)),
+        SentEmail& delivery = sent.emplace_back(now_ms, leased.number, digests_[leased.number]);
+        Store({}).parse(email_key(leased.number), records.at(email_key(leased.number)),
                         delivery.email);
       }
       std::optional<Report> report;
       write([&](Turn& turn) {
         report = finish_attempt(
             turn, turn.head.incarnation,
-            {claim.number, claim.attempt, result, result == Outcome::Result::kSent ? "" : "no"});
+            {leased.number, leased.attempt, result, result == Outcome::Result::kSent ? "" : "no"});
         return true;
       });
       if (report) reports.push_back(*report);
@@ -66,21 +66,34 @@ void VirtualAccount::run_until(Millis end_ms) {
   now_ms = end_ms;
 }
 
-std::vector<Claim> VirtualAccount::wake(std::optional<Ticket> ticket) {
+std::vector<Leased> VirtualAccount::wake(std::optional<Ticket> ticket) {
   std::vector<Rendering> renderings;
-  WakeResult result;
+  Progress result;
+  std::vector<Task> tasks;
   do {
     for (const Draft& draft : result.drafts) {
       digests_[draft.number] = draft.digest;
       renderings.push_back({draft.number, draft.email.address + " at " + std::to_string(now_ms)});
     }
     write([&](Turn& turn) {
-      result = sumbucket::wake(turn, Clearance{{turn.head.address, standing}, ticket}, renderings);
-      return result.drafts.empty();
+      const std::string address = turn.head.email().address;
+      if (due_send(turn) && standing != Standing::kSubscribed)
+        accept_standing(turn, kEmailSlot, address, standing);
+      withhold_pending(turn);
+      result = use_permit(turn, {.address = address, .permit = {.ticket = ticket}}, renderings);
+      if (!result.drafts.empty() || !turn.store.ok()) return false;
+      const StepRequest request{.now_ms = now_ms};
+      Context context(request, {}, deployment);
+      run_timers(turn, context);
+      tasks = context.output.tasks;
+      return true;
     });
   } while (!fault && !result.drafts.empty());
-  if (result.report) reports.push_back(*result.report);
-  return result.claims;
+  for (const Task& task : tasks) {
+    AccountNews news;
+    if (from_json(task.calls.at(0).payload, news) && news.report) reports.push_back(*news.report);
+  }
+  return result.leased;
 }
 
 void VirtualAccount::change(const SettingsChange& change) {

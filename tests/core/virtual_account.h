@@ -1,15 +1,14 @@
 #pragma once
 
-#include "actors/account/cancel.h"
-#include "actors/account/claims.h"
-#include "actors/account/history.h"
-#include "actors/account/ingest.h"
-#include "actors/account/retention.h"
-#include "actors/account/sending.h"
+#include "actors/account/filter/filtering.h"
+#include "actors/account/log/ingest.h"
+#include "actors/account/log/log.h"
+#include "actors/account/send/send.h"
 #include "actors/account/settings.h"
-#include "actors/account/status.h"
-#include "actors/account/trim.h"
-#include "actors/account/wake.h"
+#include "actors/account/timer/jobs.h"
+#include "actors/account/timer/retention.h"
+#include "actors/account/views/history.h"
+#include "actors/account/views/status.h"
 #include "virtual_actor.h"
 
 namespace sumbucket::test {
@@ -33,7 +32,7 @@ class VirtualAccount : public VirtualActor {
   Standing standing = Standing::kSubscribed;  // What its address would say.
   std::vector<Report> reports;
   std::string own_address = "ann@example.com";
-  std::function<Outcome::Result(const Claim&)> mailer = [](const Claim&) {
+  std::function<Outcome::Result(const Leased&)> mailer = [](const Leased&) {
     return Outcome::Result::kSent;
   };
   std::vector<SentEmail> sent;
@@ -47,7 +46,7 @@ class VirtualAccount : public VirtualActor {
   void run_until(Millis end_ms);
   void run_for(Millis span_ms) { run_until(now_ms + span_ms); }
   // One wake-up call, whose claims are left to the caller.
-  std::vector<Claim> wake(std::optional<Ticket> ticket = std::nullopt);
+  std::vector<Leased> wake(std::optional<Ticket> ticket = std::nullopt);
   void change(const SettingsChange& change);
 
   Head head();

@@ -1,16 +1,16 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "actors/account/destination.h"
-#include "actors/account/seen_mark.h"
+#include "actors/account/destination/destination.h"
+#include "actors/account/filter/filter.h"
+#include "actors/account/timer/timers.h"
 #include "actors/turn/actor_turn.h"
 #include "actors/turn/overrides.h"
-#include "delivery/email.h"
 #include "delivery/notices.h"
 #include "delivery/outbox.h"
 #include "policy/storm.h"
@@ -20,12 +20,13 @@
 namespace sumbucket {
 
 inline constexpr std::size_t kMaxStreams = 100;
-// A fifth of what a Durable Object can hold, which leaves room for what `retention` keeps.
+
+// A fifth of what a Durable Object can store, which leaves room for what `retention` keeps.
 inline constexpr std::uint64_t kMaxPendingBytes = std::uint64_t{2} << 30;
 
-// One destination's place in a log, with its bucket and its outbox slot. Its index in `Head::lanes`
-// is reused once it is empty. A stream's urgent events and heads-ups pass its recap in logs of
-// their own.
+// One destination's place in a log, with its bucket and its place in the outbox. Its index in
+// `Head::lanes` is reused once it is empty. A stream's urgent events and heads-ups pass its recap
+// in logs of their own.
 struct Lane {
   enum class Purpose : std::uint8_t { kRecap, kUrgent, kHeadsUp };
 
@@ -38,7 +39,7 @@ struct Lane {
   std::uint64_t open_bytes = 0;
   Dropped dropped;
   std::uint32_t stored_emails = 0;
-  std::optional<Key> unswept;  // The bucket's rows from here on may hold a muted type.
+  std::optional<Key> unswept;  // The bucket's rows from here on have yet to be swept.
   Lookout lookout;
   bool has_kind_memory = false;
   std::vector<std::uint64_t> news;  // As in Email.
@@ -47,9 +48,10 @@ struct Lane {
   std::optional<std::uint32_t> other_log;  // As in EventRange.
   std::uint64_t first_kept = 0;            // Its stored emails have no event before this one,
   std::uint64_t kept_end = 0;              // and none from this one on.
-  // Set once another lane has read the same log: see shared_log.h.
+  // Set once another lane has read the same log: see log/log.h.
   std::optional<std::uint64_t> first_stored;
 
+  bool is_urgent() const { return purpose == Purpose::kUrgent; }
   std::uint64_t open_details() const { return stream.bucket.count - dropped.count; }
 
   void fields(auto& field) {
@@ -89,69 +91,70 @@ struct TopicMark {
   }
 };
 
-// The one record that every operation on an account reads, and every change rewrites. It is also
-// the destination in slot 0, which is email.
-struct Head : ActorHead, Destination {
-  static constexpr std::string_view kClassName = "account";
+// A message in the feed. Its content is with its Email.
+struct FeedEntry {
+  std::uint64_t number = 0;
+  std::optional<EventRange> unseen;  // Its events, until it is seen.
 
-  bool address_is_own_id = false;  // Then it need not be kept: the next event brings it again.
+  void fields(auto& field) {
+    field(1, number);
+    field(2, unseen);
+  }
+};
+
+// The one record that every operation on an account reads, and every change rewrites.
+struct Head : ActorHead {
+  static constexpr std::string_view kClassName = "account";
+  // Earlier heads have email's standing here, from 0 to 2. So an earlier release refuses this one.
+  static constexpr std::uint32_t kLayout = 3;
+
+  std::uint32_t layout = kLayout;
+
+  // Settings.
+  bool address_is_own_id = false;    // Then it need not be kept: the next event brings it again.
+  bool was_address_removed = false;  // Then it adopts no other.
   Preferences preferences;
   Overrides overrides;
-  bool was_address_removed = false;  // Then it adopts no other.
   bool has_rules = false;
   std::string tenant;
   std::string locale;
-  std::string data;                  // JSON of the app's own, for templates.
-  std::vector<SeenMark> seen_marks;  // Oldest first,
-  std::vector<FeedEntry> feed;       // as is this.
+  std::string data;  // JSON of the app's own, for templates.
 
-  std::vector<Destination> others;  // From slot 1.
-  std::uint64_t unmailed = 0;       // Accepted events that only they took.
+  std::vector<Destination> destinations;  // By slot.
   std::vector<Lane> lanes;
   Outbox outbox;
   std::uint64_t next_email = 1;
-  std::vector<TopicMark> topic_marks;  // Least recently used first.
-  NoticeQueue notices;
+  Millis served_ms = 0;  // When an attempt last began or ended.
+  Waits waits;           // Of all destinations.
+  Timers timers;
+  Table<Filters> filters;                     // Oldest first.
+  Millis filters_until_ms = kNever;           // None of them ends earlier.
+  Table<std::vector<TopicMark>> topic_marks;  // Least recently used first.
+  Table<std::vector<FeedEntry>> feed;         // Oldest first.
+  Table<NoticeQueue> notices;
 
   Millis oldest_settled_ms = kNever;  // No stored email was settled earlier.
   Millis tidy_after_ms = 0;           // Set when tidying met a damaged record.
+  std::string last_error;             // Of no one destination.
+  Millis last_error_ms = kNever;
 
-  std::uint64_t reported_events = 0;  // How many the index has been told of.
+  std::uint64_t accepted = 0;
+  std::uint64_t reported_events = 0;  // How many of those the index has been told of.
   std::uint64_t reported_pending = 0;
-  Millis report_due_ms = kNever;
   std::optional<Millis> reported_ms;
 
-  Millis held_until_ms = 0;  // It met the hold, and looks again then.
-  Millis served_ms = 0;      // When an attempt last began or ended.
-  // A paced bucket that was closed ahead of its permit, as it was before.
-  std::optional<Lane> reopenable;
-
-  std::uint32_t slot_count() const { return static_cast<std::uint32_t>(others.size()) + 1; }
-  Destination& destination(std::uint32_t slot) { return slot == 0 ? *this : others[slot - 1]; }
-  const Destination& destination(std::uint32_t slot) const {
-    return slot == 0 ? *this : others[slot - 1];
-  }
-  Destination& destination_of(std::uint32_t lane) { return destination(lanes[lane].slot); }
-  bool has_others() const {
-    return std::ranges::any_of(others,
-                               [](const Destination& other) { return !other.name.empty(); });
-  }
+  // The one that the account's `email` setting addresses. It is never removed.
+  Destination& email() { return destinations[kEmailSlot]; }
+  const Destination& email() const { return destinations[kEmailSlot]; }
+  std::uint32_t slot_of(const OutboxEntry& entry) const { return lanes[entry.lane].slot; }
+  Destination& destination_of(const OutboxEntry& entry) { return destinations[slot_of(entry)]; }
+  std::optional<std::uint32_t> slot_named(std::string_view name) const;
+  bool has_several_destinations() const;
+  std::size_t feed_count() const;
   // With nowhere else to go, events wait for an address.
-  bool takes_events(std::uint32_t slot) const {
-    return !destination(slot).address.empty() || (slot == 0 && !has_others());
-  }
+  bool takes_events(std::uint32_t slot) const;
   // The destination that stands for the account in its status.
-  std::uint32_t main_slot() const {
-    std::uint32_t slot = 0;
-    while (slot + 1 < slot_count() && !takes_events(slot)) ++slot;
-    return slot;
-  }
-  std::optional<std::uint32_t> slot_named(std::string_view wanted) const {
-    if (wanted == kEmailName) return 0;
-    const auto found = std::ranges::find(others, wanted, &Destination::name);
-    if (found == others.end()) return std::nullopt;
-    return found - others.begin() + 1;
-  }
+  std::uint32_t main_slot() const;
 
   EventRange open_events(std::uint32_t index) const {
     const Lane& lane = lanes[index];
@@ -163,77 +166,53 @@ struct Head : ActorHead, Destination {
   bool reads(std::uint32_t index, std::uint32_t log) const {
     return !lanes[index].name.empty() && log_of_lane(index) == log;
   }
+  // A destination's buckets and unsettled emails, in the order of their keys.
+  std::vector<EventRange> pending_ranges(std::uint32_t slot) const;
+  // Whether every slot and lane that it names is there.
+  bool is_sound() const;
 
+  // The tags that are missing here belong to migration.cpp.
   void fields(auto& field) {
     field(1, incarnation);
     field(2, recall);
-    field(3, address);
     field(4, address_is_own_id);
-    field(5, standing);
+    field(5, layout);
     field(6, preferences);
     field(7, overrides);
     field(8, has_rules);
-    field(9, counters);
     field(10, lanes);
     field(11, outbox);
     field(12, next_email);
-    field(13, ticket);
-    field(14, urgent_ticket);
-    field(15, topic_marks);
     field(16, oldest_settled_ms);
     field(17, tidy_after_ms);
     field(18, last_error);
     field(19, last_error_ms);
     field(20, reported_events);
     field(21, reported_pending);
-    field(22, report_due_ms);
-    field(23, alert_states);
     field(24, reported_ms);
     field(25, served_ms);
-    field(26, reopenable);
-    field(27, others);
-    field(28, unmailed);
-    field(29, choices);
-    field(30, notices);
     field(31, tenant);
     field(32, locale);
     field(33, data);
-    field(34, seen_marks);
-    field(35, feed);
     field(36, was_address_removed);
-    field(37, put_off_until_ms);
-    field(38, held_until_ms);
-    field.require(others.size() < kSlots && (!reopenable || reopenable->slot == 0));
-    for (const Lane& lane : lanes) field.require(lane.slot <= others.size());
-    field.require(standing <= Standing::kSuppressed);
-    for (const OutboxEntry& entry : outbox)
-      field.require(entry.lane < lanes.size() && entry.events.lane < lanes.size() &&
-                    entry.events.slot <= others.size());
+    field(39, destinations);
+    field(40, accepted);
+    field(41, waits.all);
+    field(42, timers);
+    field(43, filters);
+    field(44, filters_until_ms);
+    field(45, topic_marks);
+    field(46, feed);
+    field(47, notices);
+    field.require(layout < kLayout || (layout == kLayout && is_sound()));
   }
 };
 
-inline std::uint64_t pending_events(const Head& head, std::uint32_t lane) {
-  std::uint64_t pending = head.lanes[lane].stream.bucket.count;
-  for (const OutboxEntry& entry : head.outbox)
-    pending += entry.lane == lane ? entry.event_count : 0;
-  return pending;
-}
+// Completes a head of an earlier layout, from the bytes that it was read from.
+void migrate(Store& store, std::string_view bytes, Head& head);
 
-// An event counts once for each destination that it waits for.
-inline std::uint64_t pending_events(const Head& head) {
-  std::uint64_t pending = 0;
-  for (const Lane& lane : head.lanes) pending += lane.stream.bucket.count;
-  for (const OutboxEntry& entry : head.outbox) pending += entry.event_count;
-  return pending;
-}
-
-inline std::uint64_t pending_for(const Head& head, std::uint32_t slot) {
-  std::uint64_t pending = 0;
-  for (const Lane& lane : head.lanes) pending += lane.slot == slot ? lane.stream.bucket.count : 0;
-  for (const OutboxEntry& entry : head.outbox)
-    pending += head.lanes[entry.lane].slot == slot ? entry.event_count : 0;
-  return pending;
-}
+// An event counts once for each of the destinations that it waits for.
+std::uint64_t pending_events(const Head& head, Readers destinations = kAllReaders);
 
 // In a storm, a bundle would be rewritten whole for each request.
 inline bool expects_to_stay_small(const Head& head) { return pending_events(head) <= 8; }

@@ -1,21 +1,23 @@
-// The operations of an account. Work that takes several turns lets other turns in between.
-#include "actors/account/cancel.h"
-#include "actors/account/dispatch.h"
-#include "actors/account/failures.h"
-#include "actors/account/feed.h"
-#include "actors/account/holding.h"
-#include "actors/account/ingest.h"
-#include "actors/account/lookup.h"
-#include "actors/account/pending.h"
-#include "actors/account/reporting.h"
-#include "actors/account/seen.h"
-#include "actors/account/sending.h"
+#include <algorithm>
+#include <limits>
+
+#include "actors/account/destination/feed.h"
+#include "actors/account/filter/filtering.h"
+#include "actors/account/log/ingest.h"
+#include "actors/account/log/log.h"
+#include "actors/account/send/send.h"
+#include "actors/account/send/steps.h"
+#include "actors/account/send/telling.h"
 #include "actors/account/settings.h"
-#include "actors/account/sweep.h"
-#include "actors/account/trim.h"
+#include "actors/account/views/failures.h"
+#include "actors/account/views/history.h"
+#include "actors/account/views/lookup.h"
+#include "actors/account/views/pending.h"
+#include "actors/account/views/status.h"
 #include "actors/engine.h"
 #include "actors/topic/waves.h"
 
+// The operations of an account. Work that takes several turns lets other turns in between.
 namespace sumbucket {
 namespace {
 
@@ -55,28 +57,16 @@ struct TraceQuery {
   }
 };
 
-// Runs this operation again, with the address's answer. True once that has come, and is taken.
-bool has_asked_address(Turn& turn, Context& context) {
-  if (context.input.results.empty()) {
-    turn.changes_nothing = true;
-    context.go_on(asking_address(context, turn.head.address,
-                                 {context.input.operation, std::nullopt, turn.head.address}));
-    return false;
-  }
-  if (const std::optional<Verdict> verdict = verdict_from(turn, context, context.input.note))
-    accept_verdict(turn, *verdict);
-  return turn.store.ok();
-}
-
 std::vector<IntakeResult> take_in(Turn& turn, Context& context,
                                   std::span<const std::string_view> requests, Source source) {
   // Before events are thrown away, the address is asked whether that is still its wish.
-  if (turn.head.standing != Standing::kSubscribed && !has_asked_address(turn, context)) return {};
+  if (turn.head.email().standing != Standing::kSubscribed && !has_asked_address(turn, context))
+    return {};
   if (context.input.is_name_an_address) source.own_address = context.input.name;
   std::vector<IntakeResult> results = ingest(turn, requests, source);
   if (!turn.store.ok()) return results;
   for (IntakeResult& result : results)
-    result.reaches = !turn.head.address.empty() || turn.head.has_others();
+    result.reaches = !turn.head.email().address.empty() || turn.head.has_several_destinations();
   if (is_over_bound(turn)) {
     // The events are acknowledged even if this fails. The next request then drops what is over.
     context.output.next =
@@ -124,7 +114,7 @@ AccountStatus status_once_swept(Turn& turn, Context& context) {
 }
 
 AccountStatus on_configure(Turn& turn, Context& context, SettingsChange& change) {
-  const bool had_feed = has_feed(turn.head);
+  const bool had_feed = turn.head.feed_count() > 0;
   change_settings(turn, change);
   if (had_feed && !change.destinations.empty()) announce_feed(context);
   return status_once_swept(turn, context);
@@ -139,12 +129,12 @@ AccountStatus on_sweep(Turn& turn, Context& context, Nothing& /*args*/) {
 std::uint64_t seen_once_swept(Turn& turn, Context& context, std::uint64_t& before) {
   sweep(turn);
   if (has_sweeping_to_do(turn)) context.go_on(message_of("sweepSeen", before));
-  return turn.head.counters.seen - std::min(before, turn.head.counters.seen);
+  return turn.head.email().counters.seen - std::min(before, turn.head.email().counters.seen);
 }
 
 std::uint64_t on_seen(Turn& turn, Context& context, SeenRequest& request) {
-  std::uint64_t before = turn.head.counters.seen;
-  add_mark(turn, mark_of(turn, request));
+  std::uint64_t before = turn.head.email().counters.seen;
+  mark_seen(turn, request);
   return seen_once_swept(turn, context, before);
 }
 
@@ -152,7 +142,7 @@ std::uint64_t on_seen(Turn& turn, Context& context, SeenRequest& request) {
 std::uint64_t on_mark_feed(Turn& turn, Context& context, FeedMarks& marks) {
   turn.changes_nothing = !mark_feed(turn, marks);
   if (!turn.changes_nothing) announce_feed(context);
-  return unseen_count(turn.head);
+  return unseen_count(turn);
 }
 
 FeedListing on_feed(Turn& turn, Context& /*context*/, FeedQuery& query) {
@@ -160,7 +150,7 @@ FeedListing on_feed(Turn& turn, Context& /*context*/, FeedQuery& query) {
 }
 
 Hash64 on_feed_access(Turn& turn, Context& /*context*/, Nothing& /*args*/) {
-  if (turn.require_existing() && !has_feed(turn.head))
+  if (turn.require_existing() && turn.head.feed_count() == 0)
     turn.store.fail({Fault::Code::kConflict,
                      "The account has no feed: add a destination with the channel feed"});
   return turn.head.incarnation;
@@ -187,13 +177,13 @@ EventHistory on_look_up(Turn& turn, Context& context, LookupRequest& request) {
 
 // Brings the account up to date with its address's wishes. An unknown account stays unknown.
 void on_ask_address(Turn& turn, Context& context, Nothing& /*args*/) {
-  turn.changes_nothing = turn.head.address.empty();
-  if (!turn.head.address.empty()) has_asked_address(turn, context);
+  turn.changes_nothing = turn.head.email().address.empty();
+  if (!turn.head.email().address.empty()) has_asked_address(turn, context);
 }
 
 void on_resend(Turn& turn, Context& context, std::uint64_t& number) {
   // The address may have been suppressed when the email failed, and be so no longer.
-  if (turn.head.address.empty() || has_asked_address(turn, context)) resend(turn, number);
+  if (turn.head.email().address.empty() || has_asked_address(turn, context)) resend(turn, number);
 }
 
 void on_retry(Turn& turn, Context& context, std::uint64_t& number) {
@@ -205,59 +195,6 @@ std::vector<FailedDelivery> on_failures(Turn& turn, Context& /*context*/, Failur
 }
 
 bool on_is_sending(Turn& turn, Context& /*context*/, Nothing& /*args*/) { return is_sending(turn); }
-
-// Longer than a channel waits for an answer, and shorter than a client waits for this one.
-constexpr Millis kTestTimeoutMs = 25 * kSecondMs;
-
-// One message at once, outside the buckets, the pacing and the counters.
-Outcome on_test(Turn& turn, Context& context, std::string& name) {
-  const std::optional<std::uint32_t> slot =
-      turn.require_existing() && !name.empty() ? turn.head.slot_named(name) : std::nullopt;
-  if (!slot) {
-    turn.store.fail({Fault::Code::kNotFound, "No such destination"});
-    return {};
-  }
-  const Destination& destination = turn.head.destination(*slot);
-  if (destination.is_feed()) {
-    turn.store.fail({Fault::Code::kConflict, "A feed takes no test message: preview one instead"});
-    return {};
-  }
-  if (*slot == 0 && destination.is_reachable() && !has_asked_address(turn, context)) return {};
-  if (!destination.is_reachable()) {
-    turn.store.fail({Fault::Code::kConflict, why_unreachable(destination)});
-  } else if (destination.standing != Standing::kSubscribed) {
-    turn.store.fail(
-        {Fault::Code::kConflict, "The address is " + std::string(name_of(destination.standing))});
-  } else if (context.input.renderings.empty()) {
-    std::vector<Draft> drafts{
-        {.email = {.stream = std::string(kDefaultStream),
-                   .count = 1,
-                   .oldest_ms = turn.now_ms,
-                   .newest_ms = turn.now_ms,
-                   .destination = destination.name},
-         .digest = {.first = {{turn.now_ms,
-                               R"({"title":"This is a test. Notifications will arrive here."})"}}},
-         .recipient = turn.recipient(*slot),
-         .channel = destination.endpoint.channel}};
-    ask_to_render(context, drafts);
-  } else if (const Rendered& rendered = context.input.renderings.front(); rendered.frozen) {
-    context.go_on(
-        Task{.deliver = delivery_of(turn, context, *slot, 0, context.blob(*rendered.frozen)),
-             .onward = message_of("tested", Nothing{}),
-             .timeout_ms = kTestTimeoutMs});
-  } else {
-    return {.result = Outcome::Result::kRefused, .text = rendered.error};
-  }
-  return {};
-}
-
-Outcome on_tested(Turn& turn, Context& context, Nothing& /*args*/) {
-  turn.changes_nothing = true;
-  const auto [outcome, failure] = context.answer<Outcome>();
-  if (!failure) return outcome;
-  return {.result = Outcome::Result::kRetry,
-          .text = "No answer to the test message: " + failure->message};
-}
 
 std::uint64_t on_flush(Turn& turn, Context& /*context*/, Nothing& /*args*/) { return flush(turn); }
 
@@ -330,13 +267,12 @@ constexpr std::array kAccountOperations{
     operation<hear_hold>("hearHold", Access::kInternal),
     operation<resume>("resume", Access::kInternal),
     operation<on_wake>("wake", Access::kInternal),
-    operation<send_early>("sendEarly", Access::kInternal),
     operation<hear_address>("hearAddress", Access::kInternal),
     operation<hear_pacer>("hearPacer", Access::kInternal),
-    operation<claim_cleared>("claim", Access::kInternal),
-    operation<renew_attempt>("renew", Access::kInternal),
-    operation<settle_attempt>("settle", Access::kInternal),
-    operation<settle_delivery_notice>("settleNotice", Access::kInternal),
+    operation<read_on>("readOn", Access::kInternal),
+    operation<on_renew>("renew", Access::kInternal),
+    operation<on_settle>("settle", Access::kInternal),
+    operation<on_settle_notice>("settleNotice", Access::kInternal),
     operation<on_tested>("tested", Access::kInternal),
 };
 

@@ -2,15 +2,12 @@
 
 #include <algorithm>
 
-#include "actors/account/ingest.h"
-#include "actors/account/sweep.h"
+#include "actors/account/destination/changes.h"
+#include "actors/account/filter/filtering.h"
+#include "actors/account/log/ingest.h"
 
 namespace sumbucket {
 namespace {
-
-void refuse(Turn& turn, const std::string& field, const std::string& complaint) {
-  turn.store.fail({Fault::Code::kInvalid, field + " " + complaint, field});
-}
 
 void change_override(Turn& turn, const OverrideChange& change) {
   Overrides& overrides = turn.head.overrides;
@@ -26,22 +23,11 @@ void change_override(Turn& turn, const OverrideChange& change) {
   next.handling = merged(next.handling, change.values.handling);
   if (const std::optional<Fault> fault = check(turn.settings(stream).policy, next.policy);
       fault && !change.values.policy.empty()) {
-    refuse(turn, (stream.empty() ? "" : "streams." + stream + ".") + "policy." + fault->field,
-           fault->message);
+    turn.refuse((stream.empty() ? "" : "streams." + stream + ".") + "policy." + fault->field,
+                fault->message);
   } else if (!next.policy.empty() || !next.handling.empty()) {
     overrides.push_back(std::move(next));
   }
-}
-
-void change_address(Turn& turn, const std::string& address) {
-  Head& head = turn.head;
-  if (address != head.address) {
-    retry_now(turn, 0);
-    head.standing = Standing::kSubscribed;  // Until it is asked.
-  }
-  head.address = address;
-  head.address_is_own_id = false;
-  head.was_address_removed = address.empty();
 }
 
 template <class Item>
@@ -62,7 +48,7 @@ void change_preferences(Turn& turn, const PreferencesChange& change) {
     preferences.digest_since_ms = turn.now_ms;
   if (has_more(preferences.muted_types, before.muted_types) ||
       has_more(preferences.muted_kinds, before.muted_kinds))
-    start_sweep(turn);
+    start_sweep(turn, kAllReaders);
 }
 
 void change_rules(Turn& turn, const std::vector<Rule>& changes) {
@@ -73,11 +59,11 @@ void change_rules(Turn& turn, const std::vector<Rule>& changes) {
   std::string raised;
   for (const Rule& rule : changes) {
     const auto old = std::ranges::find(rules, rule.name, &Rule::name);
-    const bool held = old != rules.end() && is_true(*old, recall->facts);
+    const bool was_true = old != rules.end() && is_true(*old, recall->facts);
     if (old != rules.end()) rules.erase(old);
     if (rule.condition.empty()) continue;
     rules.push_back(rule);
-    if (!held && is_true(rule, recall->facts)) raised += raised_line(rule, recall->facts);
+    if (!was_true && is_true(rule, recall->facts)) raised += raised_line(rule, recall->facts);
   }
   turn.head.has_rules = !rules.empty();
   std::size_t bytes = 0;
@@ -87,9 +73,8 @@ void change_rules(Turn& turn, const std::vector<Rule>& changes) {
   } else if (rules.size() <= kMaxRules && bytes <= kMaxRuleBytes) {
     turn.store.put(kRulesKey, rules);
   } else {
-    refuse(turn, "rules",
-           "must be at most " + std::to_string(kMaxRules) + " for an account, and " +
-               std::to_string(kMaxRuleBytes / 1000) + " KB as stored");
+    turn.refuse("rules", "must be at most " + std::to_string(kMaxRules) + " for an account, and " +
+                             std::to_string(kMaxRuleBytes / 1000) + " KB as stored");
   }
   ingest_raised(turn, raised);
 }
@@ -99,15 +84,15 @@ void change_rules(Turn& turn, const std::vector<Rule>& changes) {
 void change_settings(Turn& turn, const SettingsChange& change) {
   Head& head = turn.head;
   const bool is_relisted = change.tenant || !change.destinations.empty() ||
-                           change.address.value_or(head.address) != head.address;
-  if (is_relisted && turn.exists) head.report_due_ms = turn.now_ms;
+                           change.address.value_or(head.email().address) != head.email().address;
+  if (is_relisted && turn.exists) head.timers.set(Job::kReport, turn.now_ms);
   head.tenant = change.tenant.value_or(head.tenant);
   head.locale = change.locale.value_or(head.locale);
   head.data = change.data.value_or(head.data);
   for (const OverrideChange& entry : change.overrides) change_override(turn, entry);
   const auto is_for_a_stream = [](const Override& entry) { return !entry.stream.empty(); };
   if (std::ranges::count_if(head.overrides, is_for_a_stream) > std::ptrdiff_t{kMaxStreams}) {
-    refuse(turn, "streams", "must be at most " + std::to_string(kMaxStreams) + " for an account");
+    turn.refuse("streams", "must be at most " + std::to_string(kMaxStreams) + " for an account");
   }
   change_destinations(turn, change.destinations);
   if (!turn.store.ok()) return;
@@ -129,8 +114,8 @@ std::vector<RuleStatus> list_rules(Turn& turn) {
   const Recall* recall = turn.recall();
   if (!turn.store.ok()) return listed;
   for (Rule& rule : rules) {
-    const bool now_holds = is_true(rule, recall->facts);
-    listed.push_back({std::move(rule), now_holds});
+    const bool is_true_now = is_true(rule, recall->facts);
+    listed.push_back({std::move(rule), is_true_now});
   }
   return listed;
 }

@@ -1,11 +1,6 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <vector>
-
-#include "actors/account/destinations.h"
-#include "ledger/rule.h"
+#include "actors/account/destination/changes.h"
 
 namespace sumbucket {
 

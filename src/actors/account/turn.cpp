@@ -2,14 +2,11 @@
 
 #include <algorithm>
 
-#include "actors/account/looking.h"
-#include "actors/account/release.h"
-#include "actors/account/reporting.h"
-#include "actors/account/retention.h"
-#include "actors/account/seen.h"
-#include "actors/account/sending.h"
-#include "actors/account/sweep.h"
-#include "actors/account/untold_alerts.h"
+#include "actors/account/destination/alerts.h"
+#include "actors/account/filter/filtering.h"
+#include "actors/account/send/send.h"
+#include "actors/account/timer/jobs.h"
+#include "actors/account/timer/retention.h"
 #include "actors/control/hold.h"
 
 namespace sumbucket {
@@ -30,42 +27,71 @@ void catch_up(Turn& turn) {
     follow_clock(entry, turn.now_ms, turn.lease_ms);
     follow_settings(entry, turn.stamps(), turn.now_ms);
   }
-  for (std::uint32_t slot = 0; slot < turn.head.slot_count(); ++slot) {
-    for (const bool is_urgent : {false, true})
-      follow_clock(turn.head.destination(slot).ticket_for(is_urgent), turn.now_ms);
+  for (std::uint32_t slot = 0; slot < turn.head.destinations.size(); ++slot) {
+    Waits& waits = turn.head.destinations[slot].waits;
+    waits.follow_clock(turn.now_ms);
+    if (!turn.is_paced(slot)) waits.end(Reason::kRateLimit);
   }
-  if (turn.head.held_until_ms > turn.now_ms + Hold::kLongestLookMs) turn.head.held_until_ms = 0;
+  turn.head.waits.follow_clock(turn.now_ms);
   Millis& digest_since_ms = turn.head.preferences.digest_since_ms;
   digest_since_ms = std::min(digest_since_ms, turn.now_ms);
 }
 
 bool has_settings(const Head& head) {
-  const bool has_own_address = !head.address.empty() && !head.address_is_own_id;
+  const bool has_own_address = !head.email().address.empty() && !head.address_is_own_id;
   return has_own_address || head.was_address_removed || !head.overrides.empty() || head.has_rules ||
-         !head.preferences.empty() || !head.choices.empty() || head.has_others() ||
-         !head.tenant.empty() || !head.locale.empty() || !head.data.empty();
+         !head.preferences.empty() || !head.email().choices.empty() ||
+         head.has_several_destinations() || !head.tenant.empty() || !head.locale.empty() ||
+         !head.data.empty();
 }
 
-// All that it holds is on its first way out, or has been reported on settling.
-bool is_fleeting(const Turn& turn) {
+// Whether it has no more than its mail, and the ids of that.
+bool has_only_mail(Turn& turn) {
   const Head& head = turn.head;
-  const auto is_on_first_way = [&](const OutboxEntry& entry) {
-    return entry.leased && entry.attempts == 1 &&
-           entry.due_ms <= entry.queued_ms + fleeting_send_ms(turn.lease_ms);
+  return !has_settings(head) && head.filters.empty() && !head.timers.has_added() &&
+         untold_expiry_ms(turn) == kNever;
+}
+
+// Whether all its mail has settled, and so been reported, or is in a send that began on arrival.
+bool is_fleeting(Turn& turn) {
+  const Head& head = turn.head;
+  const auto is_prompt = [&](const Lane& lane, Millis end_ms) {
+    return end_ms > turn.now_ms &&
+           end_ms <= lane.stream.pace.last_arrival_ms + fleeting_send_ms(turn.lease_ms);
   };
-  const auto is_empty = [](const Lane& lane) { return lane.stream.bucket.count == 0; };
-  return !has_settings(head) && head.next_email > 1 && head.seen_marks.empty() &&
-         untold_expiry_ms(head) == kNever && turn.retention_ms >= kIdLifetimeMs &&
-         std::ranges::all_of(head.lanes, is_empty) &&
-         std::ranges::all_of(head.outbox, is_on_first_way);
+  const auto is_being_asked_for = [&](const Lane& lane) {
+    const Millis end_ms = head.destinations[lane.slot].waits.until_ms(Reason::kSending);
+    return end_ms == lane.stream.pace.last_arrival_ms + turn.lease_ms && is_prompt(lane, end_ms);
+  };
+  const auto has_passing_bucket = [&](const Lane& lane) {
+    const Bucket& bucket = lane.stream.bucket;
+    return bucket.count == 0 || (bucket.due_ms <= turn.now_ms && is_being_asked_for(lane));
+  };
+  const auto is_passing = [&](const OutboxEntry& entry) {
+    const Lane& lane = head.lanes[entry.lane];
+    return entry.attempts == 0
+               ? is_being_asked_for(lane)
+               : entry.attempts == 1 && entry.leased && is_prompt(lane, entry.due_ms);
+  };
+  return has_only_mail(turn) && (head.next_email > 1 || pending_events(head) > 0) &&
+         turn.retention_ms >= kIdLifetimeMs &&
+         std::ranges::all_of(head.lanes, has_passing_bucket) &&
+         std::ranges::all_of(head.outbox, is_passing);
 }
 
-bool holds_nothing(const Turn& turn) {
+bool is_empty(Turn& turn) {
   const Head& head = turn.head;
-  return !has_settings(head) && head.lanes.empty() && head.topic_marks.empty() &&
-         head.seen_marks.empty() && head.notices.notices.empty() &&
-         untold_expiry_ms(head) == kNever &&
-         recall_expiry_ms(head.recall, turn.retention_ms) == kNever;
+  return head.lanes.empty() && has_only_mail(turn) && head.topic_marks.empty() &&
+         head.notices.empty() && recall_expiry_ms(head.recall, turn.retention_ms) == kNever;
+}
+
+void close_tables(Head& head, Store& store) {
+  head.filters.close(store, kFiltersKey);
+  head.topic_marks.close(store, kTopicMarksKey);
+  head.feed.close(store, kFeedKey);
+  head.notices.close(store, kNoticesKey);
+  for (std::uint32_t slot = 0; slot < head.destinations.size(); ++slot)
+    head.destinations[slot].alerts.close(store, key_of(kAlertStateSpace, slot));
 }
 
 }  // namespace
@@ -76,7 +102,10 @@ Turn::Turn(const TurnInput& input, RecallCache& cache, const Deployment& for_all
       deployment(for_all),
       send_room(input.send_room),
       urgent_room(input.urgent_room) {
-  if (load(input, head)) catch_up(*this);
+  if (load(input, head) && head.layout < Head::kLayout) migrate(store, *input.head, head);
+  if (!exists)
+    head.destinations = {{.name = std::string(kEmailName), .endpoint = {std::string(kEmailName)}}};
+  if (!store.fault()) catch_up(*this);
   if (input.commit_error.empty()) return;
   head.last_error = input.commit_error;
   head.last_error_ms = input.commit_error_ms;
@@ -87,7 +116,7 @@ std::optional<Email> Turn::require_email(std::uint64_t number) {
   std::optional<Email> email;
   if (number < head.next_email) email = store.get<Email>(email_key(number));
   if (email &&
-      (email->events.lane >= head.lanes.size() || email->events.slot >= head.slot_count())) {
+      (email->events.lane >= head.lanes.size() || email->events.slot >= head.destinations.size())) {
     store.fail(damaged(email_key(number), "names no stream"));
     return std::nullopt;
   }
@@ -101,26 +130,42 @@ std::vector<Rule> Turn::rules() {
   return store.expect<std::vector<Rule>>(kRulesKey).value_or(std::vector<Rule>());
 }
 
+std::vector<Hash64> Turn::hashes(const std::vector<std::string>& texts) const {
+  std::vector<Hash64> sorted;
+  for (const std::string& text : texts) {
+    if (const std::optional<Hash64> each = hash(text)) sorted.push_back(*each);
+  }
+  std::ranges::sort(sorted);
+  return sorted;
+}
+
+void Turn::note_error(std::string error) {
+  head.last_error = std::move(error);
+  head.last_error_ms = now_ms;
+}
+
 void Turn::note_error(std::string error, std::uint32_t slot) {
-  head.destination(slot).last_error = std::move(error);
-  head.destination(slot).last_error_ms = now_ms;
+  head.destinations[slot].last_error = std::move(error);
+  head.destinations[slot].last_error_ms = now_ms;
+}
+
+bool Turn::note_damage() {
+  std::optional<Fault> fault = store.take_fault();
+  if (fault) note_error(std::move(fault->message));
+  return fault.has_value();
+}
+
+void Turn::refuse(const std::string& field, const std::string& complaint) {
+  store.fail({Fault::Code::kInvalid, field + " " + complaint, field});
 }
 
 Recipient Turn::recipient(std::uint32_t slot) const {
-  if (slot > 0)
-    return {head.destination(slot).address,
-            head.incarnation,
-            time_zone(),
-            false,
-            false,
-            head.tenant,
-            head.locale,
-            head.data};
-  return {head.address,
+  const std::optional<DigestTime>& digest = head.preferences.digest;
+  return {head.destinations[slot].address,
           head.incarnation,
           time_zone(),
-          settings().handling.allow_unsubscribe != 0,
-          head.preferences.digest && head.preferences.digest->is_weekly,
+          channel(slot).has_standing && settings().handling.allow_unsubscribe != 0,
+          channel(slot).follows_preferences && digest && digest->is_weekly,
           head.tenant,
           head.locale,
           head.data};
@@ -136,20 +181,19 @@ const Zone& Turn::zone() const {
 }
 
 Commit commit(Turn& turn) {
+  Head& head = turn.head;
   close_due_buckets(turn);
-  forget_settled_alerts(turn.head);
-  expire_marks(turn);
-  if (holds_nothing(turn)) return {};
-  schedule_report(turn);
-  const Millis notice_ms = turn.head.notices.next_ms(turn.now_ms);
-  const Millis sweep_ms = has_sweeping_to_do(turn) ? turn.now_ms : kNever;
-  return {
-      .head = encode(kHeadKey, turn.head),
-      .writes = std::move(turn.store.writes()),
-      .wake_ms = std::min({queue_place_ms(turn), sweep_ms, notice_ms, marks_expiry_ms(turn.head),
-                           next_look_ms(turn), next_tidy_ms(turn), turn.head.report_due_ms}),
-      .may_bundle = expects_to_stay_small(turn.head),
-      .is_fleeting = is_fleeting(turn)};
+  review_alerts(head);
+  // This spares a wake-up for a filter that was only for what is pending.
+  if (head.filters.is_open() && filters_expiry_ms(turn) <= turn.now_ms) expire_filters(turn);
+  if (is_empty(turn)) return {};
+  plan_timers(turn);
+  close_tables(head, turn.store);
+  return {.head = encode(kHeadKey, head),
+          .writes = std::move(turn.store.writes()),
+          .wake_ms = head.timers.first_ms(),
+          .may_bundle = expects_to_stay_small(head),
+          .is_fleeting = is_fleeting(turn)};
 }
 
 }  // namespace sumbucket

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "actors/account/head.h"
 #include "actors/turn/deployment.h"
@@ -49,20 +51,37 @@ struct Turn : ActorTurn {
   }
   // With what a destination has set for itself.
   Policy policy_for(std::uint32_t slot, std::string_view stream) const {
-    return changed(settings(stream).policy, head.destination(slot).choices.policy);
+    return changed(settings(stream).policy, head.destinations[slot].choices.policy);
   }
   Policy policy_of(const Lane& lane) const { return policy_for(lane.slot, lane.name); }
+  Channel channel(std::uint32_t slot) const { return head.destinations[slot].channel(); }
   // Its buckets then stay open until its pacer permits a message.
   bool is_paced(std::uint32_t slot) const {
-    return slot == 0 ? deployment.is_paced() : !head.destination(slot).is_feed();
+    return channel(slot).uses_mailers ? deployment.is_paced() : !channel(slot).is_feed;
   }
   // An email that is still within `retention`; fails the turn otherwise.
   std::optional<Email> require_email(std::uint64_t number);
-  // Check `store.ok()` afterwards.
-  std::vector<Rule> rules();
-  void note_error(std::string error, std::uint32_t slot = 0);
+  // Sorted, as a Match has them.
+  std::vector<Hash64> hashes(const std::vector<std::string>& texts) const;
 
-  Recipient recipient(std::uint32_t slot = 0) const;
+  // These may need a read: until the store is `ok`, they are empty.
+  std::vector<Rule> rules();
+  Filters& filters() { return open(head.filters, kFiltersKey); }
+  std::vector<TopicMark>& topic_marks() { return open(head.topic_marks, kTopicMarksKey); }
+  std::vector<FeedEntry>& feed() { return open(head.feed, kFeedKey); }
+  NoticeQueue& notices() { return open(head.notices, kNoticesKey); }
+  AlertStates& alerts(std::uint32_t slot) {
+    return open(head.destinations[slot].alerts, key_of(kAlertStateSpace, slot));
+  }
+
+  void note_error(std::string error);
+  void note_error(std::string error, std::uint32_t slot);
+  // Turns the store's fault, if it has one, into the account's last error, so that the turn goes
+  // on.
+  bool note_damage();
+  void refuse(const std::string& field, const std::string& complaint);
+
+  Recipient recipient(std::uint32_t slot = kEmailSlot) const;
   const std::string& time_zone() const;
   const Zone& zone() const;
 
@@ -71,9 +90,19 @@ struct Turn : ActorTurn {
   // How many more sends the host can start; and, counting those, how many urgent ones.
   std::uint32_t send_room;
   std::uint32_t urgent_room;
+  bool has_settled = false;  // An email, in this turn.
   Head head;
 
  private:
+  // A damaged table is reported and begun again: none is worth stopping mail for.
+  template <class Rows>
+  Rows& open(Table<Rows>& table, Key key) {
+    if (table.is_open() || store.fault()) return table.rows;
+    table.rows = store.expect<Rows>(key).value_or(Rows());
+    table.as_read = note_damage() ? "" : encode(key, table.rows);
+    return table.rows;
+  }
+
   mutable std::optional<Zone> zone_;
 };
 

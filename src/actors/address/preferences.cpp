@@ -1,7 +1,5 @@
 #include "actors/address/preferences.h"
 
-#include "base/wildcard.h"
-
 namespace sumbucket {
 namespace {
 
@@ -19,13 +17,6 @@ bool MutedKind::mutes(const Gist& gist) const {
   if (!fits_shape(wanted.tokens(), shape.tokens())) return false;
   const Places places(wanted.tokens(), titled, shape);
   return std::ranges::all_of(pins, [&](const Pin& pin) { return pin.admits(places); });
-}
-
-bool Preferences::mutes(std::string_view type, std::string_view event_json) const {
-  if (matches_any(muted_types, type)) return true;
-  if (std::ranges::find(muted_kinds, type, &MutedKind::type) == muted_kinds.end()) return false;
-  const Gist gist(type, event_json);
-  return std::ranges::any_of(muted_kinds, [&](const MutedKind& kind) { return kind.mutes(gist); });
 }
 
 Millis outside_quiet_hours(const QuietHours& hours, const Zone& zone, Millis at_ms) {

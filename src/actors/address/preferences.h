@@ -67,7 +67,6 @@ struct Preferences {
 
   bool empty() const { return time_zone.empty() && !quiet_hours && !digest && !mutes_any(); }
   bool mutes_any() const { return !muted_types.empty() || !muted_kinds.empty(); }
-  bool mutes(std::string_view type, std::string_view event_json) const;
 
   void fields(auto& field) {
     field(1, "timeZone", nullable(time_zone));

@@ -30,12 +30,6 @@ Turns::Taken Turns::take(const ActorId& id, const Letter& letter, Millis now_ms)
   Taken taken{step(id, actor, actor.stored.head, letter, now_ms)};
   const Stepped& first = *taken.stepped;
   if (first["replies"].size() > 0) taken.reply = first.blob(first["replies"].at(0));
-  if (const JsonValue sequel = first["sequel"]; is_given(sequel)) {
-    const Letter onward{std::string(sequel.member("operation").text()),
-                        std::string(sequel.member("payload").text())};
-    auto second = step(id, actor, first.blob(first["commit"].member("head")), onward, now_ms);
-    if (is_given((*second)["commit"])) taken.stepped = std::move(second);
-  }
   if (is_given((*taken.stepped)["commit"])) commit(id, actor, *taken.stepped);
   if (!actor.stored.head && actor.stored.records.empty()) {
     engine_.recall_cache.forget(actor.cache_token);

@@ -42,24 +42,24 @@ bool is_well(PacerTurn& turn) {
   });
 }
 
-std::vector<Grant> on_ask(PacerTurn& turn, Context& context, Batch<Ask>& asks) {
+std::vector<Permit> on_ask(PacerTurn& turn, Context& context, Batch<Ask>& asks) {
   // In a rolling deployment, an account may still have the settings from before.
   if (turn.is_for_mail && !context.deployment.is_paced())
-    return std::vector<Grant>(asks.all.size());
-  std::vector<Grant> grants;
-  grants.reserve(asks.all.size());
+    return std::vector<Permit>(asks.all.size());
+  std::vector<Permit> permits;
+  permits.reserve(asks.all.size());
   for (const Ask& ask : asks.all) {
     const std::uint32_t provider = provider_for(turn, ask);
     const double rate = rate_of(turn, context, provider, ask.sends_per_second);
     const std::optional<Ticket> ticket =
         ask.gives_way ? give_way(turn, rate, provider) : std::nullopt;
-    grants.push_back(
-        ticket ? Grant{.ticket = ticket}
-               : grant_send(turn, std::min(ask.rank, Ticket::Rank::kUrgent), rate, provider));
+    permits.push_back(
+        ticket ? Permit{.ticket = ticket}
+               : permit_send(turn, std::min(ask.rank, Ticket::Rank::kUrgent), rate, provider));
   }
   turn.is_routine =
-      std::ranges::none_of(grants, [](const Grant& grant) { return grant.ticket.has_value(); });
-  return grants;
+      std::ranges::none_of(permits, [](const Permit& permit) { return permit.ticket.has_value(); });
+  return permits;
 }
 
 void on_settle(PacerTurn& turn, Context& /*context*/, Batch<SendNews>& batch) {

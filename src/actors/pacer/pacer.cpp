@@ -52,8 +52,9 @@ void note_use(PacerTurn& turn, Throttle& throttle) {
   throttle.avoided_until_ms -= step_back_ms;
   for (double& end_ms : throttle.queue_ends_ms) end_ms -= static_cast<double>(step_back_ms);
   turn.head.yielding_end_ms -= static_cast<double>(step_back_ms);
-  for (Permit& permit : throttle.in_flight) permit.until_ms -= step_back_ms;
-  std::erase_if(throttle.in_flight, [&](const Permit& old) { return old.until_ms <= turn.now_ms; });
+  for (InFlight& permit : throttle.in_flight) permit.until_ms -= step_back_ms;
+  std::erase_if(throttle.in_flight,
+                [&](const InFlight& old) { return old.until_ms <= turn.now_ms; });
 }
 
 // From seconds to about two minutes. Sends that failed together count as one outage.
@@ -118,7 +119,7 @@ std::uint32_t in_flight_limit(const Throttle& throttle, double sends_per_second)
 }
 
 std::uint32_t in_flight_count(const Throttle& throttle, Millis now_ms) {
-  const auto is_out = [&](const Permit& permit) { return permit.until_ms > now_ms; };
+  const auto is_out = [&](const InFlight& permit) { return permit.until_ms > now_ms; };
   return static_cast<std::uint32_t>(std::ranges::count_if(throttle.in_flight, is_out));
 }
 
@@ -126,8 +127,8 @@ Millis queue_end_ms(const Throttle& throttle) {
   return static_cast<Millis>(promised_until_ms(throttle, Rank::kNew));
 }
 
-std::variant<Permit, Ticket> ask_to_send(PacerTurn& turn, Rank rank, double sends_per_second,
-                                         std::uint32_t provider) {
+std::variant<InFlight, Ticket> ask_to_send(PacerTurn& turn, Rank rank, double sends_per_second,
+                                           std::uint32_t provider) {
   Throttle& throttle = turn.throttle(provider);
   note_use(turn, throttle);
   const std::optional<double> busy_ms =
@@ -138,7 +139,7 @@ std::variant<Permit, Ticket> ask_to_send(PacerTurn& turn, Rank rank, double send
     const auto lease_ms =
         std::max(turn.lease_ms, static_cast<Millis>(4 * throttle.latency_ms.value_or(0)));
     return throttle.in_flight.emplace_back(
-        Permit{++throttle.permits_given, turn.now_ms + lease_ms});
+        InFlight{++throttle.permits_given, turn.now_ms + lease_ms});
   }
   if (rank < Rank::kDelayed) rank = rank == Rank::kNew ? Rank::kQueued : Rank::kDelayed;
   return join(queue_end_of(throttle, rank), rank, *busy_ms, sends_per_second, turn.now_ms);
@@ -153,11 +154,11 @@ std::optional<Ticket> give_way(PacerTurn& turn, double sends_per_second, std::ui
   return join(turn.head.yielding_end_ms, Rank::kNew, *busy_ms, sends_per_second, turn.now_ms);
 }
 
-Grant grant_send(PacerTurn& turn, Rank rank, double sends_per_second, std::uint32_t provider) {
+Permit permit_send(PacerTurn& turn, Rank rank, double sends_per_second, std::uint32_t provider) {
   Throttle& throttle = turn.throttle(provider);
   const auto answer = ask_to_send(turn, rank, sends_per_second, provider);
   if (const Ticket* ticket = std::get_if<Ticket>(&answer)) return {.ticket = *ticket};
-  const std::uint64_t number = std::get_if<Permit>(&answer)->number;
+  const std::uint64_t number = std::get_if<InFlight>(&answer)->number;
   const bool is_calm = throttle.in_flight.size() == 1 && throttle.latency_ms && !throttle.trouble &&
                        queue_end_ms(throttle) <= turn.now_ms;
   if (is_calm && ++throttle.unwatched_permits < kWatchOneIn) {
@@ -168,12 +169,12 @@ Grant grant_send(PacerTurn& turn, Rank rank, double sends_per_second, std::uint3
   // One email finds out whether it has recovered, while the rest keep away.
   if (throttle.trouble && throttle.avoided_until_ms > 0)
     throttle.avoided_until_ms = std::max(throttle.avoided_until_ms, turn.now_ms + turn.lease_ms);
-  return {.permit = number, .provider = provider};
+  return {.number = number, .provider = provider};
 }
 
 void return_permit(PacerTurn& turn, std::uint64_t number, std::uint32_t provider) {
   std::erase_if(turn.throttle(provider).in_flight,
-                [&](const Permit& out) { return out.number == number; });
+                [&](const InFlight& out) { return out.number == number; });
 }
 
 void learn_from(PacerTurn& turn, const Outcome& outcome, std::uint32_t provider) {

@@ -19,7 +19,7 @@ namespace sumbucket {
 
 inline constexpr std::uint32_t kMostInFlight = 200;
 
-struct Permit {
+struct InFlight {
   std::uint64_t number = 0;
   Millis until_ms = 0;  // A host that died never gives it back.
 
@@ -53,7 +53,7 @@ struct Throttle {
   Millis paused_until_ms = 0;
   std::uint32_t pauses_in_a_row = 0;
   std::optional<double> latency_ms;
-  std::vector<Permit> in_flight;
+  std::vector<InFlight> in_flight;
   std::uint64_t permits_given = 0;
   std::optional<Trouble> trouble;
   Millis used_ms = 0;
@@ -137,16 +137,16 @@ struct Ask {
   }
 };
 
-// With a ticket, the account must wait. Otherwise it may send, and then gives back `permit`, if
+// With a ticket, the account must wait. Otherwise it may send, and then gives back `number`, if
 // any.
-struct Grant {
-  std::optional<std::uint64_t> permit;
+struct Permit {
+  std::optional<std::uint64_t> number;
   std::optional<Ticket> ticket;
   std::uint32_t provider = 0;
 
   void fields(auto& field) {
     field("provider", provider);
-    field("permit", permit);
+    field("permit", number);
     field("ticket", ticket);
   }
 };
@@ -177,12 +177,12 @@ std::uint32_t provider_for(PacerTurn& turn, const Ask& ask);
 // For an ask that gives way. None if the provider is free now.
 std::optional<Ticket> give_way(PacerTurn& turn, double sends_per_second, std::uint32_t provider);
 
-std::variant<Permit, Ticket> ask_to_send(PacerTurn& turn, Ticket::Rank rank,
-                                         double sends_per_second, std::uint32_t provider = 0);
+std::variant<InFlight, Ticket> ask_to_send(PacerTurn& turn, Ticket::Rank rank,
+                                           double sends_per_second, std::uint32_t provider = 0);
 
 // As `ask_to_send`. While the provider is well and nobody waits, most permits need not come back.
-Grant grant_send(PacerTurn& turn, Ticket::Rank rank, double sends_per_second,
-                 std::uint32_t provider = 0);
+Permit permit_send(PacerTurn& turn, Ticket::Rank rank, double sends_per_second,
+                   std::uint32_t provider = 0);
 
 void return_permit(PacerTurn& turn, std::uint64_t number, std::uint32_t provider = 0);
 void learn_from(PacerTurn& turn, const Outcome& outcome, std::uint32_t provider = 0);

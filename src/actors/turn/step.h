@@ -292,8 +292,6 @@ struct StepCommit {
 struct StepOutput {
   std::optional<Needs> needs;
   std::optional<StepCommit> commit;
-  // A step to make on the new head within this turn. Its commit, if any, replaces this one.
-  std::optional<Message> sequel;
   std::vector<Blob> replies;  // One for each payload, in the form of an EffectResult's.
   // The caller waits for this one. If there are no replies yet, its last message gives them.
   std::optional<Task> next;
@@ -302,7 +300,6 @@ struct StepOutput {
   void fields(auto& field) {
     field("needs", needs);
     field("commit", commit);
-    field("sequel", sequel);
     field("replies", replies);
     field("next", next);
     field("tasks", tasks);

@@ -1,0 +1,252 @@
+#include "actors/account/log/lanes.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "actors/account/filter/filtering.h"
+#include "actors/account/log/log.h"
+#include "actors/account/log/looking.h"
+#include "actors/account/wait/waiting.h"
+#include "base/hash.h"
+
+namespace sumbucket {
+namespace {
+
+// Many short storms must not become a storm of heads-ups.
+constexpr std::int64_t kHeadsUpsPerHour = 6;
+
+// The lanes that one event is logged for.
+struct LaneList {
+  std::array<std::uint32_t, kSlots> lanes{};
+  std::size_t size = 0;
+
+  void add(std::uint32_t lane) { lanes[size++] = lane; }
+  std::span<const std::uint32_t> all() const { return {lanes.data(), size}; }
+};
+
+}  // namespace
+
+LaneSorter::LaneSorter(Turn& turn) : turn_(turn), filters_(filters_for_arrivals(turn)) {
+  for (std::uint32_t slot = 0; slot < turn.head.destinations.size(); ++slot)
+    takers_ |= turn.head.takes_events(slot) ? reader_bit(slot) : 0;
+}
+
+Sifted LaneSorter::sift(const Event& event) {
+  const std::string_view stream = route_of(event).stream;
+  Sifted sifted{takers_, takers_};
+  if (!filters_.empty()) {
+    // It comes after a stored filter, even one of this very millisecond.
+    sifted = sumbucket::sift(filters_, takers_,
+                             {turn_.now_ms + 1, stream, event.type, event.json, event.urgent,
+                              turn_.hash(event.id), turn_.hash(event.group)});
+  }
+  if (sifted.counters != 0) return sifted;
+  // No destination has chosen it, but it must count somewhere.
+  sifted = {reader_bit(turn_.head.main_slot())};
+  sifted.fates.fill(Fate::kMuted);
+  return sifted;
+}
+
+bool LaneSorter::add(const Event& event, Readers readers) {
+  Route& route = route_of(event);
+  const Readers left = event.urgent ? add_passing(event, route.stream, readers, Reason::kUrgent,
+                                                  route.handling.urgent_per_hour)
+                                    : readers;
+  if (left == 0 || add_to_recap(event, route, left)) return true;
+  // Once it is logged for some, it can no longer be refused.
+  if (left != readers) add_anywhere(event, left);
+  return left != readers;
+}
+
+void LaneSorter::add_anywhere(const Event& event, Readers readers) {
+  if (add(event, readers)) return;
+  const auto first = std::ranges::find_if(turn_.head.lanes, [](const Lane& lane) {
+    return !lane.name.empty() && lane.purpose == Lane::Purpose::kRecap;
+  });
+  const std::string stream = first->name;
+  Route route{stream, route_of(event).handling};
+  add_to_recap(event, route, readers);
+}
+
+void LaneSorter::write(RecallNote note) {
+  std::vector<Lane>& lanes = turn_.head.lanes;
+  for (const auto& [index, share] : shares_) {
+    Stream& stream = lanes[index].stream;
+    if (!share.reason) plan_look(turn_, lanes[index], share.policy, share.has_new_type);
+    const bool was_open = stream.bucket.count > 0;
+    arrive(stream, {turn_.now_ms, share.arrival.count, share.arrival.type_hash}, share.policy);
+    if (share.reason && !was_open) {
+      stream.bucket.reason = *share.reason;
+      stream.bucket.promised = true;
+    }
+    if (share.arrival.count > share.logged)
+      withdraw(stream, share.arrival.count - share.logged, turn_.now_ms);
+  }
+  for (const auto& [log, events] : logs_) append(log, events, note);
+  put_note(turn_.head.recall, turn_.store, turn_.now_ms, std::move(note));
+}
+
+LaneSorter::Route& LaneSorter::route_of(const Event& event) {
+  const std::string_view stream = event.stream.empty() ? kDefaultStream : event.stream;
+  const auto [entry, is_new] = routes_.try_emplace(stream);
+  Route& route = entry->second;
+  if (!is_new) return route;
+  route = {stream, turn_.settings(stream).handling};
+  if (route.handling.muted != 0) {
+    const auto after_choices = std::ranges::find_if(
+        filters_, [](const Filter& filter) { return filter.fate.has_value(); });
+    filters_.insert(after_choices,
+                    {.match = {.streams = {std::string(stream)}}, .fate = Fate::kMuted});
+  }
+  return route;
+}
+
+std::optional<std::uint32_t> LaneSorter::find_or_open(std::string_view stream,
+                                                      Lane::Purpose purpose, std::uint32_t slot) {
+  Head& head = turn_.head;
+  std::vector<Lane>& lanes = head.lanes;
+  std::optional<std::uint32_t> sibling;
+  std::array<bool, 3 * kMaxStreams> is_log_taken{};
+  std::size_t of_purpose = 0;
+  for (std::uint32_t index = 0; index < lanes.size(); ++index) {
+    if (lanes[index].name.empty()) continue;
+    const bool is_counted =
+        std::exchange(is_log_taken[head.log_of_lane(index) % is_log_taken.size()], true);
+    if (lanes[index].purpose != purpose) continue;
+    of_purpose += is_counted ? 0 : 1;
+    if (lanes[index].name != stream) continue;
+    if (lanes[index].slot == slot) return index;
+    sibling = index;
+  }
+  if (!sibling && of_purpose >= kMaxStreams) return std::nullopt;
+  auto lane = std::ranges::find(lanes, std::string_view(), &Lane::name);
+  if (lane == lanes.end()) lane = lanes.emplace(lane);
+  const auto index = static_cast<std::uint32_t>(lane - lanes.begin());
+  *lane = {.name = std::string(stream), .purpose = purpose, .slot = slot};
+  if (sibling) {
+    share_log(head, *sibling, index);
+  } else if (index >= is_log_taken.size() || is_log_taken[index]) {
+    lane->other_log = std::ranges::find(is_log_taken, false) - is_log_taken.begin();
+  }
+  return index;
+}
+
+bool LaneSorter::add_to_recap(const Event& event, Route& route, Readers readers) {
+  // The limit is on streams, so it is met by the first reader or by none.
+  bool has_lanes = true;
+  for_each_reader(readers, [&](std::uint32_t slot) {
+    std::optional<std::uint32_t>& lane = route.recap_lanes[slot];
+    if (lane) return;
+    lane = find_or_open(route.stream, Lane::Purpose::kRecap, slot);
+    if (lane) shares_[*lane].policy = turn_.policy_for(slot, route.stream);
+    has_lanes = has_lanes && lane;
+  });
+  if (!has_lanes) return false;
+  demoted_ += event.urgent ? 1 : 0;
+
+  const std::uint32_t type_hash = type_hash_of(event.type);
+  Readers starting = 0;
+  for_each_reader(readers, [&](std::uint32_t slot) {
+    Share& share = shares_[*route.recap_lanes[slot]];
+    join(share.arrival, type_hash);
+    // Seeing a feed item must cover the same log as the email has.
+    if (route.handling.heads_up == 0 || turn_.head.destinations[slot].channel().is_feed) return;
+    Lane& lane = turn_.head.lanes[*route.recap_lanes[slot]];
+    const bool after_quiet = is_quiet(lane.stream, turn_.now_ms);
+    if (after_quiet && share.arrival.count == 1) lane.storm = {};
+    if (after_quiet && share.policy.min_wait_ms == 0) return;
+    const StormWatch::Sight sight = lane.storm.see(type_hash);
+    share.has_new_type = share.has_new_type || sight == StormWatch::Sight::kNewType;
+    if (sight == StormWatch::Sight::kStormStart && !is_resting(turn_, slot))
+      starting |= reader_bit(slot);
+  });
+  if (starting != 0)
+    readers = (readers ^ starting) |
+              add_passing(event, route.stream, starting, Reason::kStormStart, kHeadsUpsPerHour);
+
+  LaneList lanes;
+  for_each_reader(readers, [&](std::uint32_t slot) { lanes.add(*route.recap_lanes[slot]); });
+  log(lanes.all(), event);
+  return true;
+}
+
+Readers LaneSorter::add_passing(const Event& event, std::string_view stream, Readers readers,
+                                Reason reason, std::int64_t per_hour) {
+  if (per_hour == 0) return readers;
+  const Policy at_once{.max_wait_ms = 0, .emails_per_hour = per_hour};
+  const Lane::Purpose purpose =
+      reason == Reason::kUrgent ? Lane::Purpose::kUrgent : Lane::Purpose::kHeadsUp;
+  LaneList lanes;
+  for_each_reader(readers, [&](std::uint32_t slot) {
+    const std::optional<std::uint32_t> lane = find_or_open(stream, purpose, slot);
+    if (!lane) return;
+    const Stream& passing = turn_.head.lanes[*lane].stream;
+    // Joining an email that is already due costs nothing more.
+    if (passing.bucket.count == 0 && passing.budget.spent_until(at_once) > turn_.now_ms) return;
+    Share& share = shares_[*lane];
+    share.policy = at_once;
+    share.reason = reason;
+    join(share.arrival, 0);
+    lanes.add(*lane);
+    readers ^= reader_bit(slot);
+  });
+  log(lanes.all(), event);
+  return readers;
+}
+
+void LaneSorter::log(std::span<const std::uint32_t> lanes, const Event& event) {
+  using Role = LoggedEvent::Role;
+  if (lanes.empty()) return;
+  Head& head = turn_.head;
+  const std::uint32_t log = head.log_of_lane(lanes.front());
+  std::vector<LoggedEvent>& events = logs_[log];
+  const Key key = key_of(log_space(log), head.lanes[lanes.front()].next_event + events.size());
+  LoggedEvent& logged = events.emplace_back(LoggedEvent{.id = turn_.hash(event.id),
+                                                        .group = turn_.hash(event.group),
+                                                        .fact_key = turn_.hash(event.fact_key),
+                                                        .type = event.type,
+                                                        .actor = event.actor,
+                                                        .brief = event.brief,
+                                                        .json = event.json});
+  const std::optional<Hash64> alert = turn_.hash(event.alert);
+  if (alert) {
+    logged.role = event.urgent ? Role::kUrgentAlert : Role::kAlert;
+  } else if (event.urgent && !head.lanes[lanes.front()].is_urgent()) {
+    logged.role = Role::kUrgent;
+  }
+  Readers readers = 0;
+  for (const std::uint32_t index : lanes) {
+    Lane& lane = head.lanes[index];
+    readers |= reader_bit(lane.slot);
+    lane.open_bytes += logged.stored_bytes();
+    ++shares_[index].logged;
+    if (alert) turn_.alerts(lane.slot).note(*alert, key);
+  }
+  logged.set_readers(readers);
+}
+
+void LaneSorter::append(std::uint32_t log, std::span<const LoggedEvent> events, RecallNote& note) {
+  Head& head = turn_.head;
+  std::uint64_t number = 0;
+  for (std::uint32_t index = 0; index < head.lanes.size(); ++index) {
+    if (!head.reads(index, log)) continue;
+    Lane& lane = head.lanes[index];
+    number = std::exchange(lane.next_event, lane.next_event + events.size());
+    if (lane.stream.bucket.count == 0) lane.first_open_event = lane.next_event;
+  }
+  LogRow row{.at_ms = turn_.now_ms};
+  std::size_t row_bytes = 0;
+  for (const LoggedEvent& event : events) {
+    row.events.push_back(event);
+    row_bytes += event.stored_bytes();
+    if (row_bytes >= kRowFullBytes || &event == &events.back()) {
+      row.note = std::exchange(note, {});
+      put_row(head.recall, turn_.store, key_of(log_space(log), number), row);
+      row.events.clear();
+      row_bytes = 0;
+    }
+    ++number;
+  }
+}
+
+}  // namespace sumbucket

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "actors/account/turn.h"
+#include "recap/digest.h"
+
+namespace sumbucket {
+
+// What the host needs to render an email.
+struct Draft {
+  std::uint64_t number = 0;
+  Email email;
+  Digest digest;
+  Recipient recipient;
+  std::string channel;  // Empty for email.
+
+  void fields(auto& field) {
+    field("channel", channel);
+    field("recipient", recipient);
+    field("email", NumberedEmail{number, email});
+    field("activity", digest.activity);
+    field("kinds", digest.kinds.ranked());
+    field("isActivity", digest.kinds.is_activity());
+    field("folds", digest.folds);
+    field("thread", digest.thread);
+    field("facts", digest.facts);
+    field("groups", digest.groups);
+    field("urgent", digest.urgent);
+    field("first", digest.first);
+    field("newest", digest.newest);
+  }
+};
+
+}  // namespace sumbucket
