@@ -2,7 +2,7 @@
 #include <cstdio>
 #include <string>
 
-#include "actors/account/claims.h"
+#include "actors/account/send/draft.h"
 #include "actors/alerts/round.h"
 #include "actors/control/hold.h"
 #include "actors/engine.h"

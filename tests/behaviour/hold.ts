@@ -54,6 +54,26 @@ export function holdTests(world) {
     },
   );
 
+  test.for([0, 10])(
+    "a first event can be cancelled while it is held, at %i sends a second",
+    async (sendsPerSecond) => {
+      await world.restart({ config: { sendsPerSecond } });
+      await hold();
+      const cancel = (account, ids) => world.ok("POST", `/v1/accounts/${account}/cancel`, { ids });
+      await world.push([...likes(2), ...likes(1, { account: "bo@example.com" })]);
+      await world.push(likes(2, {}, 2));
+      expect(await cancel(ANN, ["like-0", "like-3"])).toEqual({ cancelled: 2 });
+      expect(await cancel("bo@example.com", ["like-0"])).toEqual({ cancelled: 1 });
+
+      await release();
+      await world.advance(HOUR);
+      const mail = world.mailbox.sent.map(({ text }) => text).join();
+      expect(new Set(mail.match(/Like \d/g))).toEqual(new Set(["Like 1", "Like 2"]));
+      expect((await world.status()).counters).toMatchObject({ cancelled: 2, emailed: 2 });
+      expect((await world.status("bo@example.com")).counters.cancelled).toBe(1);
+    },
+  );
+
   test("an unsubscribe during the hold withdraws what waits, and nothing of the hold stays", async () => {
     await hold();
     await world.push(likes(3));

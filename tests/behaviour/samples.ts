@@ -3,8 +3,9 @@ import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { Channels } from "../../js/channels/channels.ts";
 import format1 from "../samples/format-1.json" with { type: "json" };
 import format2 from "../samples/format-2.json" with { type: "json" };
+import midSend from "../samples/format-2-mid-send.json" with { type: "json" };
 import { alert, alertGroup, withToken } from "../sources/deliveries.ts";
-import { ANN, DAY, likes, SETTINGS } from "./world.ts";
+import { ANN, DAY, likes, MINUTE, SECOND, SETTINGS } from "./world.ts";
 
 const SAMPLES = [format1, format2];
 
@@ -76,6 +77,67 @@ export function sampleTests(world) {
         "recipient.suppressed",
         "recipient.unsubscribed",
       ]);
+    });
+  });
+
+  describe("format 2, stopped in mid-send", () => {
+    const sentTo = (account) => world.mailbox.sent.filter((email) => email.account === account);
+    const countsTo = (account) => sentTo(account).map(({ count }) => count);
+
+    let post = null;
+    let notify = null;
+    beforeEach(() => {
+      post = vi.spyOn(Channels.prototype, "deliver").mockResolvedValue({ kind: "sent" });
+      notify = vi.spyOn(globalThis, "fetch").mockImplementation(async () => new Response(null));
+      return restore(world, midSend);
+    });
+    afterEach(() => vi.restoreAllMocks());
+
+    test("reads as it did when it was written", async () => {
+      for (const [path, answer] of Object.entries(midSend.answers))
+        expect((await world.http("GET", path)).body, path).toMatchObject(answer);
+    });
+
+    test("sends once what was leased, asked for, queued or held, and waits out each lease", async () => {
+      await world.advance(10 * SECOND);
+      expect([countsTo("leased"), countsTo("asking"), post.mock.calls]).toEqual([[], [], []]);
+      for (const account of ["held", "queued-2", "queued-3", "queued-4", "queued-5"])
+        expect(countsTo(account), account).toEqual([1]);
+
+      await world.advance(DAY);
+      expect(sentTo("leased")[0]).toMatchObject(midSend.frozen[0]);
+      expect([countsTo("leased"), countsTo("asking")]).toEqual([[2, 3], [1]]);
+      expect(post.mock.calls.map(([channel]) => channel)).toEqual(["slack"]);
+      expect(world.mailbox.attempts).toHaveLength(10);
+    });
+
+    test("keeps seen marks, the feed, alerts' states and notices for the app", async () => {
+      const account = "seen";
+      await world.push([
+        ...likes(1, { account }, 9),
+        ...likes(1, { account, group: "post/7" }, 10),
+        ...likes(1, { account, type: "follow" }, 11),
+        ...likes(1, { account }, 12),
+      ]);
+      const report = (source, state) => {
+        const { body, headers } = withToken(alertGroup(state));
+        return world.http("POST", `${SETTINGS.url}/v1/webhooks/${source}`, body, headers);
+      };
+      await report("alerts", alert("db-1", { status: "resolved" }));
+      await world.update({ muted: false }, "untold");
+      await report("untold", alert("db-3"));
+      await world.advance(30 * MINUTE);
+
+      expect((await world.status(account)).counters).toMatchObject({ seen: 4, emailed: 3 });
+      expect((await world.status("alerts")).counters).toMatchObject({ cancelled: 1, emailed: 2 });
+      expect(countsTo("untold")).toEqual([1]);
+      const { token } = await world.ok("POST", `/v1/accounts/${account}/feed-token`);
+      const feed = await world.http("GET", "/v1/feed", undefined, {
+        authorization: `Bearer ${token}`,
+      });
+      expect(feed.body.items.map(({ count }) => count)).toEqual([4, 3]);
+      const notices = notify.mock.calls.map(([, { body }]) => JSON.parse(body).data);
+      expect(notices).toContainEqual(expect.objectContaining({ account, number: 1 }));
     });
   });
 }

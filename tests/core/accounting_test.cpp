@@ -24,7 +24,7 @@ class Simulation {
       note(account_.take(lines, topic));
       return account_.fault ? account_.fault->message : "";
     };
-    topic_.subscribe({{"ann", "", Filter{}}});
+    topic_.subscribe({{"ann", "", Interests{}}});
     // The rule is a setting, and so keeps the account's counters from being dropped with it.
     account_.change(
         {.rules = {{"high",

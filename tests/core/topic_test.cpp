@@ -28,10 +28,10 @@ TEST_CASE("a batch reaches each subscriber as one delivery of what it watches") 
   Received received;
   record_in(topic, received);
   topic.push({fact("pump/p", "1"), {.json = "early"}});
-  topic.subscribe({{"all", "", Filter{}},
-                   {"keys", "", Filter{.keys = {"pump/*"}}},
-                   {"either", "", Filter{.keys = {"fan"}, .types = {"note"}}},
-                   {"none", "", Filter{.keys = {"pump"}}}});
+  topic.subscribe({{"all", "", Interests{}},
+                   {"keys", "", Interests{.keys = {"pump/*"}}},
+                   {"either", "", Interests{.keys = {"fan"}, .types = {"note"}}},
+                   {"none", "", Interests{.keys = {"pump"}}}});
   const IntakeResult result = topic.push({fact("pump/p", "1"),
                                           fact("pump/t", "2"),
                                           fact("fan", "3"),
@@ -51,7 +51,7 @@ TEST_CASE("a batch of several rows is still one delivery") {
   VirtualTopic topic;
   Received received;
   record_in(topic, received);
-  topic.subscribe({{"a", "", Filter{}}});
+  topic.subscribe({{"a", "", Interests{}}});
   topic.push(std::vector<TestEvent>(5000, {.json = std::string(1000, 'x')}));
   topic.push({{.json = "next"}});
   topic.run_for(0);
@@ -73,7 +73,8 @@ TEST_CASE("10,000 subscribers each take a batch exactly once, through crashes an
   };
   std::vector<Subscription> subscriptions;
   subscriptions.reserve(10'000);
-  for (int i = 0; i < 10'000; ++i) subscriptions.push_back({"u" + std::to_string(i), "", Filter{}});
+  for (int i = 0; i < 10'000; ++i)
+    subscriptions.push_back({"u" + std::to_string(i), "", Interests{}});
   topic.subscribe(subscriptions);
   topic.push({{}, {}});
   topic.run_for(20 * kSecondMs);
@@ -94,7 +95,7 @@ TEST_CASE("a failing subscriber holds up no other, is listed, and catches up in 
                                               Hash64 from) {
     return account == "slow" && topic.now_ms < kHourMs ? "busy" : record(account, lines, from);
   };
-  topic.subscribe({{"quick", "", Filter{}}, {"slow", "", Filter{}}});
+  topic.subscribe({{"quick", "", Interests{}}, {"slow", "", Interests{}}});
   for (const char* json : {"1", "2", "3"}) {
     topic.push({{.json = json}});
     topic.run_for(0);
@@ -127,7 +128,7 @@ TEST_CASE("subscribers are listed in order, however they were added and removed"
       joins[std::to_string(random() % 3000)] = random() % 30 >= static_cast<unsigned>(round);
     std::vector<Subscription> changes;
     for (const auto& [account, is_joining] : joins) {
-      changes.push_back({account, "", is_joining ? std::optional(Filter{}) : std::nullopt});
+      changes.push_back({account, "", is_joining ? std::optional(Interests{}) : std::nullopt});
       is_joining ? (void)expected.insert(account) : (void)expected.erase(account);
     }
     topic.subscribe(changes);

@@ -16,7 +16,7 @@ constexpr Millis kDeliveryTimeoutMs = 10 * kSecondMs;
 
 struct SubscriptionChange {
   Subscription subscription;
-  Filter filter;
+  Interests filter;
 
   void fields(auto& field) {
     field("account", subscription.account);

@@ -29,7 +29,7 @@ void write_roster(TopicTurn& turn, std::size_t index, Roster roster);
 struct Subscription {
   std::string account;
   std::string address;
-  std::optional<Filter> filter;  // None unsubscribes.
+  std::optional<Interests> filter;  // None unsubscribes.
 };
 
 // Applies the leading changes that share a roster, and returns how many: in account order, they

@@ -12,14 +12,14 @@
 namespace sumbucket {
 
 // An event is watched if its fact's key or its type is listed; with neither list, every event is.
-struct Filter {
+struct Interests {
   std::vector<std::string> keys;
   std::vector<std::string> types;
 
-  bool operator==(const Filter&) const = default;
+  bool operator==(const Interests&) const = default;
 };
 
-inline bool watches(const Filter& filter, const Event& event) {
+inline bool watches(const Interests& filter, const Event& event) {
   const auto lists = [](const std::vector<std::string>& patterns, std::string_view text) {
     return !text.empty() && matches_any(patterns, text);
   };
@@ -30,7 +30,7 @@ inline bool watches(const Filter& filter, const Event& event) {
 struct Subscriber {
   std::string account;
   std::string address;  // Offered to the account with each delivery.
-  Filter filter;
+  Interests filter;
   std::uint64_t cursor = 0;  // The first position of the backlog that it has not had.
   Millis busy_until_ms = 0;  // The end of a lease or a back-off; 0 when there is none.
   std::uint32_t failures = 0;

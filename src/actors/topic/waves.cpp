@@ -40,7 +40,7 @@ void advance(Subscriber& subscriber, std::uint64_t cursor) {
   subscriber.error.clear();
 }
 
-std::string watched_lines(const Filter& filter, const BacklogSlice& slice) {
+std::string watched_lines(const Interests& filter, const BacklogSlice& slice) {
   std::string lines;
   for (const Event& event : slice.events) {
     if (watches(filter, event)) lines.append(event.line).push_back('\n');
@@ -52,12 +52,12 @@ std::string watched_lines(const Filter& filter, const BacklogSlice& slice) {
 std::size_t add_deliveries(TopicTurn& turn, std::uint64_t cursor,
                            const std::vector<Subscriber*>& waiting, Wave& wave) {
   const BacklogSlice slice = read_backlog(turn, cursor);
-  std::vector<const Filter*> filters;
+  std::vector<const Interests*> filters;
   const std::size_t first_payload = wave.payloads.size();
   std::size_t payload_bytes = 0;
   for (Subscriber* subscriber : waiting) {
     auto same = std::ranges::find_if(
-        filters, [&](const Filter* seen) { return *seen == subscriber->filter; });
+        filters, [&](const Interests* seen) { return *seen == subscriber->filter; });
     if (same == filters.end()) {
       if (payload_bytes >= kWaveFullBytes) continue;
       payload_bytes += wave.payloads.emplace_back(watched_lines(subscriber->filter, slice)).size();

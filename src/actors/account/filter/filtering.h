@@ -58,8 +58,8 @@ struct CancelResult {
   std::optional<Key> next;  // Where to go on, in another turn.
 };
 
-// Cancels the selected events in open buckets, one page of one log a turn. Start `from` at 0.
-// A closed email is not changed, as it may already be with the provider.
+// Cancels the selected events, one page of one log a turn. Start `from` at 0. An email that has had
+// an attempt is not changed, as the provider may have taken it.
 CancelResult cancel(Turn& turn, const Selection& selection, Key from);
 
 }  // namespace sumbucket

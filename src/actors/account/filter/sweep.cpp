@@ -14,7 +14,7 @@ constexpr std::uint32_t kRowsStruckPerTurn = 10'000;
 
 struct Struck {
   Detail all;
-  std::array<Detail, kSlots> by_slot{};
+  std::vector<Detail> by_range;
   std::uint64_t seen = 0;
   std::vector<Key> muted;   // In order.
   std::optional<Key> next;  // Where to go on, if the rows did not fit one page.
@@ -39,7 +39,7 @@ void remember_fates(Turn& turn, const std::vector<Hash64>& ids) {
 // every other read first.
 Struck strike(Turn& turn, KeyRange rows, std::span<const EventRange> pending,
               const Filters& filters, std::uint32_t max_rows = kRowsStruckPerTurn) {
-  Struck struck;
+  Struck struck{.by_range = std::vector<Detail>(pending.size())};
   std::vector<Hash64> ids;
   const std::string_view stream = turn.head.lanes[pending.front().lane].name;
   Key last = 0;
@@ -61,10 +61,12 @@ Struck strike(Turn& turn, KeyRange rows, std::span<const EventRange> pending,
       if (fate == Fate::kSeen) ++struck.seen;
       if (fate == Fate::kMuted) struck.muted.push_back(key);
       struck.all.add(event.stored_bytes());
-      for_each_reader(taken, [&](std::uint32_t slot) {
-        struck.by_slot[slot].add(event.stored_bytes());
+      for (std::size_t index = 0; index < pending.size(); ++index) {
+        const std::uint32_t slot = pending[index].slot;
+        if (!has_reader(taken, slot) || !pending[index].keys().contains(key)) continue;
+        struck.by_range[index].add(event.stored_bytes());
         ++turn.head.destinations[slot].counters.of(sifted.fates[slot]);
-      });
+      }
       event.set_readers(event.readers() ^ taken);
     }
     if (struck.all.count > before) turn.store.put(row_key, row);
@@ -146,6 +148,23 @@ void sweep_bucket(Turn& turn, std::uint32_t index) {
   withdraw_from_lane(turn, index, struck->all.count);
 }
 
+// It is rendered again, or settled as `if_empty` when it has no event left.
+void withdraw_from_email(Turn& turn, OutboxEntry& entry, Email email, Detail withdrawn,
+                         Email::State if_empty) {
+  if (withdrawn.count == 0) return;
+  entry.event_count = email.count -= withdrawn.count;
+  entry.detail_count = email.count - email.dropped.count;
+  entry.detail_bytes = email.detail_bytes -= withdrawn.bytes;
+  email.frozen.clear();
+  if (std::exchange(email.has_kinds, false)) turn.store.erase(key_of(kKindTableSpace, entry.email));
+  if (std::exchange(entry.has_digest, false)) turn.store.erase(key_of(kDigestSpace, entry.email));
+  if (email.count > 0) {
+    turn.store.put(email_key(entry.email), email);
+  } else {
+    finish_email(turn, entry.email, std::move(email), if_empty, turn.now_ms);
+  }
+}
+
 void sweep_email(Turn& turn, OutboxEntry& entry) {
   std::optional<Email> email = turn.store.expect<Email>(email_key(entry.email));
   if (turn.store.take_fault()) {
@@ -156,36 +175,44 @@ void sweep_email(Turn& turn, OutboxEntry& entry) {
   if (!email) return;
   email->events.lane = entry.lane;  // The head's have been checked.
   email->events.slot = turn.head.slot_of(entry);
-  const bool is_for_muting = entry.unswept.has_value();
+  const bool is_for_filters = entry.unswept.has_value();
   const std::optional<Struck> struck =
-      is_for_muting ? strike_unwanted(turn, email->events, email->dropped, entry.unswept)
-                    : strike_outdated(turn, entry.events);
-  if (!struck || struck->all.count == 0) return;
-  entry.event_count = email->count -= struck->all.count;
-  entry.detail_count = email->count - email->dropped.count;
-  entry.detail_bytes = email->detail_bytes -= struck->all.bytes;
-  email->frozen.clear();
-  if (std::exchange(email->has_kinds, false))
-    turn.store.erase(key_of(kKindTableSpace, entry.email));
-  if (std::exchange(entry.has_digest, false)) turn.store.erase(key_of(kDigestSpace, entry.email));
-  if (email->count > 0) {
-    turn.store.put(email_key(entry.email), *email);
-  } else {
-    const Email::State unwanted = struck->seen > 0 ? Email::State::kSeen : Email::State::kMuted;
-    finish_email(turn, entry.email, std::move(*email),
-                 is_for_muting ? unwanted : Email::State::kCancelled, turn.now_ms);
-  }
+      is_for_filters ? strike_unwanted(turn, email->events, email->dropped, entry.unswept)
+                     : strike_outdated(turn, entry.events);
+  if (!struck) return;
+  const Email::State unwanted = struck->seen > 0 ? Email::State::kSeen : Email::State::kMuted;
+  withdraw_from_email(turn, entry, std::move(*email), struck->all,
+                      is_for_filters ? unwanted : Email::State::kCancelled);
 }
 
-// The rows, from `from` on, of the first log in which a bucket is open.
-std::optional<KeyRange> next_open_rows(const Head& head, Key from) {
-  std::optional<KeyRange> first;
-  for (std::uint32_t lane = 0; lane < head.lanes.size(); ++lane) {
-    KeyRange rows = head.open_events(lane).keys();
-    rows.from = std::max(rows.from, from);
-    if (rows.from < rows.to && (!first || rows.from < first->from)) first = rows;
+// The events that no attempt has begun for, in one log.
+struct Untried {
+  KeyRange rows;                      // Of the range that starts first.
+  std::vector<EventRange> ranges;     // Those of `emails`, and then the buckets.
+  std::vector<std::uint64_t> emails;  // Closed early, as their destination is not paced.
+};
+
+// In the first log that has any from `from` on.
+std::optional<Untried> next_untried(const Head& head, Key from) {
+  std::vector<std::pair<EventRange, std::uint64_t>> all;
+  for (const OutboxEntry& entry : head.outbox) {
+    if (entry.attempts == 0) all.emplace_back(entry.events, entry.email);
   }
-  return first;
+  for (std::uint32_t lane = 0; lane < head.lanes.size(); ++lane)
+    all.emplace_back(head.open_events(lane), 0);
+  std::erase_if(all, [&](const auto& each) {
+    return each.first.size() == 0 || each.first.keys().to <= from;
+  });
+  if (all.empty()) return std::nullopt;
+  const auto start_of = [](const auto& each) { return each.first.keys().from; };
+  Untried untried{std::ranges::min(all, {}, start_of).first.keys()};
+  untried.rows.from = std::max(untried.rows.from, from);
+  for (const auto& [range, email] : all) {
+    if (log_of(range.keys().from) != log_of(untried.rows.from)) continue;
+    untried.ranges.push_back(range);
+    if (email != 0) untried.emails.push_back(email);
+  }
+  return untried;
 }
 
 }  // namespace
@@ -217,33 +244,36 @@ void sweep(Turn& turn) {
 }
 
 CancelResult cancel(Turn& turn, const Selection& selection, Key from) {
-  CancelResult result;
-  const std::optional<KeyRange> rows =
-      turn.require_existing() ? next_open_rows(turn.head, from) : std::nullopt;
-  if (!rows) return result;
+  const std::optional<Untried> untried =
+      turn.require_existing() ? next_untried(turn.head, from) : std::nullopt;
+  if (!untried) return {};
+  std::vector<std::optional<Email>> emails;
+  for (const std::uint64_t number : untried->emails)
+    emails.push_back(turn.store.expect<Email>(email_key(number)));
+  for (const EventRange& range : untried->ranges) turn.alerts(range.slot);
+  if (!turn.store.ok()) return {};
 
-  std::vector<EventRange> buckets;
-  for (std::uint32_t lane = 0; lane < turn.head.lanes.size(); ++lane) {
-    if (turn.head.reads(lane, log_of(rows->from))) buckets.push_back(turn.head.open_events(lane));
-  }
   Filters filters;
   for (const Match& match :
        {Match{.ids = turn.hashes(selection.ids)}, Match{.groups = turn.hashes(selection.groups)}}) {
     if (match.size() > 0) filters.push_back({.match = match, .fate = Fate::kCancelled});
   }
-  const Struck struck = strike(turn, *rows, buckets, filters);
-  if (!turn.store.ok()) return result;
-  result.cancelled = struck.all.count;
-  for (const EventRange& bucket : buckets) {
-    const auto [count, bytes] = struck.by_slot[bucket.slot];
-    if (count == 0) continue;
-    turn.head.lanes[bucket.lane].open_bytes -= bytes;
-    withdraw_from_lane(turn, bucket.lane, count);
+  const Struck struck = strike(turn, untried->rows, untried->ranges, filters);
+  if (!turn.store.ok()) return {};
+  for (std::size_t index = 0; index < untried->ranges.size(); ++index) {
+    const Detail withdrawn = struck.by_range[index];
+    if (index < emails.size()) {
+      withdraw_from_email(turn, *find_entry(turn.head.outbox, untried->emails[index]),
+                          std::move(*emails[index]), withdrawn, Email::State::kCancelled);
+    } else if (withdrawn.count > 0) {
+      const std::uint32_t lane = untried->ranges[index].lane;
+      turn.head.lanes[lane].open_bytes -= withdrawn.bytes;
+      withdraw_from_lane(turn, lane, withdrawn.count);
+    }
   }
 
-  const Key next = struck.next.value_or(rows->to);
-  if (next_open_rows(turn.head, next)) result.next = next;
-  return result;
+  const Key next = struck.next.value_or(untried->rows.to);
+  return {struck.all.count, next_untried(turn.head, next) ? std::optional(next) : std::nullopt};
 }
 
 }  // namespace sumbucket

@@ -128,7 +128,7 @@ Draft draft_of(const Turn& turn, std::uint32_t slot, std::uint64_t number, Email
           turn.channel(slot).uses_mailers ? "" : turn.head.destinations[slot].endpoint.channel};
 }
 
-Progress use_permit(Turn& turn, const Send& send, std::span<const Rendering> renderings) {
+Progress use_permit(Turn& turn, const Sending& send, std::span<const Rendering> renderings) {
   Progress progress;
   Destination& destination = turn.head.destinations[send.slot];
   destination.waits.end(Reason::kSending);

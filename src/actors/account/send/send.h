@@ -20,7 +20,7 @@ enum class SendState : std::uint8_t {
 };
 
 // What a send carries from each step to the next.
-struct Send {
+struct Sending {
   Hash64 incarnation{};  // An account that is erased meanwhile numbers its emails from 1 again.
   std::uint32_t slot = 0;
   std::string address;
@@ -101,7 +101,7 @@ struct Progress {
 Draft draft_of(const Turn& turn, std::uint32_t slot, std::uint64_t number, Email email,
                Digest digest);
 // A paced destination's permit is for one email, and any other's for all that are due.
-Progress use_permit(Turn& turn, const Send& send, std::span<const Rendering> renderings);
+Progress use_permit(Turn& turn, const Sending& send, std::span<const Rendering> renderings);
 void renew_lease(Turn& turn, std::uint64_t number, std::uint32_t attempt);
 
 // Leased to settled, or open again: settling.cpp.

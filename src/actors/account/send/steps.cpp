@@ -32,7 +32,7 @@ Call asking_address(const Turn& turn, const std::string& address) {
 Task asking(const Turn& turn, std::uint32_t slot, bool has_room) {
   const Destination& destination = turn.head.destinations[slot];
   const Channel channel = destination.channel();
-  Send send{turn.head.incarnation, slot, destination.address, "", has_room};
+  Sending send{turn.head.incarnation, slot, destination.address, "", has_room};
   if (!channel.is_feed)
     send.pacer = channel.uses_mailers ? std::string(kMailPacer) : "to-" + destination.endpoint.gate;
   Task task{.calls = {asking_hold()}, .onward = message_of("hearAddress", send)};
@@ -53,18 +53,18 @@ Ask ask_for(Turn& turn, std::uint32_t lane_index) {
   return ask;
 }
 
-void tell_pacer(Context& context, const Send& send, std::optional<Outcome> outcome) {
+void tell_pacer(Context& context, const Sending& send, std::optional<Outcome> outcome) {
   SendNews news{send.permit.number, std::move(outcome), send.permit.provider};
   context.start({.calls = {{"pacer", send.pacer, "settle", to_json(news)}},
                  .failure_event = "send-not-recorded"});
 }
 
-void give_back_permit(Context& context, const Send& send) {
+void give_back_permit(Context& context, const Sending& send) {
   if (send.permit.number) tell_pacer(context, send, std::nullopt);
 }
 
 // Takes the send up again after a call. False if its account has been erased meanwhile.
-bool take_up(Turn& turn, Context& context, const Send& send) {
+bool take_up(Turn& turn, Context& context, const Sending& send) {
   turn.changes_nothing =
       send.incarnation != turn.head.incarnation || send.slot >= turn.head.destinations.size();
   if (turn.changes_nothing) {
@@ -78,7 +78,7 @@ bool take_up(Turn& turn, Context& context, const Send& send) {
 }
 
 // The hold, the address or the pacer could not be asked.
-void put_off(Turn& turn, const Send& send, const Failure& failure) {
+void put_off(Turn& turn, const Sending& send, const Failure& failure) {
   if (send.has_room) return;  // It began on arrival, and a wake-up will ask again.
   // A failed wake-up is made again, but that would delay any other destinations.
   if (!turn.head.has_several_destinations())
@@ -93,7 +93,8 @@ void ask_to_render(Context& context, Draft& draft) {
       {draft.number, draft.channel.empty() ? kEmailName : kOtherDestinations, {to_json(draft)}});
 }
 
-Deliver delivery_of(const Turn& turn, Context& context, const Send& send, std::string_view frozen) {
+Deliver delivery_of(const Turn& turn, Context& context, const Sending& send,
+                    std::string_view frozen) {
   const Blob blob = context.frame.add(frozen);
   const Endpoint& endpoint = turn.head.destinations[send.slot].endpoint;
   if (turn.channel(send.slot).uses_mailers)
@@ -101,7 +102,7 @@ Deliver delivery_of(const Turn& turn, Context& context, const Send& send, std::s
   return {kOtherDestinations, blob, send.attempt, endpoint.channel, endpoint.target};
 }
 
-Task delivering(const Turn& turn, Context& context, Send& send, std::string_view frozen) {
+Task delivering(const Turn& turn, Context& context, Sending& send, std::string_view frozen) {
   const std::string payload = to_json(send);
   // One late renewal must not lose the lease, and replicas' clocks may differ by a fifth of it.
   return {.deliver = delivery_of(turn, context, send, frozen),
@@ -124,7 +125,7 @@ std::vector<Rendering> renderings_of(const Context& context) {
 }
 
 // All who had to be asked have answered.
-void go_ahead(Turn& turn, Context& context, Send& send) {
+void go_ahead(Turn& turn, Context& context, Sending& send) {
   if (turn.head.waits.until_ms(Reason::kHold) <= turn.now_ms) turn.head.waits.end(Reason::kHold);
   Progress progress = use_permit(turn, send, renderings_of(context));
   for (Draft& draft : progress.drafts) ask_to_render(context, draft);
@@ -201,7 +202,7 @@ void follow_intake(Turn& turn, Context& context) {
   }
 }
 
-void hear_address(Turn& turn, Context& context, Send& send) {
+void hear_address(Turn& turn, Context& context, Sending& send) {
   if (!take_up(turn, context, send)) return;
   const auto [hold, failure] = context.answer_to<Hold>(0);
   if (failure) return put_off(turn, send, *failure);
@@ -223,14 +224,14 @@ void hear_address(Turn& turn, Context& context, Send& send) {
                      .onward = message_of("hearPacer", send)});
 }
 
-void hear_pacer(Turn& turn, Context& context, Send& send) {
+void hear_pacer(Turn& turn, Context& context, Sending& send) {
   const auto [permit, failure] = context.answer<Permit>();
   send.permit = permit;
   if (!take_up(turn, context, send)) return;
   failure ? put_off(turn, send, *failure) : go_ahead(turn, context, send);
 }
 
-void read_on(Turn& turn, Context& context, Send& send) {
+void read_on(Turn& turn, Context& context, Sending& send) {
   if (!take_up(turn, context, send)) return;
   const auto [hold, failure] = context.answer<Hold>();
   if (!failure && !hold.is_on()) return go_ahead(turn, context, send);
@@ -238,11 +239,11 @@ void read_on(Turn& turn, Context& context, Send& send) {
   give_back_permit(context, send);
 }
 
-void on_renew(Turn& turn, Context& /*context*/, Send& send) {
+void on_renew(Turn& turn, Context& /*context*/, Sending& send) {
   if (send.incarnation == turn.head.incarnation) renew_lease(turn, send.number, send.attempt);
 }
 
-void on_settle(Turn& turn, Context& context, Send& send) {
+void on_settle(Turn& turn, Context& context, Sending& send) {
   auto [outcome, failure] = context.answer<Outcome>();
   if (failure)
     outcome = {.result = Outcome::Result::kRetry, .text = failure->message, .may_have_sent = true};

@@ -11,11 +11,11 @@ void on_wake(Turn& turn, Context& context, Nothing& args);
 // Begins a send if one is due, or else tells the index what is waiting.
 void follow_intake(Turn& turn, Context& context);
 
-void hear_address(Turn& turn, Context& context, Send& send);
-void hear_pacer(Turn& turn, Context& context, Send& send);
-void read_on(Turn& turn, Context& context, Send& send);
-void on_renew(Turn& turn, Context& context, Send& send);
-void on_settle(Turn& turn, Context& context, Send& send);
+void hear_address(Turn& turn, Context& context, Sending& send);
+void hear_pacer(Turn& turn, Context& context, Sending& send);
+void read_on(Turn& turn, Context& context, Sending& send);
+void on_renew(Turn& turn, Context& context, Sending& send);
+void on_settle(Turn& turn, Context& context, Sending& send);
 
 // An account that meets the hold tells the index, and sleeps until a release wakes it. The release
 // may have passed the index before the report did, so the hold is then read once more.

@@ -1,1 +1,0 @@
-#include "actors/account/send/draft.h"
