@@ -47,7 +47,8 @@ export function holdTests(world) {
       );
 
       await release();
-      expect(world.counts().sort()).toEqual([1, 1, 30]);
+      // A bucket that needs a permit stays open until it has one.
+      expect(world.counts().sort()).toEqual(sendsPerSecond > 0 ? [1, 31] : [1, 1, 30]);
       expect(post).toHaveBeenCalledTimes(1);
       expect((await world.status("team")).destinations.bell.pending).toBe(0);
       expect((await world.ok("GET", "/v1/failures")).failures).toEqual([]);

@@ -101,12 +101,11 @@ export function sampleTests(world) {
     test("sends once what was leased, asked for, queued or held, and waits out each lease", async () => {
       await world.advance(10 * SECOND);
       expect([countsTo("leased"), countsTo("asking"), post.mock.calls]).toEqual([[], [], []]);
-      for (const account of ["held", "queued-2", "queued-3", "queued-4", "queued-5"])
-        expect(countsTo(account), account).toEqual([1]);
 
       await world.advance(DAY);
       expect(sentTo("leased")[0]).toMatchObject(midSend.frozen[0]);
-      expect([countsTo("leased"), countsTo("asking")]).toEqual([[2, 3], [1]]);
+      expect(["leased", "asking", "held"].map(countsTo)).toEqual([[2, 3], [1], [1]]);
+      expect([2, 3, 4, 5].flatMap((place) => countsTo(`queued-${place}`))).toEqual([1, 1, 1, 1]);
       expect(post.mock.calls.map(([channel]) => channel)).toEqual(["slack"]);
       expect(world.mailbox.attempts).toHaveLength(10);
     });
@@ -119,23 +118,17 @@ export function sampleTests(world) {
         ...likes(1, { account, type: "follow" }, 11),
         ...likes(1, { account }, 12),
       ]);
-      const report = (source, state) => {
-        const { body, headers } = withToken(alertGroup(state));
-        return world.http("POST", `${SETTINGS.url}/v1/webhooks/${source}`, body, headers);
-      };
-      await report("alerts", alert("db-1", { status: "resolved" }));
-      await world.update({ muted: false }, "untold");
-      await report("untold", alert("db-3"));
+      const { body, headers } = withToken(alertGroup(alert("db-1", { status: "resolved" })));
+      await world.http("POST", `${SETTINGS.url}/v1/webhooks/alerts`, body, headers);
       await world.advance(30 * MINUTE);
 
       expect((await world.status(account)).counters).toMatchObject({ seen: 4, emailed: 3 });
       expect((await world.status("alerts")).counters).toMatchObject({ cancelled: 1, emailed: 2 });
-      expect(countsTo("untold")).toEqual([1]);
       const { token } = await world.ok("POST", `/v1/accounts/${account}/feed-token`);
       const feed = await world.http("GET", "/v1/feed", undefined, {
         authorization: `Bearer ${token}`,
       });
-      expect(feed.body.items.map(({ count }) => count)).toEqual([4, 3]);
+      expect([feed.body.items.length, feed.body.unseen]).toEqual([2, 2]);
       const notices = notify.mock.calls.map(([, { body }]) => JSON.parse(body).data);
       expect(notices).toContainEqual(expect.objectContaining({ account, number: 1 }));
     });

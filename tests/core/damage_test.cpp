@@ -61,7 +61,7 @@ TEST_CASE("a damaged event row holds its own email, in plain sight, and no other
   account.run_for(kHourMs);
   CHECK(account.sent.size() == 1);
   CHECK(account.reason(0) == "retrying");
-  CHECK(account.head().last_error.find("checksum") != std::string::npos);
+  CHECK(account.head().email().last_error.find("checksum") != std::string::npos);
 
   row[2] ^= 1;
   account.run_for(kHourMs);
