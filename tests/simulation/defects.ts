@@ -42,7 +42,7 @@ export const DEFECTS: (Defect & { what: string; breaks: string; seed: number })[
   {
     what: "a failed write is acknowledged",
     breaks: "accounted",
-    seed: 18,
+    seed: 12,
     ports: (ports) => {
       const { storage } = ports;
       const commit = async (_, ...rest) => {
@@ -61,13 +61,13 @@ export const DEFECTS: (Defect & { what: string; breaks: string; seed: number })[
   {
     what: "a topic's repeated delivery is taken again",
     breaks: "accounted",
-    seed: 49,
+    seed: 12,
     core: misuse(["deliver"], (text, { nowMs }) => text.replace(/(?<=^{"topic":)\d+/, nowMs)),
   },
   {
     what: "an attempt that timed out counts as sent",
     breaks: "accounted",
-    seed: 47,
+    seed: 52,
     core: misuse(["settle"], (reply) =>
       reply.includes("Timed out") ? '{"value":{"kind":"sent"}}' : reply,
     ),
@@ -81,7 +81,7 @@ export const DEFECTS: (Defect & { what: string; breaks: string; seed: number })[
   {
     what: "wake-ups are stored ten seconds late",
     breaks: "bounded",
-    seed: 5,
+    seed: 127,
     ports: committing((storage, version, writes, wakeAtMs) =>
       storage.commit(version, writes, wakeAtMs && wakeAtMs + 10_000),
     ),
@@ -89,7 +89,7 @@ export const DEFECTS: (Defect & { what: string; breaks: string; seed: number })[
   {
     what: "a failed wake-up is not asked for again",
     breaks: "bounded",
-    seed: 9,
+    seed: 35,
     ports: (ports) => ({
       ...ports,
       wakeUp: { ...ports.wakeUp, retryAt: () => ports.wakeUp.retryAt(Date.now() + 1e12) },
@@ -128,7 +128,7 @@ export const DEFECTS: (Defect & { what: string; breaks: string; seed: number })[
   {
     what: "the pacer's tickets are taken for permits",
     breaks: "paced",
-    seed: 32,
+    seed: 39,
     core: misuse(["hearPacer"], () => '{"value":{}}'),
   },
   {
