@@ -212,7 +212,10 @@ export function sourceTests(world) {
     test("in protobuf is answered in protobuf", async () => {
       await use({ kind: "otlp" });
       const request = field(1, field(2, field(2, [16, 17], field(5, field(1, "Disk failed")))));
-      expect(await postProtobuf(request)).toEqual([200, []]);
+      const gzip = await new Response(
+        new Response(Uint8Array.from(request)).body.pipeThrough(new CompressionStream("gzip")),
+      ).bytes();
+      expect(await postProtobuf(gzip, { "content-encoding": "gzip" })).toEqual([200, []]);
       expect(await postProtobuf([])).toEqual([200, []]);
       await world.advance(0);
       expect(subjects()).toEqual(["Disk failed"]);

@@ -75,6 +75,7 @@ test.for([
       {
         title: "shop: Payment failed: TypeError: no card",
         level: "error",
+        stream: "logs",
         body: `order: -7\nshare: 0.5\nretried: false\ntags: ["é"]\ndb.password: [secret]\n${STACK}`,
       },
       { title: "shop: No postgres://app:[secret]@db/shop", level: "critical" },

@@ -31,8 +31,9 @@ export function addWebhookRoute(app: Hono, settings: Settings, receiver: Receive
   });
 
   // An exporter that is given a base address adds its signal's path.
-  app.post(`${WEBHOOK_PATH}:source/v1/:signal`, async (c) => {
+  app.all(`${WEBHOOK_PATH}:source/v1/:signal`, async (c) => {
     const source = sourceNamed(settings, c.req.param("source") as string);
+    if (c.req.method !== "POST") return wrongMethod("POST");
     if (source.kind === "otlp" && c.req.param("signal") === "logs")
       return receiveLogs(source, c.req.raw);
     const error = new SumbucketError("not-found", "Only logs are taken, by a source of kind otlp");

@@ -20,7 +20,13 @@ export interface Routed extends FittedEvent {
  */
 export type Router = (draft: Draft, scope: Scope, spareId: () => string) => Routed | undefined;
 
-export function compileRouter(source: string, settings: RoutedSettings, field: string): Router {
+/** `ownStream` takes the events for which the settings name none. */
+export function compileRouter(
+  source: string,
+  settings: RoutedSettings,
+  field: string,
+  ownStream = source,
+): Router {
   const { account, topic } = settings;
   const kind = account ? "account" : "topic";
   const destination = account ?? topic;
@@ -32,7 +38,7 @@ export function compileRouter(source: string, settings: RoutedSettings, field: s
 
   const nameOf = compileChoice(destination, actorNameSchema, `${field}.${kind}`);
   const streamOf = compileChoice(
-    settings.stream ?? source,
+    settings.stream ?? ownStream,
     streamNameSchema,
     `${field}.stream`,
     true,
@@ -58,7 +64,7 @@ export function compileRouter(source: string, settings: RoutedSettings, field: s
       ...(isUntitled && { title: `Webhook from ${source}` }),
       ...(listsFields && { body: listedFields(lacksText ? described.data : scope.payload) }),
       urgent: isUrgent ? isUrgent(scope, type) : draft.urgent,
-      stream: streamOf(scope) || source,
+      stream: streamOf(scope) || ownStream,
       ...(account && { account: nameOf(scope), email: emailOf(scope) }),
     });
     fitted.warnings.push(...warnings);

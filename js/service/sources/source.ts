@@ -5,6 +5,7 @@ import { signerOf } from "../../channels/webhook/signed-webhook.ts";
 import { invalid } from "../../core/errors.ts";
 import { readSecret } from "../../runtime/secrets.ts";
 import type { SourceSettings } from "../api/schemas/sources.ts";
+import { LOG_STREAM } from "../logs/wording.ts";
 import type { Reader } from "./delivery.ts";
 import { readAlerts } from "./kinds/alerts.ts";
 import {
@@ -87,7 +88,7 @@ function compileSource(name: string, settings: SourceSettings, env: object, fetc
     return { ...identity, verify: byMailgunSignature(secrets), readBounces: readMailgun };
   }
 
-  const route = compileRouter(name, settings, field);
+  const route = compileRouter(name, settings, field, settings.kind === "otlp" ? LOG_STREAM : name);
   const source = (verify: Verifier, read: Reader): Source => ({ ...identity, verify, read, route });
   const each =
     "each" in settings && settings.each

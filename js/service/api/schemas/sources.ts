@@ -74,7 +74,7 @@ const routed = verified.extend({
   account: fixedOrChosen.optional(),
   topic: fixedOrChosen.optional(),
   email: fixedOrChosen.optional().describe("Adopted while the account has no address."),
-  stream: fixedOrChosen.optional().describe("Default: the source's name."),
+  stream: fixedOrChosen.optional().describe("Default: the source's name, or logs for otlp."),
   fields: fieldsSchema.optional().describe("Replace what the kind would say."),
   only: matchesSchema.min(1).optional(),
   ignore: matchesSchema.optional(),
