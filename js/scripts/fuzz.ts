@@ -30,9 +30,22 @@ const MESSAGES: Record<string, Record<string, unknown>> = {
     ingest: EVENT_LINES,
     cancel: { ids: ['"like-5"'], groups: [] },
     configure: {
+      rules: [
+        { name: "r", steps: [], absence: { type: "like", spanMs: 1 }, eventLine: EVENT_LINES },
+      ],
       preferences: { mutedTypes: ["reading"], timeZone: "Europe/Paris" },
       destinations: [{ name: "room", label: "there", endpoint: { channel: "slack", gate: "g" } }],
     },
+    silence: {
+      id: "s",
+      fromMs: 0,
+      untilMs: 4e12,
+      types: ["l*"],
+      streams: [],
+      kinds: [],
+      listed: "{}",
+    },
+    endSilence: '"s"',
     flush: null,
     resend: 1,
     retry: 1,

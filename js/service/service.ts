@@ -1,9 +1,17 @@
 import type { Recipient } from "../core/generated/messages.ts";
 import type { Core } from "../core/module.ts";
-import { type Accounts, ActorClient, type Addresses, ALERTS, type Alerts, REFUSALS } from "../runtime/actor-client.ts";
+import {
+  type Accounts,
+  ActorClient,
+  type Addresses,
+  ALERTS,
+  type Alerts,
+  REFUSALS,
+} from "../runtime/actor-client.ts";
 import type { Messenger } from "../runtime/ports.ts";
 import { IndexShards } from "./actor-names.ts";
 import { createAccountApi } from "./api/account-api.ts";
+import { createAccountSilencesApi } from "./api/account-silences-api.ts";
 import { createAlertsApi } from "./api/alerts-api.ts";
 import type { SumbucketApi } from "./api/api.ts";
 import { createFailuresApi } from "./api/failures-api.ts";
@@ -74,6 +82,7 @@ export function createService(
     ...createMonitoringApi(settings, messenger, platform),
     ...createSourceApi(settings, new ActorClient(REFUSALS, messenger)),
     ...createAlertsApi(settings, alerts),
+    ...createAccountSilencesApi(settings, accounts),
   };
   const { bodyRoom = BODY_ROOM } = platform;
   const receiver = new Receiver(api, settings, messenger, bodyRoom);

@@ -28,8 +28,10 @@ void append_event_lines(std::string_view lines, std::vector<Event>& events) {
                         &event.brief, &event.json, &event.alert}) {
       *field = next();
     }
-    if (const std::string_view firing = next(); !firing.empty())
-      event.firing = firing == "repeats" ? Event::Firing::kRepeats : Event::Firing::kBegins;
+    const std::string_view firing = next();
+    if (firing == "begins") event.firing = Event::Firing::kBegins;
+    if (firing == "repeats") event.firing = Event::Firing::kRepeats;
+    if (firing == "goes on") event.firing = Event::Firing::kGoesOn;
   }
 }
 

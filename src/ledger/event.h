@@ -11,7 +11,8 @@ inline constexpr std::string_view kDefaultStream = "default";
 // An event that the host has validated. Empty means absent.
 struct Event {
   // What a report of an alert says. A repeat is one that its source has passed on before.
-  enum class Firing : std::uint8_t { kNo, kBegins, kRepeats };
+  // It goes on in news of a firing that was told, such as a reminder.
+  enum class Firing : std::uint8_t { kNo, kBegins, kRepeats, kGoesOn };
 
   std::uint64_t position = 0;  // In its topic's backlog, when it comes from one.
   std::string_view id;

@@ -32,6 +32,7 @@ std::string quoted(std::string_view key) {
 }  // namespace
 
 bool is_true(const Rule& rule, const FactTable& facts) {
+  if (rule.condition.empty()) return false;
   const FactsBefore nothing_changed;
   return evaluate(rule.condition, lookup_in(facts, nothing_changed)).after == Truth::kTrue;
 }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/time.h"
 #include "ledger/condition.h"
 #include "ledger/fact_table.h"
 
@@ -13,14 +14,31 @@ namespace sumbucket {
 inline constexpr std::size_t kMaxRules = 1000;
 inline constexpr std::size_t kMaxRuleBytes = 900'000;  // All of an account's: they share a record.
 
+// No event of a type for a while.
+struct Absence {
+  std::string type;  // It may have `*`.
+  Millis span_ms = 0;
+
+  bool operator==(const Absence&) const = default;
+
+  void fields(auto& field) {
+    field(1, "type", type);
+    field(2, "spanMs", span_ms);
+  }
+};
+
 struct Rule {
   std::string name;
   Condition condition;
-  std::string definition;  // As the user gave it; opaque.
-  std::string event_line;  // The event it raises, in the form of ledger/event.h, JSON last.
+  std::string definition;    // As the user gave it; opaque.
+  std::string event_line;    // The event it raises, in the form of ledger/event.h, JSON last.
+  Absence absence;           // In place of a condition.
+  std::string resumed_line;  // Raised when an absence ends.
 
+  bool is_of_absence() const { return absence.span_ms > 0; }
   std::size_t text_bytes() const {
-    std::size_t bytes = name.size() + definition.size() + event_line.size();
+    std::size_t bytes = name.size() + definition.size() + event_line.size() + absence.type.size() +
+                        resumed_line.size();
     for (const ConditionStep& step : condition) bytes += step.fact.size() + step.value.size();
     return bytes;
   }
@@ -30,6 +48,8 @@ struct Rule {
     field(2, "steps", condition);
     field(3, "definition", defaulted(definition));
     field(4, "eventLine", defaulted(event_line));
+    field(5, "absence", defaulted(absence));
+    field(6, "resumedLine", defaulted(resumed_line));
   }
 };
 

@@ -23,6 +23,7 @@ inline constexpr Key kFiltersKey = key_of(42, 0);
 inline constexpr Key kTopicMarksKey = key_of(42, 1);
 inline constexpr Key kFeedKey = key_of(42, 2);
 inline constexpr Key kNoticesKey = key_of(42, 3);
+inline constexpr Key kWatchesKey = key_of(42, 8);
 inline constexpr Space kFirstLogSpace = 64;  // The logs, from here up.
 
 // A topic's own.

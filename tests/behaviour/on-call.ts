@@ -85,6 +85,51 @@ export function onCallTests(world) {
     expect(states()).toEqual(Array(4).fill(["Critical", "Resolved"]).flat());
   });
 
+  test("alerts that flap spend no other's allowance", async () => {
+    await use({}, { policy: {}, urgentPerHour: 2 });
+    for (const instance of ["db-1", "db-2"]) await flap(instance, 3, MINUTE);
+    await deliver(firing("web-1"));
+    expect(subjects().at(-1)).toBe("Critical: Disk is full on web-1");
+    await deliver(firing("web-2"));
+    await world.advance(MINUTE);
+    expect(subjects().at(-1)).toBe("Critical: Disk is full on web-2");
+  });
+
+  test("a thousand critical alerts that come in 50 deliveries are a few messages", async () => {
+    await use({}, { policy: {} });
+    for (let group = 0; group < 50; group++) {
+      const alerts = Array.from({ length: 20 }, (_, index) => firing(`db-${group}-${index}`));
+      const { body, headers } = withToken(alertGroup(...alerts));
+      await world.http("POST", "/v1/webhooks/hook", body, headers);
+      await world.advance(100);
+    }
+    await world.advance(5 * SECOND);
+    expect(mailTo().map(({ count }) => count)).toEqual([20, 20, 20, 940]);
+  });
+
+  test.for([{ account: ANN }, { account: undefined, topic: "team" }])(
+    "what an account's silence kept back is told at its end, to it alone: %o",
+    async (to) => {
+      await use({ ...to, remind: "50m" });
+      await world.ok("POST", "/v1/topics/team/subscribers", [{ account: ANN }, { account: LEAD }]);
+      const [told, brief] = [firing("db-1"), firing("db-2")];
+      await deliver(told);
+      const match = { streams: ["hook"] };
+      await world.ok("POST", `/v1/accounts/${ANN}/silences`, { match, for: "1h" });
+      await world.advance(55 * MINUTE);
+      await deliver(brief, firing("db-3"));
+      await deliver(ended(told), ended(brief));
+      await world.advance(4 * MINUTE);
+      expect(subjects().slice(1)).toEqual(["Resolved: Disk is full on db-1"]);
+      const others = subjects(LEAD);
+      await world.advance(MINUTE);
+      expect(subjects().slice(2)).toEqual(["Critical: Disk is full on db-3"]);
+      expect(mailTo()[2].text).toContain("Firing since");
+      await world.advance(30 * MINUTE);
+      expect([subjects().length, subjects(LEAD)]).toEqual([3, others]);
+    },
+  );
+
   test("what is firing is listed, newest first, with who was told and who acknowledged", async () => {
     await use(ON_CALL);
     const [one, two, three] = ["db-1", "db-2", "db-3"].map((instance) => firing(instance));

@@ -24,6 +24,7 @@ import { sampleTests } from "./samples.ts";
 import { scalingTests } from "./scaling.ts";
 import { sendingTests } from "./sending.ts";
 import { signedReportTests } from "./signed-reports.ts";
+import { silenceTests } from "./silences.ts";
 import { sourceTests } from "./sources.ts";
 import { tokenTests } from "./tokens.ts";
 import { topicTests } from "./topics.ts";
@@ -59,6 +60,7 @@ function otherCases(world) {
   describe("webhook sources", () => sourceTests(world));
   describe("alerts", () => alertTests(world));
   describe("on call", () => onCallTests(world));
+  describe("silences and absences", () => silenceTests(world));
   describe("bounces", () => bounceTests(world));
   describe("signed reports", () => signedReportTests(world));
   describe("sending", () => sendingTests(world));

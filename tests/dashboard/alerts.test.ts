@@ -62,3 +62,15 @@ test.skipIf(skipsBrowserTests)("a message's alerts are acknowledged from a phone
   const { alerts } = await sumbucket.alerts("hook");
   expect(alerts.filter(({ acknowledged }) => acknowledged)).toMatchObject([{ id: "f-db-1" }]);
 });
+
+test.skipIf(skipsBrowserTests)("an account is silenced, and its silence ended", async (t) => {
+  const { url, sumbucket } = await startFiring(t);
+  const page = await open(t, `${url}#live?account=ann@example.com`);
+  await signIn(page, "full");
+  await page.getByLabel("Types or streams to silence").fill("type=Disk*, stream=hook");
+  await button(page, "Add a silence").click();
+  await shows(main(page), "types: Disk*; streams: hook");
+  await button(page, "End now").click();
+  await hides(main(page), "types: Disk*");
+  expect(await sumbucket.accountSilences("ann@example.com")).toEqual({ silences: [] });
+});

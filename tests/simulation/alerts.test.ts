@@ -10,6 +10,7 @@ import { LEAD, ON_CALL, playOnRig } from "./rig.ts";
 
 const SEEDS = 10;
 const SOURCE = "alerts";
+const RESTING = "resting@example.com";
 
 const core = await loadCore();
 
@@ -29,7 +30,9 @@ async function heardBy(api, account, backup) {
   const news = {};
   for (const { event, receivedAt } of heard) {
     const atMs = firstAt.get(event.id);
-    if (atMs === undefined) news[event.actor] = [...(news[event.actor] ?? []), event.alert.news];
+    const about = event.rule ?? event.actor;
+    const said = event.alert?.news ?? (event.silent.until ? "resumed" : "stopped");
+    if (atMs === undefined || event.rule) news[about] = [...(news[about] ?? []), said];
     else expect(atMs >= backup.fromMs && atMs <= backup.untilMs, `${event.id} twice`).toBe(true);
     firstAt.set(event.id, Date.parse(receivedAt));
   }
@@ -53,7 +56,10 @@ async function story(rig) {
     await clock.sleep(dice.below(dice.pick([10, 20 * SECOND])));
   }
   const match = { labels: { instance: "quiet-*" } };
-  await insist(rig, () => api.subscribe("team", { account: ON_CALL }));
+  await insist(rig, () => api.subscribe("team", [{ account: ON_CALL }, { account: RESTING }]));
+  const rules = { nightly: { when: { type: "backup", silentFor: "5h" } } };
+  await insist(rig, () => api.update(RESTING, { rules, mutedTypes: ["backup"] }));
+  await insist(rig, () => api.silenceAccount(RESTING, { match: { streams: ["*"] }, for: "10h" }));
   await insist(rig, () => api.silenceSource(SOURCE, { match, for: "9h" }));
   for (const instance of ["ignored", "heeded", "brief", "quiet-on", "quiet-off"])
     await report(instance, "firing");
@@ -79,6 +85,7 @@ async function story(rig) {
   const { alerts } = await api.alerts(SOURCE);
   expect(alerts.map(({ labels }) => labels.instance).sort()).toEqual(open);
   for (const instance of open) await report(instance, "resolved");
+  await api.push({ account: RESTING, type: "backup" });
   await clock.sleep(DAY);
 
   const [team, lead] = [await heardBy(api, ON_CALL, backup), await heardBy(api, LEAD, backup)];
@@ -92,6 +99,10 @@ async function story(rig) {
   expect([team["quiet-off"], lead["quiet-off"]]).toEqual([undefined, undefined]);
   for (const instance of ["ignored", "quiet-on"])
     expect(lead[instance], instance).toEqual(["escalated", "resolved"]);
+  const resting = await heardBy(api, RESTING, backup);
+  expect(resting.nightly).toEqual(["stopped", "resumed", "stopped"]);
+  // Nothing else would tell of one that is acknowledged.
+  expect([resting.heeded, resting.brief]).toEqual([["firing", "resolved"], undefined]);
   if (wasCalm) {
     expect([lead.heeded, lead.brief]).toEqual([undefined, undefined]);
     expect(team.flappy.filter((each) => each === "flapping")).toHaveLength(1);

@@ -25,6 +25,8 @@ export interface ToldAlert extends AlertSummary {
   firing?: number;
   news?: AlertWording["news"];
   sinceMs?: number;
+  /** For a reader who missed its start. */
+  isLate?: true | undefined;
   /** Of a flapping alert, the time that it takes to settle. */
   steadyMs?: number | undefined;
   unheededMs?: number | undefined;
@@ -89,7 +91,7 @@ export function alertNote(alert: ToldAlert, clock: Clock, words: Words): string 
   const { news, sinceMs, steadyMs, unheededMs, acknowledgedBy } = alert;
   if (!isTime(sinceMs)) return "";
   const since = (id: MessageId): string => words.say(id, { since: clock.moment(sinceMs) });
-  const isLate = news === "unsilenced" || news === "escalated";
+  const isLate = alert.isLate || news === "unsilenced" || news === "escalated";
   const name = typeof acknowledgedBy === "string" && oneLine(acknowledgedBy, NAME_CHARACTERS);
   return [
     name && words.say("note.acknowledged", { name }),

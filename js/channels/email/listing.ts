@@ -10,6 +10,7 @@ import type { Words } from "../words/lookup.ts";
 import { alertIn, alertNote, alertTitle } from "./alert-words.ts";
 import type { Clock } from "./clock.ts";
 import { isolated, labelled } from "./direction.ts";
+import { silentWords } from "./silent-words.ts";
 
 const STORM_MS = 120 * MINUTE_MS;
 
@@ -91,10 +92,14 @@ export function listedEvent(
   const type = oneLine(event.type ?? kindsType, detail.label);
   const typeName = plainName(type);
   const alert = alertIn(event);
-  const given = oneLine(event.title ?? "", detail.title) || typeName || words.say("event.untitled");
+  const silent = silentWords(event, clock, words);
+  const given =
+    oneLine(silent?.title || (event.title ?? ""), detail.title) ||
+    typeName ||
+    words.say("event.untitled");
   const title = alert ? alertTitle(given, alert, words) : given;
   const actor = oneLine(event.actor ?? "", detail.label);
-  const note = alert && alertNote(alert, clock, words);
+  const note = alert ? alertNote(alert, clock, words) : silent?.note;
   const body = [note, ...factLines(event, detail), paragraphs(event.body ?? "", Infinity)];
   const label = levelLabel(level, words);
   const isInTitle = (text: string): boolean => title.toLowerCase().includes(text.toLowerCase());

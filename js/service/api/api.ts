@@ -274,6 +274,22 @@ const ALERTS = {
   endSourceSilence: { route: "DELETE /v1/sources/{source}/silences/{silence}" },
 } as const satisfies Table;
 
+const ACCOUNT_SILENCES = {
+  /** Mutes the events that match and come in a span of time. A repeat moves its end. */
+  silenceAccount: {
+    route: "POST /v1/accounts/{account}/silences",
+    body: "accountSilenceInputSchema",
+    gives: "accountSilenceSchema",
+  },
+  /** The account's silences that have not ended. */
+  accountSilences: {
+    route: "GET /v1/accounts/{account}/silences",
+    gives: "accountSilenceListSchema",
+  },
+  /** Ends a silence now. The alerts that it kept back, and that still fire, are told. */
+  endAccountSilence: { route: "DELETE /v1/accounts/{account}/silences/{silence}" },
+} as const satisfies Table;
+
 const SCALING = {
   /** The stored scaling schedules, each with its state and target. */
   schedules: { route: "GET /v1/schedules", gives: "scheduleListSchema" },
@@ -339,6 +355,7 @@ const BY_METHOD = {
   ...MONITORING,
   ...SOURCE,
   ...ALERTS,
+  ...ACCOUNT_SILENCES,
   ...SCALING,
 };
 export const OPERATIONS: Table = { ...BY_METHOD, ...TRACE };
@@ -364,4 +381,5 @@ export type ListingsApi = Methods<typeof LISTINGS>;
 export type MonitoringApi = Methods<typeof MONITORING>;
 export type SourceApi = Methods<typeof SOURCE>;
 export type AlertsApi = Methods<typeof ALERTS>;
+export type AccountSilencesApi = Methods<typeof ACCOUNT_SILENCES>;
 export type ScalingApi = Methods<typeof SCALING>;

@@ -13,7 +13,7 @@ interface AlertMark {
   /** A newer state with the same identity replaces one that is still pending. */
   identity: string;
   /** Its source has passed a repeat on before, so only those who missed it then take it. */
-  firing: "begins" | "repeats" | "";
+  firing: "begins" | "goes on" | "repeats" | "";
 }
 
 /** Ids and groups are only hashed, so they can be quoted, which leaves no separator in them. */

@@ -119,6 +119,7 @@ export function createPersonalApi(
         suppression: suppression && publicSuppression(suppression),
         ...{ topics: subscribed, status },
         ...(status ? await api.rules(account) : { rules: {} }),
+        silences: (await accounts.ask(account, "silences", null)).map((json) => JSON.parse(json)),
       };
       return jsonDocument(known, {
         facts: status ? factsOf(account) : [],

@@ -28,6 +28,15 @@ export const publicHours = ({ fromMs, toMs }: QuietHours): Hours => ({
   to: timeText(toMs),
 });
 
+type MutedKindInput = NonNullable<AccountSettings["mutedKinds"]>[number];
+
+export const coreKind = ({ type = "", pattern, level, only = [] }: MutedKindInput) => ({
+  type: typeField(type),
+  pattern,
+  level: level === null ? "info" : level,
+  only,
+});
+
 /** What is left out stays as it is. */
 export function corePreferences({
   timeZone,
@@ -44,15 +53,7 @@ export function corePreferences({
       atMs: WEEKDAYS.indexOf(digest.on ?? "monday") * DAY_MS + timeMs(digest.at),
     },
     mutedTypes: mutedTypes === undefined ? undefined : [...new Set(mutedTypes?.map(typeField))],
-    mutedKinds:
-      mutedKinds === undefined
-        ? undefined
-        : (mutedKinds ?? []).map(({ type = "", pattern, level, only = [] }) => ({
-            type: typeField(type),
-            pattern,
-            level: level === null ? "info" : level,
-            only,
-          })),
+    mutedKinds: mutedKinds === undefined ? undefined : (mutedKinds ?? []).map(coreKind),
   };
 }
 

@@ -53,13 +53,14 @@ function toldLine(source: string, to: AlertDraft["to"], wording: AlertWording): 
   const alert: ToldAlert = {
     ...shortSummary({ ...summary, state: state ?? summary.state }, event),
     ...{ source, id, firing, news, sinceMs },
+    isLate: wording.isRepeat || undefined,
     steadyMs: wording.isFlapping && news !== "acknowledged" ? wording.steadyMs : undefined,
     unheededMs: news === "escalated" ? wording.escalateAfterMs : undefined,
     acknowledgedBy: isOpen && wording.isAcknowledged ? wording.acknowledgedBy : undefined,
   };
   // These follow an earlier event, so an account that has no address by now was erased.
   const address = news === "reminder" || news === "acknowledged" ? "" : wording.address;
-  return lineOf({ event: told, summary: alert, identity }, to, address, wording.isRepeat);
+  return lineOf({ event: told, summary: alert, identity }, to, address, wording);
 }
 
 /** A report as it came, for when its source's record cannot be read. */
@@ -70,10 +71,11 @@ function lineOf(
   { event, summary: alert, identity }: ReportedEvent,
   to: AlertDraft["to"],
   email: string,
-  isRepeat = false,
+  { isRepeat, wasOpen }: Partial<AlertWording> = {},
 ): string {
   const json = JSON.stringify({ ...event, account: to.isTopic ? undefined : to.name, alert });
-  const firing = isRepeat ? "repeats" : alert.isFiring ? "begins" : "";
+  const whileFiring = isRepeat ? "repeats" : wasOpen ? "goes on" : "begins";
+  const firing = alert.isFiring ? whileFiring : "";
   const brief = alertBriefJson(event, alert);
   return eventLine({ ...event, email }, json, "", { brief, identity, firing });
 }

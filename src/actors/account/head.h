@@ -9,6 +9,7 @@
 #include "actors/account/destination/destination.h"
 #include "actors/account/filter/filter.h"
 #include "actors/account/timer/timers.h"
+#include "actors/account/timer/watch.h"
 #include "actors/turn/actor_turn.h"
 #include "actors/turn/overrides.h"
 #include "delivery/notices.h"
@@ -132,6 +133,7 @@ struct Head : ActorHead {
   Table<std::vector<TopicMark>> topic_marks;  // Least recently used first.
   Table<std::vector<FeedEntry>> feed;         // Oldest first.
   Table<NoticeQueue> notices;
+  Table<std::vector<Watch>> watches;
 
   Millis oldest_settled_ms = kNever;  // No stored email was settled earlier.
   Millis tidy_after_ms = 0;           // Set when tidying met a damaged record.
@@ -204,6 +206,7 @@ struct Head : ActorHead {
     field(45, topic_marks);
     field(46, feed);
     field(47, notices);
+    if (has_rules) field(60, watches);
     field.require(layout < kLayout || (layout == kLayout && is_sound()));
   }
 };

@@ -3,6 +3,7 @@
 
 #include "actors/account/destination/feed.h"
 #include "actors/account/filter/filtering.h"
+#include "actors/account/filter/silences.h"
 #include "actors/account/log/ingest.h"
 #include "actors/account/log/log.h"
 #include "actors/account/send/send.h"
@@ -244,6 +245,9 @@ constexpr std::array kAccountOperations{
     operation<on_test>("test", Access::kWrite),
     operation<on_seen>("seen", Access::kWrite),
     operation<on_mark_feed>("markFeed", Access::kWrite),
+    operation<on_account_silence>("silence", Access::kWrite),
+    operation<on_end_account_silence>("endSilence", Access::kWrite),
+    operation<on_account_silences>("silences", Access::kRead),
     operation<on_feed>("feed", Access::kRead),
     operation<on_feed_access>("feedAccess", Access::kRead),
     operation<on_pending>("pending", Access::kRead),
@@ -273,6 +277,7 @@ constexpr std::array kAccountOperations{
     operation<on_renew>("renew", Access::kInternal),
     operation<on_settle>("settle", Access::kInternal),
     operation<on_settle_notice>("settleNotice", Access::kInternal),
+    operation<on_sources_asked>("sourcesAsked", Access::kInternal),
     operation<on_tested>("tested", Access::kInternal),
 };
 

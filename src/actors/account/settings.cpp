@@ -5,6 +5,7 @@
 #include "actors/account/destination/changes.h"
 #include "actors/account/filter/filtering.h"
 #include "actors/account/log/ingest.h"
+#include "actors/account/timer/watching.h"
 
 namespace sumbucket {
 namespace {
@@ -53,6 +54,7 @@ void change_preferences(Turn& turn, const PreferencesChange& change) {
 
 void change_rules(Turn& turn, const std::vector<Rule>& changes) {
   std::vector<Rule> rules = turn.rules();
+  turn.watches();
   const Recall* recall = turn.recall();
   if (!turn.store.ok()) return;
 
@@ -61,7 +63,8 @@ void change_rules(Turn& turn, const std::vector<Rule>& changes) {
     const auto old = std::ranges::find(rules, rule.name, &Rule::name);
     const bool was_true = old != rules.end() && is_true(*old, recall->facts);
     if (old != rules.end()) rules.erase(old);
-    if (rule.condition.empty()) continue;
+    set_watch(turn, rule);
+    if (rule.condition.empty() && !rule.is_of_absence()) continue;
     rules.push_back(rule);
     if (!was_true && is_true(rule, recall->facts)) raised += raised_line(rule, recall->facts);
   }
@@ -111,10 +114,11 @@ std::vector<RuleStatus> list_rules(Turn& turn) {
   std::vector<RuleStatus> listed;
   if (!turn.require_existing()) return listed;
   std::vector<Rule> rules = turn.rules();
+  turn.watches();
   const Recall* recall = turn.recall();
   if (!turn.store.ok()) return listed;
   for (Rule& rule : rules) {
-    const bool is_true_now = is_true(rule, recall->facts);
+    const bool is_true_now = is_true(rule, recall->facts) || is_overdue(turn, rule);
     listed.push_back({std::move(rule), is_true_now});
   }
   return listed;

@@ -36,7 +36,7 @@ struct PreferencesChange {
 struct SettingsChange {
   std::optional<std::string> address;  // Empty removes it.
   std::vector<OverrideChange> overrides;
-  std::vector<Rule> rules;  // One with no condition removes its namesake.
+  std::vector<Rule> rules;  // One with nothing to watch removes its namesake.
   PreferencesChange preferences;
   std::vector<DestinationChange> destinations;
   // Empty removes each of these.

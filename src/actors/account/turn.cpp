@@ -90,6 +90,7 @@ void close_tables(Head& head, Store& store) {
   head.topic_marks.close(store, kTopicMarksKey);
   head.feed.close(store, kFeedKey);
   head.notices.close(store, kNoticesKey);
+  head.watches.close(store, kWatchesKey);
   for (std::uint32_t slot = 0; slot < head.destinations.size(); ++slot)
     head.destinations[slot].alerts.close(store, key_of(kAlertStateSpace, slot));
 }

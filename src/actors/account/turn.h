@@ -70,6 +70,7 @@ struct Turn : ActorTurn {
   std::vector<TopicMark>& topic_marks() { return open(head.topic_marks, kTopicMarksKey); }
   std::vector<FeedEntry>& feed() { return open(head.feed, kFeedKey); }
   NoticeQueue& notices() { return open(head.notices, kNoticesKey); }
+  std::vector<Watch>& watches() { return open(head.watches, kWatchesKey); }
   AlertStates& alerts(std::uint32_t slot) {
     return open(head.destinations[slot].alerts, key_of(kAlertStateSpace, slot));
   }

@@ -26,19 +26,25 @@ bool Silence::covers(std::string_view alert, std::span<const Label> its_labels,
 }
 
 void add_silence(ActorTurn& turn, std::vector<Silence>& silences, const Silence& silence) {
-  constexpr std::size_t kMaxSilences = 200;
-  constexpr std::size_t kMaxSilenceBytes = 400'000;
   erase_named(silences, silence.id);
   silences.push_back(silence);
-  if (silences.size() > kMaxSilences || encode(kHeadKey, silences).size() > kMaxSilenceBytes) {
-    turn.store.fail({Fault::Code::kConflict,
-                     "There may be at most 200 silences, of 400 KB in all: end one first"});
-  }
+  check_silence_limits(turn, silences.size(), encode(kHeadKey, silences).size());
 }
 
 void remove_silence(ActorTurn& turn, std::vector<Silence>& silences, std::string_view id) {
-  if (!erase_named(silences, id))
-    turn.store.fail({Fault::Code::kNotFound, "No such silence: it may have ended"});
+  if (!erase_named(silences, id)) refuse_unknown_silence(turn);
+}
+
+void check_silence_limits(ActorTurn& turn, std::size_t count, std::size_t bytes) {
+  constexpr std::size_t kMaxSilences = 200;
+  constexpr std::size_t kMaxSilenceBytes = 400'000;
+  if (count <= kMaxSilences && bytes <= kMaxSilenceBytes) return;
+  turn.store.fail({Fault::Code::kConflict,
+                   "There may be at most 200 silences, of 400 KB in all: end one first"});
+}
+
+void refuse_unknown_silence(ActorTurn& turn) {
+  turn.store.fail({Fault::Code::kNotFound, "No such silence: it may have ended"});
 }
 
 Millis drop_ended(std::vector<Silence>& silences, Millis now_ms) {

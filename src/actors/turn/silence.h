@@ -26,7 +26,7 @@ struct Silence {
   Millis until_ms = 0;
   std::string author;
   std::string comment;
-  std::vector<Label> labels;  // Each must be there, and fit its pattern.
+  std::vector<Label> labels;        // Each must be there, and fit its pattern.
   std::vector<std::string> alerts;  // Sorted ids, of which it must have one. None is any.
 
   bool covers(std::string_view alert, std::span<const Label> its_labels, Millis now_ms) const;
@@ -45,6 +45,10 @@ struct Silence {
 // It replaces its namesake. Both fail the turn if they cannot.
 void add_silence(ActorTurn& turn, std::vector<Silence>& silences, const Silence& silence);
 void remove_silence(ActorTurn& turn, std::vector<Silence>& silences, std::string_view id);
+
+// For an account's silences too.
+void check_silence_limits(ActorTurn& turn, std::size_t count, std::size_t bytes);
+void refuse_unknown_silence(ActorTurn& turn);
 
 // Returns when one next begins or ends.
 Millis drop_ended(std::vector<Silence>& silences, Millis now_ms);

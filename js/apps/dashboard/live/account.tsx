@@ -7,6 +7,7 @@ import { whyWaiting } from "../reasons.ts";
 import { Chart, countRange } from "../ui/chart.tsx";
 import { Action, Badge, Card, Empty, Figures, Notice } from "../ui/parts.tsx";
 import { usePolled } from "../ui/use-latest.ts";
+import { AccountSilences } from "./account-silences.tsx";
 import type { Connection } from "./connection.ts";
 import { DeliveryLog } from "./delivery-log.tsx";
 import { Destinations } from "./destinations.tsx";
@@ -114,6 +115,7 @@ export function Account({ id, connection, params, setParams, onReplay }: Account
         version={versionOf(status)}
         onResent={refresh}
       />
+      <AccountSilences {...{ id, connection }} />
       <Facts {...{ id, client, params, setParams }} version={acceptedInAll} />
     </div>
   );

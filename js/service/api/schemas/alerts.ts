@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { DAY_MS, DURATION_HINT, parseDuration } from "../../../core/duration.ts";
-import { count, instant, name, wholeNumber } from "../../../core/schemas/common.ts";
+import { count, instant, name, typeSchema, wholeNumber } from "../../../core/schemas/common.ts";
 import { LIMITS } from "../../../core/schemas/limits.ts";
+import { preferencesSchema } from "./recipients.ts";
 
 export const LONGEST_SPAN_MS = 366 * DAY_MS;
 
@@ -106,6 +107,22 @@ const sourceMatchSchema = z
 export const sourceSilenceInputSchema = silenceOf(sourceMatchSchema);
 export const sourceSilenceSchema = listedOf(sourceMatchSchema).meta({ id: "SourceSilence" });
 export const sourceSilenceListSchema = z.object({ silences: z.array(sourceSilenceSchema) });
+
+const accountMatchSchema = z
+  .strictObject({
+    types: z.array(typeSchema.min(1)).min(1).max(LIMITS.mutedTypes).optional(),
+    kinds: preferencesSchema.shape.mutedKinds.min(1).optional(),
+    streams: z.array(name(LIMITS.streamCharacters)).min(1).max(100).optional(),
+  })
+  .refine(({ types, kinds, streams }) => types || kinds || streams, {
+    path: ["types"],
+    message: "or kinds or streams is required",
+  })
+  .describe("An event must fit one item of each list. * stands for any text in a type or stream.");
+
+export const accountSilenceInputSchema = silenceOf(accountMatchSchema);
+export const accountSilenceSchema = listedOf(accountMatchSchema).meta({ id: "AccountSilence" });
+export const accountSilenceListSchema = z.object({ silences: z.array(accountSilenceSchema) });
 
 export type Alert = z.output<typeof alertSchema>;
 export type AlertPage = z.output<typeof alertPageSchema>;

@@ -4,8 +4,10 @@ import {
   jsonValueSchema,
   name,
   streamNameSchema,
+  typeSchema,
 } from "../../../core/schemas/common.ts";
 import { isLevel } from "../../../core/schemas/events.ts";
+import { spanSchema } from "./alerts.ts";
 
 const OPERATORS = ["==", "!=", "<", "<=", ">", ">="] as const;
 
@@ -14,6 +16,10 @@ export type Condition =
   | { all: Condition[] }
   | { any: Condition[] }
   | { not: Condition };
+
+export const absenceSchema = z.strictObject({ type: typeSchema.min(1), silentFor: spanSchema });
+
+type When = Condition | z.input<typeof absenceSchema>;
 
 export const comparisonSchema = z
   .strictObject({ fact: factKeySchema, op: z.enum(OPERATORS), value: jsonValueSchema })
@@ -28,10 +34,14 @@ export const ruleNameSchema = name(42);
 export const ruleSchema = z
   .strictObject({
     // Checked where it is compiled, which can name the part at fault; a union could not.
-    when: (
-      z.record(z.string(), z.unknown()) as unknown as z.ZodType<Condition, Condition>
-    ).describe("{fact, op, value}, {all: [...]}, {any: [...]} or {not: ...}"),
-    title: z.string().max(200).optional().describe("Default: the rule's name."),
+    when: (z.record(z.string(), z.unknown()) as unknown as z.ZodType<When, When>).describe(
+      "{fact, op, value}, {all: [...]}, {any: [...]}, {not: ...} or {type, silentFor}",
+    ),
+    title: z
+      .string()
+      .max(200)
+      .optional()
+      .describe("Default: the rule's name, or what has stopped."),
     body: z.string().max(2000).optional(),
     url: z.string().max(2000).optional(),
     stream: streamNameSchema.optional().describe("Default: rules."),

@@ -33,6 +33,17 @@ Readers untold_of(Turn& turn, const Event& event) {
   return readers;
 }
 
+Readers awaiting_end(Turn& turn, const Event& event) {
+  if (event.alert.empty() || event.firing != Event::Firing::kNo) return 0;
+  return kAllReaders ^ untold_of(turn, event);
+}
+
+Millis urgent_alert_due_ms(const Budget& sent, bool is_spent, Millis now_ms) {
+  const auto until_ms =
+      is_spent ? sent.spent_until(1, kMinuteMs) : sent.spent_until(3, 10 * kSecondMs);
+  return std::max(now_ms, until_ms.value_or(now_ms));
+}
+
 void note_alert(Turn& turn, const Event& event, const Sifted& sifted) {
   const std::optional<Hash64> alert = turn.hash(event.alert);
   for (std::uint32_t slot = 0; alert && slot < turn.head.destinations.size(); ++slot) {
@@ -42,7 +53,7 @@ void note_alert(Turn& turn, const Event& event, const Sifted& sifted) {
       std::vector<Hash64>& untold = turn.alerts(slot).untold;
       const auto [first, end] = std::ranges::equal_range(untold, *alert);
       untold.erase(first, end);
-    } else if (has_reader(sifted.counters, slot)) {
+    } else if (has_reader(sifted.counters, slot) && event.firing != Event::Firing::kGoesOn) {
       add_untold(turn, slot, *alert);
     }
   }

@@ -12,6 +12,13 @@ namespace sumbucket {
 // The destinations that have yet to hear of the event's alert. Asking keeps them from forgetting.
 Readers untold_of(Turn& turn, const Event& event);
 
+// For an alert's end, the destinations that had heard of it.
+Readers awaiting_end(Turn& turn, const Event& event);
+
+// A source paces each of its alerts, so no allowance turns an urgent one away. Those that come
+// together are gathered instead, for longer once `sent` has spent the stream's allowance.
+Millis urgent_alert_due_ms(const Budget& sent, bool is_spent, Millis now_ms);
+
 // After an alert's state is taken in.
 void note_alert(Turn& turn, const Event& event, const Sifted& sifted);
 

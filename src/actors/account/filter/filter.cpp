@@ -36,8 +36,9 @@ bool Match::fits(const Candidate& event) const {
 Sifted sift(const Filters& filters, Readers destinations, const Candidate& event) {
   Sifted sifted{destinations, destinations};
   for (const Filter& filter : filters) {
-    const Readers kept_from = sifted.readers & filter.destinations;
-    if (kept_from == 0 || event.at_ms > filter.until_ms || !filter.match.fits(event)) continue;
+    Readers kept_from = sifted.readers & filter.destinations;
+    if (filter.is_silence()) kept_from ^= kept_from & event.awaited_by;
+    if (kept_from == 0 || !filter.applies_to(event)) continue;
     sifted.readers ^= kept_from;
     if (filter.fate) {
       for_each_reader(kept_from, [&](std::uint32_t slot) { sifted.fates[slot] = *filter.fate; });

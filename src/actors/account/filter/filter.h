@@ -24,6 +24,8 @@ struct Candidate {
   std::optional<Hash64> group;
   Key key = 0;  // These two once it is logged.
   Readers readers = 0;
+  // Those that heard of the alert which it ends. No silence keeps it from them.
+  Readers awaited_by = 0;
 };
 
 // An event must meet every condition that is given, and any one item of a list meets it.
@@ -60,12 +62,24 @@ struct Filter {
   Readers destinations = kAllReaders;
   Millis until_ms = kNever;  // It applies to the events that come by then.
   std::optional<Fate> fate;  // With none, they are not even counted there.
+  // These are a silence's, which applies only to arrivals.
+  Millis from_ms = 0;
+  std::string silence_id;
+  std::string listed;  // Opaque: as the API lists it.
+
+  bool is_silence() const { return !silence_id.empty(); }
+  bool applies_to(const Candidate& event) const {
+    return from_ms <= event.at_ms && event.at_ms <= until_ms && match.fits(event);
+  }
 
   void fields(auto& field) {
     field(1, match);
     field(2, destinations);
     field(3, until_ms);
     field(4, fate);
+    field(5, from_ms);
+    field(6, silence_id);
+    field(7, listed);
     field.require(fate <= Fate::kSeen);
   }
 };

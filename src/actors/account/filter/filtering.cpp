@@ -50,6 +50,7 @@ Filters filters_for_pending(Turn& turn) {
   Filters filters;
   add_mutes(turn.head.preferences, filters);
   add_stored(turn, filters);
+  std::erase_if(filters, [](const Filter& filter) { return filter.is_silence(); });
   return filters;
 }
 
@@ -68,7 +69,11 @@ Millis filters_expiry_ms(Turn& turn) {
 
 void expire_filters(Turn& turn) {
   Filters& filters = turn.filters();
-  std::erase_if(filters, [&](const Filter& filter) { return filter.until_ms <= turn.now_ms; });
+  std::erase_if(filters, [&](const Filter& filter) {
+    const bool has_ended = filter.until_ms <= turn.now_ms;
+    if (has_ended && filter.is_silence()) turn.head.timers.set(Job::kFollowSilence, turn.now_ms);
+    return has_ended;
+  });
   Millis& until_ms = turn.head.filters_until_ms = kNever;
   for (const Filter& filter : filters) until_ms = std::min(until_ms, filter.until_ms);
 }

@@ -7,6 +7,7 @@
 #include "actors/account/log/lanes.h"
 #include "actors/account/log/log.h"
 #include "actors/account/send/send.h"
+#include "actors/account/timer/watching.h"
 #include "base/text.h"
 
 namespace sumbucket {
@@ -156,6 +157,7 @@ std::vector<IntakeResult> ingest(Turn& turn, std::span<const std::string_view> r
       std::ranges::any_of(events, has_fact) ? turn.rules() : std::vector<Rule>();
   // Every read comes before the screen's.
   turn.filters();
+  turn.watches();
   if (std::ranges::any_of(events, [](const Event& event) { return !event.alert.empty(); })) {
     for (std::uint32_t slot = 0; slot < turn.head.destinations.size(); ++slot) turn.alerts(slot);
   }
@@ -201,7 +203,9 @@ std::vector<IntakeResult> ingest(Turn& turn, std::span<const std::string_view> r
     IntakeResult& result = results.emplace_back();
     const std::uint32_t demoted_before = sorter.demoted();
     for (std::uint32_t index = 0; next < end; ++index, ++next) {
+      const std::uint32_t accepted_before = result.accepted;
       take(events[next], index, result);
+      if (result.accepted > accepted_before) note_arrival(turn, events[next].type);
       if (names_another_address(events[next], turn.head)) ++result.ignored_addresses;
     }
     result.demoted = sorter.demoted() - demoted_before;
@@ -217,8 +221,9 @@ std::vector<IntakeResult> ingest(Turn& turn, std::span<const std::string_view> r
   return results;
 }
 
-void ingest_raised(Turn& turn, std::string_view lines) {
+void ingest_raised(Turn& turn, std::string_view lines, const Source& source) {
   close_due_buckets(turn);
+  if (!source.own_address.empty()) adopt_address(turn.head, {}, source);
   LaneSorter sorter(turn);
   add_raised(turn, sorter, lines);
   sorter.write({});

@@ -22,7 +22,7 @@ std::vector<IntakeResult> ingest(Turn& turn, std::span<const std::string_view> r
                                  const Source& source);
 
 // Takes in the events that rules raised, outside a request. No limit refuses them.
-void ingest_raised(Turn& turn, std::string_view lines);
+void ingest_raised(Turn& turn, std::string_view lines, const Source& source = {});
 
 Millis topic_marks_expiry_ms(Turn& turn);
 void expire_topic_marks(Turn& turn);

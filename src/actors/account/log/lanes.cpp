@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "actors/account/destination/alerts.h"
 #include "actors/account/filter/filtering.h"
 #include "actors/account/log/log.h"
 #include "actors/account/log/looking.h"
@@ -36,9 +37,10 @@ Sifted LaneSorter::sift(const Event& event) {
   Sifted sifted{takers_, takers_};
   if (!filters_.empty()) {
     // It comes after a stored filter, even one of this very millisecond.
-    sifted = sumbucket::sift(filters_, takers_,
-                             {turn_.now_ms + 1, stream, event.type, event.json, event.urgent,
-                              turn_.hash(event.id), turn_.hash(event.group)});
+    sifted = sumbucket::sift(
+        filters_, takers_,
+        {turn_.now_ms + 1, stream, event.type, event.json, event.urgent, turn_.hash(event.id),
+         turn_.hash(event.group), 0, 0, awaiting_end(turn_, event)});
   }
   if (sifted.counters != 0) return sifted;
   // No destination has chosen it, but it must count somewhere.
@@ -79,6 +81,9 @@ void LaneSorter::write(RecallNote note) {
       stream.bucket.reason = *share.reason;
       stream.bucket.promised = true;
     }
+    if (share.reason)
+      stream.bucket.due_ms =
+          std::min(was_open ? stream.bucket.due_ms : kNever, share.passing_due_ms);
     if (share.arrival.count > share.logged)
       withdraw(stream, share.arrival.count - share.logged, turn_.now_ms);
   }
@@ -181,9 +186,14 @@ Readers LaneSorter::add_passing(const Event& event, std::string_view stream, Rea
     const std::optional<std::uint32_t> lane = find_or_open(stream, purpose, slot);
     if (!lane) return;
     const Stream& passing = turn_.head.lanes[*lane].stream;
+    const bool is_spent = passing.budget.spent_until(at_once) > turn_.now_ms;
+    Millis due_ms = is_spent ? kNever : turn_.now_ms;
+    if (reason == Reason::kUrgent && !event.alert.empty())
+      due_ms = urgent_alert_due_ms(passing.budget, is_spent, turn_.now_ms);
     // Joining an email that is already due costs nothing more.
-    if (passing.bucket.count == 0 && passing.budget.spent_until(at_once) > turn_.now_ms) return;
+    if (passing.bucket.count == 0 && due_ms == kNever) return;
     Share& share = shares_[*lane];
+    share.passing_due_ms = std::min(share.passing_due_ms, due_ms);
     share.policy = at_once;
     share.reason = reason;
     join(share.arrival, 0);

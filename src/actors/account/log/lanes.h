@@ -32,7 +32,8 @@ class LaneSorter {
     std::uint32_t logged = 0;
     Policy policy;
     std::optional<Reason> reason;  // Set for a lane that passes the recap.
-    bool has_new_type = false;     // Known only with `headsUp`.
+    Millis passing_due_ms = kNever;
+    bool has_new_type = false;  // Known only with `headsUp`.
   };
 
   struct Route {

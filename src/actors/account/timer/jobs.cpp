@@ -2,11 +2,13 @@
 
 #include "actors/account/destination/alerts.h"
 #include "actors/account/filter/filtering.h"
+#include "actors/account/filter/silences.h"
 #include "actors/account/log/ingest.h"
 #include "actors/account/log/looking.h"
 #include "actors/account/send/send.h"
 #include "actors/account/send/telling.h"
 #include "actors/account/timer/retention.h"
+#include "actors/account/timer/watching.h"
 
 namespace sumbucket {
 namespace {
@@ -36,6 +38,8 @@ constexpr std::array kJobs{
     JobRow{Job::kExpireUntold, untold_expiry_ms, run<expire_untold>},
     JobRow{Job::kReport, next_report_ms, run<send_report>},
     JobRow{Job::kNotify, next_notice_ms, run<notify>},
+    JobRow{Job::kFollowSilence, nullptr, run<follow_silence>},
+    JobRow{Job::kWatch, next_watch_ms, run<raise_watches>},
 };
 
 }  // namespace

@@ -20,6 +20,8 @@ enum class Job : std::uint8_t {
   kExpireUntold,
   kReport,
   kNotify,
+  kFollowSilence,
+  kWatch,
 };
 
 struct Timer {
