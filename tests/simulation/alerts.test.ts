@@ -8,7 +8,7 @@ import { DAY, HOUR, MINUTE, SECOND } from "./clock.ts";
 import { backUp, restore } from "./moves.ts";
 import { LEAD, ON_CALL, playOnRig } from "./rig.ts";
 
-const SEEDS = 10;
+const SEEDS = 20;
 const SOURCE = "alerts";
 const RESTING = "resting@example.com";
 
@@ -75,6 +75,7 @@ async function story(rig) {
   if (dice.chance(0.5)) {
     const file = await backUp(rig, () => clock.sleep(dice.below(20 * MINUTE)));
     backup.untilMs = Date.now();
+    rig.runtime.retire();
     await restore(rig, file);
     await insist(rig, () => api.resumeSending());
   }

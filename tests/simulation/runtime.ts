@@ -63,6 +63,7 @@ export class Runtime {
   /** Then an alarm only moves earlier, and a crash takes one actor. Otherwise it is like Node. */
   readonly #isLikeWorkers: boolean;
   readonly #latenciesMs: number[];
+  #isRetired = false;
 
   constructor(around: Surroundings, wiring: Wiring) {
     this.#around = around;
@@ -120,6 +121,12 @@ export class Runtime {
 
   ringAll(): void {
     for (const place of this.places.values()) if (place.disk.loaded.head) void this.#ring(place);
+  }
+
+  /** No more of its alarms ring. */
+  retire(): void {
+    this.#isRetired = true;
+    for (const place of this.places.values()) this.#arm(place);
   }
 
   stop(): void {
@@ -223,7 +230,7 @@ export class Runtime {
   #arm(place: Place): void {
     const { clock, dice, faults } = this.#around;
     clock.cancel(place.timer);
-    if (place.alarmAtMs === null || place.isRinging) return;
+    if (place.alarmAtMs === null || place.isRinging || this.#isRetired) return;
     let delayMs = Math.max(place.alarmAtMs - clock.wallMs, 0);
     if (delayMs < HOUR && faults.strikes("late alarm"))
       delayMs = faults.lasts(delayMs + dice.below(dice.pick([SECOND, 20 * MINUTE])));
