@@ -1,4 +1,4 @@
-// Runs in the browser: points the bell at a person, makes events, and shows the outbox.
+// Runs in the browser: points the bell and the settings at a person, makes events, and shows the outbox.
 import "sumbucket/feed";
 import type { Email } from "sumbucket";
 import { PEOPLE } from "./people.ts";
@@ -14,7 +14,8 @@ function find<Tag extends keyof HTMLElementTagNameMap>(tag: Tag): HTMLElementTag
 const person = find("select");
 person.append(...PEOPLE.map(({ id, label }) => new Option(label, id)));
 function showBell(): void {
-  find("sumbucket-feed").tokenUrl = `/people/${person.value}/feed-token`;
+  for (const tag of ["sumbucket-feed", "sumbucket-preferences"] as const)
+    find(tag).tokenUrl = `/people/${person.value}/feed-token`;
 }
 person.addEventListener("change", showBell);
 // Not sooner: after Back, the browser puts the last choice back, with no `change`.

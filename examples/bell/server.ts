@@ -8,7 +8,7 @@ import { getRequestListener } from "@hono/node-server";
 import { build } from "esbuild";
 import { Hono } from "hono";
 import type { Email } from "sumbucket";
-import { comment, likes, startNotifications } from "./notifications.ts";
+import { eventsOf, startNotifications } from "./notifications.ts";
 import { PEOPLE, type Person } from "./people.ts";
 
 const OUTBOX_SIZE = 20;
@@ -47,11 +47,14 @@ const app = new Hono<{ Variables: { person: Person } }>()
   .get("/people/:id/feed-token", async (c) =>
     c.json(await sumbucket.feedToken(c.var.person.id), 200, { "Cache-Control": "no-store" }),
   )
-  .post("/people/:id/comment", async (c) =>
-    c.json(await sumbucket.push(comment(c.var.person, await c.req.text()))),
+  .post("/people/:id/forget", async (c) =>
+    c.json(await sumbucket.cancel(c.var.person.id, { groups: ["reminders"] })),
   )
-  .post("/people/:id/likes", async (c) => c.json(await sumbucket.push(likes(c.var.person))))
-  .post("/people/:id/flush", async (c) => c.json(await sumbucket.flush(c.var.person.id)));
+  .post("/people/:id/flush", async (c) => c.json(await sumbucket.flush(c.var.person.id)))
+  .post("/people/:id/:action{[a-z]+}", async (c) => {
+    const events = eventsOf(c.var.person, await c.req.text())[c.req.param("action")];
+    return Array.isArray(events) ? c.json(await sumbucket.push(events)) : c.notFound();
+  });
 
 server.on("request", getRequestListener(app.fetch, { overrideGlobalObjects: false }));
 console.log(`The example is at ${url}`);

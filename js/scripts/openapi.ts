@@ -93,6 +93,19 @@ function otherEntries(): RouteConfig[] {
     body: "feedSeenSchema",
     gives: "unseenSchema",
   });
+  const readGrid = entry(
+    "readFeedPreferences",
+    "The account's modes and pause, with labels in its language.",
+    {
+      route: "GET /v1/feed/preferences",
+      gives: "feedPreferencesSchema",
+    },
+  );
+  const changeGrid = entry("changeFeedPreferences", "Changes the account's modes, or its pause.", {
+    route: "PATCH /v1/feed/preferences",
+    body: "feedPreferencesChangeSchema",
+    gives: "feedPreferencesSchema",
+  });
   const watch = entry(
     "watchFeed",
     "Says `changed` whenever the feed should be read again. A WebSocket offers two subprotocols: `sumbucket-feed`, then its token.",
@@ -112,6 +125,8 @@ function otherEntries(): RouteConfig[] {
   return [
     { ...read, security },
     { ...mark, security },
+    { ...readGrid, security },
+    { ...changeGrid, security },
     { ...watch, security, responses: { ...problems, ...live } },
     {
       ...receive,

@@ -10,6 +10,9 @@ import { alertsLink, audienceOf, recapLink, recipientLinks } from "./links.ts";
 import type { Settings } from "./settings.ts";
 import type { Sender } from "./tenants.ts";
 
+/** On the unsubscribe page. Each lengthens the link. */
+const OFFERED_CATEGORIES = 5;
+
 /** A test message has no number, and no page. */
 function pagesOf(account: string, draft: Draft, settings: Settings): EmailLinks {
   const { number, nonce } = draft.email;
@@ -61,7 +64,15 @@ export function composeEmail(
 ): { email: Email; warning: string | undefined } {
   const { number, stream, count, reason } = draft.email;
   const pages = pagesOf(account, draft, settings);
-  const links = recipientLinks(settings, account, draft.recipient);
+  const largest = draft.categories
+    .toSorted((a, b) => b.count - a.count)
+    .slice(0, OFFERED_CATEGORIES);
+  const links = recipientLinks(
+    settings,
+    account,
+    draft.recipient,
+    largest.map(({ name }) => name),
+  );
   const { warning, ...content } = renderEmail(draft, { ...pages, ...links }, look);
   const { thread } = draft;
   // Gmail and Outlook start a new conversation when the subject changes.
@@ -76,7 +87,8 @@ export function composeEmail(
     ...content,
     headers: {
       "Auto-Submitted": "auto-generated",
-      ...(links && unsubscribeHeaders(links.unsubscribe)),
+      ...(unsubscribeHeaders(links) ??
+        unsubscribeHeaders(recipientLinks(settings, account, draft.recipient))),
       ...(thread && threadHeaders(account, thread.key, from)),
       "X-Sumbucket-Count": String(count),
       "X-Sumbucket-Reason": reason,
@@ -93,7 +105,8 @@ export function composeEmail(
 }
 
 /** A link cannot be folded, and servers refuse a line of over 998 bytes. The footer has it too. */
-function unsubscribeHeaders(link: string): Record<string, string> {
-  if (`List-Unsubscribe: <${link}>`.length > 998) return {};
+function unsubscribeHeaders(links?: { unsubscribe: string }): Record<string, string> | undefined {
+  const link = links?.unsubscribe;
+  if (!link || `List-Unsubscribe: <${link}>`.length > 998) return undefined;
   return { "List-Unsubscribe": `<${link}>`, "List-Unsubscribe-Post": "List-Unsubscribe=One-Click" };
 }

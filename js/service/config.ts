@@ -15,6 +15,7 @@ import { messageJson } from "../runtime/engine.ts";
 import { shortenedLeaseMs } from "../runtime/lease.ts";
 import type { Outside } from "../runtime/ports.ts";
 import { readSecret } from "../runtime/secrets.ts";
+import { coreDefaults } from "./api/defaults.ts";
 import { coreOverrides } from "./api/overrides.ts";
 import { type Config, configSchema, type Staging } from "./api/schemas/settings.ts";
 import type { DeliveryListener, RecipientListener } from "./notices.ts";
@@ -82,6 +83,8 @@ export function parseConfig(
     templates,
     locale,
     messages,
+    categories,
+    destinations,
     ...overrides
   } = validate(configSchema, typeof given === "string" ? JSON.parse(given) : given);
   const retentionMs = parseDuration(retention);
@@ -101,8 +104,10 @@ export function parseConfig(
     sendsPerSecond:
       provider.sendsPerSecond ?? sendsPerSecond ?? defaultSendsPerSecond(provider.url),
   }));
+  const channels = new Channels({ allowHosts, post, own: surroundings.channels });
   const deployment: DeploymentInput = {
     overrides: coreOverrides(core, overrides, parsePolicy),
+    defaults: coreDefaults(core, channels, { categories, destinations }),
     providers: providers.map(({ name, sendsPerSecond }) => ({ name, sendsPerSecond })),
     isReadOnly: readOnly,
     reportsDeliveries: deliveryListeners.length > 0,
@@ -116,7 +121,7 @@ export function parseConfig(
     timeZone,
     sendsPerSecond: providers[0]?.sendsPerSecond ?? 0,
     providers,
-    channels: new Channels({ allowHosts, post, own: surroundings.channels }),
+    channels,
     recipientListeners,
     deliveryListeners,
     weaklySigned: Object.entries({

@@ -22,6 +22,8 @@ export interface RecipientClaims {
   account: string;
   addressKey: string;
   audience: string;
+  /** Those of the email that an unsubscribe link was in. */
+  categories: string[];
 }
 
 /**
@@ -64,11 +66,12 @@ export function recipientLinks(
   settings: Settings,
   account: string,
   recipient: Recipient,
+  categories: string[] = [],
 ): { unsubscribe: string; preferences: string } | undefined {
   if (!recipient.mayUnsubscribe) return undefined;
   const claims = [account, addressKey(recipient.address ?? ""), audienceOf(recipient)];
   return {
-    unsubscribe: link(settings, "unsubscribe", claims),
+    unsubscribe: link(settings, "unsubscribe", [...claims, ...categories]),
     preferences: link(settings, "preferences", claims),
   };
 }
@@ -78,8 +81,15 @@ export function verifyRecipientToken(
   purpose: "unsubscribe" | "preferences",
   token: string,
 ): RecipientClaims | undefined {
-  const claims = verify<[string, string, string]>(settings, purpose, token);
-  return claims && { account: claims[0], addressKey: claims[1], audience: claims[2] };
+  const claims = verify<[string, string, string, ...string[]]>(settings, purpose, token);
+  return (
+    claims && {
+      account: claims[0],
+      addressKey: claims[1],
+      audience: claims[2],
+      categories: claims.slice(3),
+    }
+  );
 }
 
 function link(settings: Settings, purpose: LinkPurpose, claims: unknown[]): string {

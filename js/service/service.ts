@@ -64,13 +64,14 @@ export function createService(
   const feed = createFeedReader(accounts, lookOf);
   const accountApi = withSendersIds(createAccountApi(core, accounts, settings), settings);
   const previewApi = createPreviewApi(core, settings, accounts, tenants);
+  const bellApi = createBellApi(settings, accounts);
   const api: SumbucketApi = {
     ...accountApi,
-    ...createPersonalApi(settings, messenger, platform, accountApi),
-    ...createBellApi(settings, accounts),
-    ...createTenantApi(core, tenants, previewApi),
+    ...createPersonalApi(settings, messenger, platform, { ...accountApi, ...bellApi }),
+    ...bellApi,
+    ...createTenantApi(core, settings.channels, tenants, previewApi),
     ...previewApi,
-    ...createTopicApi(new ActorClient("topic", messenger)),
+    ...createTopicApi(new ActorClient("topic", messenger), settings.now),
     ...createRecipientApi(settings, accounts, addresses),
     ...createOperationsApi(settings, messenger, platform),
     ...createFailuresApi(settings, accounts, new IndexShards(messenger)),

@@ -2,7 +2,7 @@
 import { type OwnLook, overlaid } from "../channels/email/look-settings.ts";
 import type { Look } from "../channels/email/render.ts";
 import { senderName } from "../channels/email/sender.ts";
-import type { Kinds, Recipient } from "../core/generated/messages.ts";
+import type { Kinds, Recipient, TenantPolicyInput } from "../core/generated/messages.ts";
 import { ActorClient } from "../runtime/actor-client.ts";
 import { log } from "../runtime/log.ts";
 import type { Messenger } from "../runtime/ports.ts";
@@ -55,8 +55,11 @@ export class Tenants {
   }
 
   /** Never rejects: an event must not be refused because its tenant cannot be read. */
-  async policyOf(id: string): Promise<NonNullable<Stored>["policy"] | undefined> {
-    return (await this.#recent(id).catch(() => undefined))?.stored?.policy;
+  async policyOf(id: string): Promise<TenantPolicyInput | undefined> {
+    return this.#recent(id).then(
+      ({ stored }) => stored?.policy,
+      () => ({ policy: {}, senderStamp: 0, isUnread: true }),
+    );
   }
 
   /** An unknown tenant has the deployment's settings. */

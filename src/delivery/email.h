@@ -26,6 +26,17 @@ struct Dropped {
   }
 };
 
+// A feed's item that a message is to become part of, as long as its events still end there.
+struct EarlierPart {
+  std::uint64_t number = 0;
+  std::uint64_t end = 0;
+
+  void fields(auto& field) {
+    field(1, number);
+    field(2, end);
+  }
+};
+
 // A closed bucket, for any destination, from then until `retention` after it is settled.
 struct Email {
   // The numbers are stored.
@@ -71,6 +82,8 @@ struct Email {
       frozen;  // The rendered message, opaque to the core; kept while pending, or in a feed.
   std::string destination{kEmailName};
   std::vector<Try> tries;
+  std::string secret;  // A transactional event in full, for as long as it may have to be rendered.
+  std::optional<EarlierPart> continues;
 
   void fields(auto& field) {
     field(1, stream);
@@ -97,6 +110,8 @@ struct Email {
     field(22, has_kinds);
     field(23, destination);
     field(24, tries);
+    field(30, secret);
+    field(31, continues);
     field.require(state <= Email::State::kSeen);
   }
 };

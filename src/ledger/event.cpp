@@ -32,6 +32,8 @@ void append_event_lines(std::string_view lines, std::vector<Event>& events) {
     if (firing == "begins") event.firing = Event::Firing::kBegins;
     if (firing == "repeats") event.firing = Event::Firing::kRepeats;
     if (firing == "goes on") event.firing = Event::Firing::kGoesOn;
+    const std::string_view send_ms = next();
+    std::from_chars(send_ms.data(), send_ms.data() + send_ms.size(), event.send_ms);
   }
 }
 

@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/time.h"
+
 namespace sumbucket {
 
 inline constexpr std::string_view kDefaultStream = "default";
@@ -28,7 +30,10 @@ struct Event {
   std::string_view json;
   std::string_view alert;  // The alert whose state it reports. A newer report replaces it.
   Firing firing = Firing::kNo;
+  Millis send_ms = 0;     // It waits until then.
   std::string_view line;  // All of the above, as it was given.
+
+  bool is_from_topic() const { return !line.empty() && line.front() != '\t'; }
 };
 
 // One event a line, its fields in the order above and separated by tabs, as

@@ -48,6 +48,8 @@ struct LoggedEvent {
   std::string_view json;  // Opaque to the core.
   std::optional<Role> role;
   std::optional<Readers> stored_readers;  // None for email alone.
+  std::string_view stream;                // In a log that all streams share.
+  std::optional<Key> feed_key;            // Of the feed's copy, if that is in another log.
 
   Readers readers() const { return is_cancelled() ? 0 : stored_readers.value_or(kEmailReader); }
   bool is_for(std::uint32_t slot) const { return has_reader(readers(), slot); }
@@ -72,6 +74,8 @@ struct LoggedEvent {
     field(7, json);
     field(8, role);
     field(9, stored_readers);
+    field(10, stream);
+    field(11, feed_key);
   }
 };
 

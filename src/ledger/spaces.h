@@ -24,7 +24,10 @@ inline constexpr Key kTopicMarksKey = key_of(42, 1);
 inline constexpr Key kFeedKey = key_of(42, 2);
 inline constexpr Key kNoticesKey = key_of(42, 3);
 inline constexpr Key kWatchesKey = key_of(42, 8);
-inline constexpr Space kFirstLogSpace = 64;  // The logs, from here up.
+inline constexpr Space kTimetableSpace = 50;       // Events for later, by their numbers.
+inline constexpr Space kTimetableIndexSpace = 51;  // By a part of an id's, or a group's, hash.
+inline constexpr Space kKeptItemSpace = 52;        // Feed items that outlast their emails.
+inline constexpr Space kFirstLogSpace = 64;        // The logs, from here up.
 
 // A topic's own.
 inline constexpr Space kBacklogSpace = 16;

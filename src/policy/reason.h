@@ -23,6 +23,9 @@ enum class Reason : std::uint8_t {
   kDigest,      // It is the recipient's daily or weekly time.
   kNewKind,     // The storm has brought a kind of event that it had not brought before.
   kBusyHour,    // It would have gone sooner, but the last hour has had many emails.
+  kNow,         // Its category goes at once.
+  kTransactional,
+  kPaused,  // The recipient's pause has ended.
 
   // What a message that is due may still wait for.
   kSending = 64,
@@ -74,6 +77,12 @@ constexpr std::string_view name_of(Reason reason) {
       return "new-kind";
     case Reason::kBusyHour:
       return "busy-hour";
+    case Reason::kNow:
+      return "now";
+    case Reason::kTransactional:
+      return "transactional";
+    case Reason::kPaused:
+      return "paused";
     case Reason::kSending:
       return "sending";
     case Reason::kRetrying:

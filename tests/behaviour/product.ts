@@ -213,6 +213,7 @@ export function seenTests(world) {
     const call = async (method, path, body) =>
       world.http(method, path, body, { authorization: `Bearer ${token}` });
     await world.push(likes(1));
+    await world.advance(2 * MINUTE);
     await world.push(likes(30, {}, 1));
     await world.advance(5 * MINUTE);
     const { items, unseen } = (await call("GET", "/v1/feed")).body;
@@ -227,7 +228,7 @@ export function seenTests(world) {
     await world.advance(30 * MINUTE);
     expect([world.counts(), (await world.status()).counters.seen]).toEqual([[1], 30]);
 
-    await world.advance(9 * DAY);
+    await world.advance(91 * DAY);
     expect(await world.storedRecords()).toBe(1);
   });
 

@@ -5,7 +5,9 @@ import { addressTests } from "./addresses.ts";
 import { alertTests } from "./alerts.ts";
 import { badInputTests } from "./bad-input.ts";
 import { bareRecordTests } from "./bare-records.ts";
+import { bellTests } from "./bell.ts";
 import { bounceTests } from "./bounces.ts";
+import { categoryTests } from "./categories.ts";
 import { controlTests } from "./controls.ts";
 import { deliveryTests } from "./delivery.ts";
 import { destinationTests } from "./destinations.ts";
@@ -22,12 +24,14 @@ import { seenTests, tenantTests } from "./product.ts";
 import { recipientTests } from "./recipients.ts";
 import { sampleTests } from "./samples.ts";
 import { scalingTests } from "./scaling.ts";
+import { scheduledTests } from "./scheduled.ts";
 import { sendingTests } from "./sending.ts";
 import { signedReportTests } from "./signed-reports.ts";
 import { silenceTests } from "./silences.ts";
 import { sourceTests } from "./sources.ts";
 import { tokenTests } from "./tokens.ts";
 import { topicTests } from "./topics.ts";
+import { transactionalTests } from "./transactional.ts";
 import { useWorld } from "./world.ts";
 
 /** All of it runs on SQLite. The other stores take the storage cases, and all before a release. */
@@ -42,6 +46,7 @@ function storageCases(world) {
   describe("delivery", () => deliveryTests(world));
   describe("accounts", () => accountTests(world));
   describe("topics", () => topicTests(world));
+  describe("events for later", () => scheduledTests(world));
   describe("monitoring", () => monitoringTests(world));
   describe("the hold", () => holdTests(world));
   describe("one person's data", () => personalDataTests(world));
@@ -57,6 +62,9 @@ function otherCases(world) {
   describe("destinations", () => destinationTests(world));
   describe("tenants", () => tenantTests(world));
   describe("seen in the app", () => seenTests(world));
+  describe("categories", () => categoryTests(world));
+  describe("transactional mail", () => transactionalTests(world));
+  describe("the bell", () => bellTests(world));
   describe("webhook sources", () => sourceTests(world));
   describe("alerts", () => alertTests(world));
   describe("on call", () => onCallTests(world));

@@ -25,7 +25,15 @@ constexpr std::string_view kSeparator = "~PART~";
 constexpr Millis kNowMs = 2'208'992'400'000;
 // Made-up state may ask to be woken without end. Each step must still come back.
 constexpr int kMaxJobsAtOnce = 40;
-constexpr std::string_view kDeployment = R"({"providers":[{"name":"smtp","sendsPerSecond":1}]})";
+constexpr std::string_view kDeployment = R"({"providers":[{"name":"smtp","sendsPerSecond":1}],
+  "defaults":{"categories":[{"name":"notes","types":["note"],"deliver":{"email":"weekly"}},
+                            {"name":"codes","types":["code"],"isTransactional":true}],
+              "destinations":"[{\"name\":\"bell\",\"label\":\"feed\",\"endpoint\":{\"channel\":\"feed\"}}]"}})";
+// One for a digest, a transactional one, and one for an hour later.
+constexpr std::string_view kEvents =
+    "\ta\t\tnote\t\t\t\t\t\t\t\t{}\n"
+    "\tb\t\tcode\t\t\t\t\t\t\t\t{}\n"
+    "\tc\t\tnote\t\t\tg\t\t\t\t\t{}\t\t\t2208996000000\n";
 // Arguments that suit every operation that only reads.
 constexpr std::string_view kQuery = R"({"limit":10,"number":1,"id":"\"like-1\"","account":"di"})";
 
@@ -129,6 +137,7 @@ void use_actor(std::string_view input) {
     if (operation.access == Access::kRead)
       run.send({std::string(operation.name), std::string(kQuery)});
   }
+  if (actor_class.name == "account") run.send({"ingest", std::string(kEvents)});
   for (Letter& letter : letters) run.send(std::move(letter));
   // Now, once more when mail is due, and again when all has expired.
   for (const Millis wait_ms : {Millis{0}, kDayMs, 8 * kDayMs}) run.wake_after(wait_ms);

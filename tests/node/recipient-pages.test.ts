@@ -108,7 +108,8 @@ describe.skipIf(skipsBrowserTests)("with no script", () => {
     await page.getByLabel("A daily digest").check();
     expect(await press(page, "Save")).toContain("Saved.");
     const expected = {
-      mutedKinds: [],
+      ...{ mutedKinds: [], deliver: {}, pausedUntil: null },
+      digestTime: { at: "09:00", on: "monday" },
       ...elsewhere,
       digest: { at: "09:00" },
       mutedTypes: ["like", "comment"],

@@ -23,11 +23,17 @@ export async function errorOf(response: Response, url: string): Promise<Sumbucke
 
   const { code, detail: message, field, notStored } = problem;
   if (!notStored) return new SumbucketError(code, message, field ? { field } : {});
-  const { accepted, duplicates, unchanged, warnings } = problem;
+  const { accepted, duplicates, unchanged, suppressed, warnings } = problem;
   return new NotStoredError(
     { code, message, retryAfterSeconds: retryAfterSecondsOf(response) },
     notStored,
-    { accepted, duplicates, unchanged, ...(warnings && { warnings }) },
+    {
+      accepted,
+      duplicates,
+      unchanged,
+      ...(suppressed && { suppressed }),
+      ...(warnings && { warnings }),
+    },
   );
 }
 

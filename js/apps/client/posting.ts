@@ -42,7 +42,7 @@ type Numbered = Parcel & { index: number };
 class Posting implements Sender {
   readonly path: string;
   readonly #placeOf: (index: number) => string;
-  readonly #counts = { accepted: 0, duplicates: 0, unchanged: 0 };
+  readonly #counts: PushResult = { accepted: 0, duplicates: 0, unchanged: 0 };
   readonly #warnings = new Set<string>();
   readonly #notStored: number[] = [];
   /** Once an event is given up, its owner's later ones must not overtake it. */
@@ -55,10 +55,14 @@ class Posting implements Sender {
     this.#placeOf = placeOf;
   }
 
-  count({ accepted, duplicates, unchanged, warnings = [] }: PushResult, carried: Parcel[]): void {
+  count(
+    { accepted, duplicates, unchanged, suppressed, warnings = [] }: PushResult,
+    carried: Parcel[],
+  ): void {
     this.#counts.accepted += accepted;
     this.#counts.duplicates += duplicates;
     this.#counts.unchanged += unchanged;
+    if (suppressed) this.#counts.suppressed = (this.#counts.suppressed ?? 0) + suppressed;
     // A warning names an event by its place in the request, which the caller never saw.
     const placeInCall = (_: string, inRequest: string): string => {
       const place = this.#placeOf((carried[Number(inRequest)] as Numbered).index);

@@ -19,6 +19,9 @@ const SENT: Record<string, string> = {
   "busy-hour": "It would have gone sooner, but the past hour had had its share of emails.",
   "quiet-hours": "The recipient's quiet hours had ended.",
   digest: "It was the recipient's digest time.",
+  now: "Its category is set to go at once.",
+  transactional: "It is transactional, so it went at once and alone.",
+  paused: "The recipient's pause had ended.",
 };
 
 /** What a stream is waiting for, where that is not told by the above. */
@@ -33,6 +36,7 @@ const WAITING: Record<string, string> = {
   "busy-hour": "The past hour has had its share of emails, which holds it until then.",
   "quiet-hours": "The recipient's quiet hours end then.",
   digest: "That is the recipient's digest time.",
+  paused: "The recipient has paused all that is optional until then.",
   "no-address": "The account has no address. Its events are kept until it gets one.",
   stopped: "Its URL has been revoked. Nothing more goes there until the destination is set again.",
   backlog: "It is due, and waiting behind other sends.",

@@ -1,95 +1,34 @@
 import { Feed } from "./feed.ts";
+import type { Source } from "./requests.ts";
+import { TokenElement } from "./token-element.ts";
 import { View } from "./view.ts";
 
-/** A server has none, and only needs the class to be declared. */
-const Base: typeof HTMLElement = globalThis.HTMLElement ?? Object;
-
-const PROPERTIES = { url: "url", token: "token", "token-url": "tokenUrl" } as const;
-type Attribute = keyof typeof PROPERTIES;
-type Property = (typeof PROPERTIES)[Attribute];
-
-/** `<sumbucket-feed>`. An attribute sets its property, but not the other way: a token stays out of the page. */
-export class SumbucketFeed extends Base {
-  static readonly observedAttributes: string[] = Object.keys(PROPERTIES);
-
+/** `<sumbucket-feed>`. */
+export class SumbucketFeed extends TokenElement {
   readonly #view = new View(this.attachShadow({ mode: "open" }));
-  readonly #given: Record<Property, string | null> = { url: null, token: null, tokenUrl: null };
   #inPage: AbortController | undefined;
-  #isRestartDue = false;
 
-  /** Where the service is, with any path prefix. Default: the page's own origin. */
-  get url(): string | null {
-    return this.#given.url;
-  }
-  set url(value: string | null | undefined) {
-    this.#set("url", value);
-  }
-
-  /** A feed token. Replace it before it expires, or give `tokenUrl` instead. */
-  get token(): string | null {
-    return this.#given.token;
-  }
-  set token(value: string | null | undefined) {
-    this.#set("token", value);
-  }
-
-  /** A route of your own that answers a GET, made with the page's cookies, with `{token, expiresAt}`. */
-  get tokenUrl(): string | null {
-    return this.#given.tokenUrl;
-  }
-  set tokenUrl(value: string | null | undefined) {
-    this.#set("tokenUrl", value);
-  }
-
-  attributeChangedCallback(name: Attribute, _old: string | null, value: string | null): void {
-    this.#set(PROPERTIES[name], value);
-  }
-
-  connectedCallback(): void {
-    // A property that was set before the element was defined hides its accessor.
-    for (const name of Object.values(PROPERTIES)) {
-      const value = this[name];
-      Reflect.deleteProperty(this, name);
-      this.#set(name, value);
-    }
+  override connectedCallback(): void {
+    super.connectedCallback();
     this.#inPage = new AbortController();
     const { signal } = this.#inPage;
     document.addEventListener("visibilitychange", () => this.#runIfVisible(), { signal });
     window.addEventListener("online", () => this.#runIfVisible(), { signal });
-    this.#restartSoon();
   }
 
-  disconnectedCallback(): void {
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
     this.#inPage?.abort();
     this.#view.closed();
-    this.#restartSoon();
   }
 
-  #set(name: Property, value: string | null | undefined): void {
-    if (this.#given[name] === (value ?? null)) return;
-    this.#given[name] = value ?? null;
-    this.#restartSoon();
-  }
-
-  /** Once for all that is set together, so that a token never goes to the `url` before it. */
-  #restartSoon(): void {
-    if (this.#isRestartDue) return;
-    this.#isRestartDue = true;
-    queueMicrotask(() => {
-      this.#isRestartDue = false;
-      this.#restart();
-    });
-  }
-
-  /** From nothing, since another token may be another person's. */
-  #restart(): void {
+  protected restart(source: Source | undefined): void {
     const view = this.#view;
-    const { url, token, tokenUrl } = this.#given;
     view.feed?.stop();
     view.feed = undefined;
     view.show({ page: undefined, hasFailed: false });
-    if (!this.isConnected || !(token || tokenUrl)) return;
-    const feed: Feed = new Feed({ url: url ?? "", token, tokenUrl }, (state) => {
+    if (!source) return;
+    const feed: Feed = new Feed(source, (state) => {
       if (view.feed === feed) view.show(state);
     });
     view.feed = feed;

@@ -1,13 +1,17 @@
-// Importing this defines <sumbucket-feed>. On a server it does nothing.
+// Importing this defines <sumbucket-feed> and <sumbucket-preferences>. On a server it does nothing.
 import { SumbucketFeed } from "./element.ts";
+import { SumbucketPreferences } from "./preferences.ts";
 
-export { SumbucketFeed };
+export { SumbucketFeed, SumbucketPreferences };
 
 declare global {
   interface HTMLElementTagNameMap {
     "sumbucket-feed": SumbucketFeed;
+    "sumbucket-preferences": SumbucketPreferences;
   }
 }
 
-if (globalThis.customElements && !customElements.get("sumbucket-feed"))
-  customElements.define("sumbucket-feed", SumbucketFeed);
+const ELEMENTS = { "sumbucket-feed": SumbucketFeed, "sumbucket-preferences": SumbucketPreferences };
+for (const [tag, element] of Object.entries(ELEMENTS)) {
+  if (globalThis.customElements && !customElements.get(tag)) customElements.define(tag, element);
+}

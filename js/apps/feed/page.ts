@@ -1,5 +1,11 @@
 // Types alone: nothing of the service is in the component.
-import type { FeedPage } from "../../service/api/schemas/feed.ts";
+import type {
+  FeedPage,
+  FeedPreferences,
+  FeedPreferencesChange,
+} from "../../service/api/schemas/feed.ts";
 
 export type Page = FeedPage;
+export type Preferences = FeedPreferences;
+export type PreferencesChange = FeedPreferencesChange;
 export type FeedItem = FeedPage["items"][number];

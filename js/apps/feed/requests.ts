@@ -43,11 +43,11 @@ export class Requests {
     return this.#pass;
   }
 
-  /** A POST if there is a body. That outlives the page. */
-  async call<Reply>(path: string, body?: object): Promise<Reply> {
+  /** A GET unless there is a body. A call with one outlives the page. */
+  async call<Reply>(path: string, body?: object, method = "POST"): Promise<Reply> {
     const send = async (): Promise<Response> =>
       fetch(this.urlOf(path), {
-        method: body ? "POST" : "GET",
+        method: body ? method : "GET",
         headers: {
           Authorization: `Bearer ${(await this.pass()).token}`,
           ...(body && { "Content-Type": "application/json" }),

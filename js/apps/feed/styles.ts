@@ -6,8 +6,8 @@ h2, p, ol, ul { margin: 0; padding: 0; list-style: none; }
 button { border: 0; background: none; color: inherit; font: inherit; cursor: pointer; }
 .unseeable { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
 
-[part=bell] { position: relative; display: grid; place-items: center; width: 44px; height: 44px; padding: 0; border-radius: 50%; }
-[part=bell]:hover { background: color-mix(in srgb, currentColor 10%, transparent); }
+:is([part=bell], [part=button]) { position: relative; display: grid; place-items: center; width: 44px; height: 44px; padding: 0; border-radius: 50%; }
+:is([part=bell], [part=button]):hover { background: color-mix(in srgb, currentColor 10%, transparent); }
 svg { width: 24px; height: 24px; fill: none; stroke: currentColor; stroke-width: 1.8; stroke-linecap: round; stroke-linejoin: round; }
 [part=badge] {
   position: absolute; top: 0; inset-inline-end: 0; min-width: 18px; padding: 0 5px; border-radius: 9px;
@@ -60,4 +60,14 @@ ul a { color: var(--accent); }
 .count a { color: inherit; }
 .kind:is([data-level=warning], [data-level=error], [data-level=critical]) { padding-inline-start: 8px; border-inline-start: 3px solid #e03131; }
 .kind.kind[data-level=warning] { border-color: #f08c00; }
+`;
+
+export const PREFERENCES_STYLES = `
+[role=status] { margin-inline-start: auto; color: var(--muted); }
+.controls > * { padding: 8px 24px; }
+.controls > .small { padding-block: 0 12px; }
+[part=row], .pause { display: flex; flex-wrap: wrap; align-items: center; gap: 4px 12px; border-top: 1px solid var(--line); }
+[part=row] b { flex: 1 0 100%; }
+[part=row] label { display: grid; flex: 1 1 8em; min-width: 0; }
+select, input { min-height: 32px; min-width: 0; padding: 0 6px; border: 1px solid var(--muted); border-radius: 6px; background: var(--back); color: inherit; font: inherit; }
 `;

@@ -66,9 +66,9 @@ function factMarkup(fact: FactRow, theme: LocalTheme): Markup {
 <td class="rule muted" align="${end}" style="padding-${start}:12px;white-space:nowrap;${RULE_ABOVE};${MUTED}">${changesOf(fact, words)}</td></tr>\n`;
 }
 
-function footerMarkup({ why, links, words }: EmailView): Markup {
+function footerMarkup({ why, links, linksOnline, words }: EmailView): Markup {
   const anchors = [
-    [words.say("link.online"), links.all],
+    [words.say("link.online"), linksOnline ? links.all : undefined],
     [words.say("link.preferences"), links.preferences],
     [words.say("link.unsubscribe"), links.unsubscribe],
   ]

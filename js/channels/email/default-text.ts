@@ -36,7 +36,7 @@ export function contentText(view: EmailView): string {
       top,
       bodyLines(event.body).join("\n"),
       event.url,
-      `${words.say("link.online")}: ${links.all}`,
+      view.linksOnline && `${words.say("link.online")}: ${links.all}`,
       act,
     );
   }

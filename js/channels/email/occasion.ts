@@ -22,6 +22,8 @@ const OCCASIONS: Record<string, Occasion> = {
   "busy-hour": { why: "why.busyHour" },
   budget: { why: "why.budget" },
   urgent: { why: "why.urgent" },
+  paused: { label: "label.paused", notice: "notice.paused" },
+  transactional: { why: "why.transactional" },
   resend: { why: "why.resend" },
 };
 

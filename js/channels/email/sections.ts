@@ -2,6 +2,7 @@
 
 import type { Draft } from "../../core/generated/messages.ts";
 import { oneLine } from "../../core/text.ts";
+import type { Words } from "../words/lookup.ts";
 import { isolated } from "./direction.ts";
 import { eventsIn } from "./kind-rows.ts";
 import { type ListedEvent, type Listing, plainName } from "./listing.ts";
@@ -19,10 +20,22 @@ export function inSections(rows: ListedEvent[], draft: Draft, listing: Listing):
     .filter(({ members }) => members.length > 0);
   if (sections.length < 2 || rows.length < LEAST_ROWS) return rows;
   return sections.flatMap(({ type, members }) => {
-    const name = isolated(plainName(type || words.say("recap.otherTypes")));
+    const name = plainName(type || words.say("recap.otherTypes"));
     const total = draft.email.types.find((each) => typeOf(each) === type)?.count;
     const count = type ? (total ?? eventsIn(members)) : draft.email.otherCount;
-    const section = `${name} (${words.number(count)})`;
-    return members.map((row, index) => (index === 0 ? { ...row, section } : row));
+    return headed(members, name, count, words);
   });
+}
+
+/** The rows as one section, whatever sections they were in. */
+export function headed(
+  rows: ListedEvent[],
+  name: string,
+  count: number,
+  words: Words,
+): ListedEvent[] {
+  const heading = `${isolated(name)} (${words.number(count)})`;
+  return rows.map(({ section: _, ...row }, index) =>
+    index === 0 ? { ...row, section: heading } : row,
+  );
 }

@@ -8,6 +8,7 @@ import { alertsHeadline } from "./alert-lines.ts";
 import { type Chart, chartOf } from "./chart.ts";
 import { clockFor } from "./clock.ts";
 import { type Contents, contentsOf, type EventList } from "./contents.ts";
+import { byCategory, hasCategorySections } from "./digest-sections.ts";
 import { isolated, labelled } from "./direction.ts";
 import { eventsIn, type KindList, kindList, kindsText } from "./kind-rows.ts";
 import {
@@ -68,6 +69,8 @@ export interface EmailView {
   /** As much of that as the default layout shows beside the kinds. */
   shownEvents: EventList;
   why: string;
+  /** False where that page would lack what the email says. */
+  linksOnline: boolean;
   links: EmailLinks;
   words: Words;
 }
@@ -80,7 +83,9 @@ export function viewOf(draft: Draft, links: EmailLinks, detail: Detail, words: W
   const lone = only && listedEvent(only, listing);
   // The core writes a test message, and knows no language.
   const event = lone && email.number === 0 ? { ...lone, title: words.say("test.title") } : lone;
-  const contents = contentsOf(draft, listing);
+  const listed = contentsOf(draft, listing);
+  const isSectioned = hasCategorySections(draft);
+  const contents = isSectioned ? byCategory(listed, draft, links.all, listing) : listed;
   const { leading, alerts, isAllAlerts, facts, isByKind, shownEvents } = contents;
   const unsorted = email.count - eventsIn(draft.kinds);
   const shownKinds = kindList(contents.shownKinds, isByKind ? unsorted : 0, links.all, listing);
@@ -93,7 +98,7 @@ export function viewOf(draft: Draft, links: EmailLinks, detail: Detail, words: W
       : occasion.label;
   const counted = headline(email, isActivity, words);
   const heading = event?.title ?? (isAllAlerts ? alertsHeadline(alerts, words) : counted);
-  const lead = event || isAllAlerts ? undefined : leadOf(draft, contents);
+  const lead = event || isAllAlerts ? undefined : leadOf(draft, listed);
   const story = lead ? storyOf(lead, email.count, listing) : "";
   const stream = event || isAllAlerts ? "" : streamName(email);
   const subheading = dotted(
@@ -116,7 +121,7 @@ export function viewOf(draft: Draft, links: EmailLinks, detail: Detail, words: W
         );
   const named = (name: string, subject: string): string =>
     name ? words.say("recap.subject", { label: name, subject }) : subject;
-  const isSummed = !isActivity || shownEvents.unlisted > 0;
+  const isSummed = !isSectioned && (!isActivity || shownEvents.unlisted > 0);
   return {
     subject: oneLine(named(label, story || named(stream, heading)), SUBJECT_CHARACTERS),
     heading,
@@ -144,6 +149,7 @@ export function viewOf(draft: Draft, links: EmailLinks, detail: Detail, words: W
     events: event ? NO_EVENTS : contents.events,
     shownEvents: event ? NO_EVENTS : shownEvents,
     why: `${words.say("why.address", { address: String(recipient.address) })} ${occasion.why}`.trim(),
+    linksOnline: email.reason !== "transactional",
     links,
     words,
   };

@@ -20,6 +20,8 @@ export interface Words {
   say(id: MessageId, values?: Record<string, string | number>): string;
   /** The same in pieces, where a value is an object such as markup. */
   pieces<Piece>(id: MessageId, values: Record<string, string | Piece>): (string | Piece)[];
+  /** Of a user's texts by language tag, the one that suits best. */
+  choose(texts: Record<string, string>): string | undefined;
   number(count: number): string;
   /** "Ann, Bo and Cy". */
   list(items: string[]): string;
@@ -68,6 +70,10 @@ export function wordsFor(locales: Wanted, ...overrides: Messages[]): Words {
 
   return {
     ...{ locale, direction, say, pieces },
+    choose: (texts) =>
+      wanted
+        .flatMap(({ tag, lineage }) => [tag, ...lineage])
+        .flatMap((tag) => texts[tag] ?? [])[0] ?? Object.values(texts)[0],
     number: (count) => numberFormat(locale).format(count),
     list: (items) => listFormat(locale).format(items.map(apart)),
     span(spanMs) {

@@ -42,6 +42,11 @@ const content = z.object({
     .object({ key: factKeySchema, value: jsonValueSchema })
     .nullish()
     .describe("If the key has this value already, the event is dropped as unchanged."),
+  sendAt: z.iso
+    .datetime({ offset: true, error: "must be a time with its zone, such as 2030-01-31T09:00:00Z" })
+    .nullish()
+    .describe("It waits until then, up to a year ahead. A time in the past means now."),
+  delay: optionalText.describe("Instead of sendAt: a duration such as 90m or 3d."),
 });
 
 export type EventContent = z.output<typeof content>;
@@ -76,6 +81,9 @@ export const pushResultSchema = z
     accepted: count.describe("Includes the unchanged, and not the duplicates."),
     duplicates: count,
     unchanged: count,
+    suppressed: count
+      .optional()
+      .describe("Accepted transactional events that are not sent, as their address is suppressed."),
     warnings: z.array(z.string()).optional(),
   })
   .meta({ id: "PushResult" });

@@ -28,6 +28,15 @@ export const LIMITS = {
   /** Ids, or groups, in one request to mark them seen. */
   marks: 1000,
   accountDataBytes: 4096,
+  /** Of a deployment, or of a tenant. Each of an account's turns reads its tenant's. */
+  categories: 50,
+  categoryTypes: 100,
+  categoryCharacters: 64_000,
+  defaultDestinations: 11,
+  labelCharacters: 80,
+  labelLanguages: 50,
+  /** Of an event for later, and of a pause. */
+  daysAhead: 366,
   mutedTypes: 100,
   mutedKinds: 100,
   patternCharacters: 300,

@@ -10,11 +10,12 @@ import type { Settings } from "../settings.ts";
 import { stagingNote } from "../staging.ts";
 import type { AccountApi } from "./api.ts";
 import { readEach } from "./bulk.ts";
-import { coreDestination, EMAIL } from "./destinations.ts";
+import { coreDestination, EMAIL, omitsChannel } from "./destinations.ts";
 import { canonicalJson, quoted } from "./event-lines.ts";
 import { readEvents } from "./event-search.ts";
 import { push } from "./intake.ts";
 import { checkNesting } from "./json-depth.ts";
+import { pauseEndMs } from "./later.ts";
 import { coreOverrides } from "./overrides.ts";
 import { corePreferences } from "./preferences.ts";
 import { coreRules } from "./rules.ts";
@@ -45,16 +46,22 @@ function dataJson(data: unknown): string {
 export function createAccountApi(
   core: Core,
   accounts: Accounts,
-  { channels, staging }: Pick<Settings, "channels" | "staging">,
+  { channels, staging, now, timeZone: usualZone }: Settings,
 ): AccountApi {
   async function channelOf(account: string, destination: string): Promise<string | undefined> {
     const { accounts: known } = await api.statusOfAll([account]);
     return Object.values(known)[0]?.destinations[destination]?.channel;
   }
 
+  /** As it will be once `given` is set. */
+  async function zoneOf(account: string, given: string | null | undefined): Promise<string> {
+    if (given !== undefined) return given ?? usualZone;
+    return (await accounts.ask(idOf(account), "recipient", null)).timeZone;
+  }
+
   const note = staging ? { staging: stagingNote(staging) } : {};
   const api: AccountApi = {
-    push: (events) => push(accounts, events),
+    push: (events) => push(accounts, events, now()),
 
     status: async (account) => ({
       ...accountStatus(core, account, await accounts.ask(idOf(account), "status", null)),
@@ -76,10 +83,16 @@ export function createAccountApi(
         digest,
         mutedTypes,
         mutedKinds,
+        deliver,
+        digestTime,
+        pausedUntil,
         ...overrides
       } = validate(accountSettingsSchema, settings);
-      const changes = Object.entries(destinations).map((entry) =>
-        coreDestination(core, channels, entry, (name) => channelOf(idOf(account), name)),
+      const changes = Object.entries(destinations).map(async ([name, given]) =>
+        coreDestination(core, channels, [
+          name,
+          omitsChannel(given) ? { ...given, channel: await channelOf(idOf(account), name) } : given,
+        ]),
       );
       const status = await accounts.ask(idOf(account), "configure", {
         tenant: tenant === null ? "" : tenant,
@@ -87,7 +100,21 @@ export function createAccountApi(
         data: data === undefined ? undefined : dataJson(data),
         destinations: await Promise.all(changes),
         address: email === null || destinations[EMAIL] === null ? "" : email,
-        preferences: corePreferences({ timeZone, quietHours, digest, mutedTypes, mutedKinds }),
+        preferences: {
+          ...corePreferences({
+            timeZone,
+            quietHours,
+            digest,
+            mutedTypes,
+            mutedKinds,
+            deliver,
+            digestTime,
+          }),
+          pausedUntilMs:
+            pausedUntil === undefined
+              ? undefined
+              : await pauseEndMs(pausedUntil, now(), () => zoneOf(account, timeZone)),
+        },
         overrides: coreOverrides(core, overrides, readPolicy),
         rules: coreRules(rules),
       });

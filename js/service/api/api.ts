@@ -25,7 +25,7 @@ const ACCOUNT = {
   },
   /** Sends what is pending now, and retries failing mail now. */
   flush: { route: "POST /v1/accounts/{account}/flush", gives: "flushResultSchema", status: 202 },
-  /** Withdraws events, by id or by group, that are still waiting in a bucket. */
+  /** Withdraws events, by id or by group, that are still waiting in a bucket or for their time. */
   cancel: {
     route: "POST /v1/accounts/{account}/cancel",
     body: "selectionSchema",
@@ -90,13 +90,19 @@ const PERSONAL = {
 } as const satisfies Table;
 
 const BELL = {
-  /** A token with which a browser reads and marks this account's feed, for an hour. */
+  /** A token with which a browser reads and marks this account's feed, and sets its modes, for an hour. */
   feedToken: { route: "POST /v1/accounts/{account}/feed-token", gives: "feedTokenSchema" },
   /** The events that have not been emailed yet, stream by stream. */
   pending: {
     route: "GET /v1/accounts/{account}/pending",
     query: "pendingQuerySchema",
     gives: "pendingPageSchema",
+  },
+  /** The events that wait for their `sendAt`, request by request. */
+  scheduled: {
+    route: "GET /v1/accounts/{account}/scheduled",
+    query: "pendingQuerySchema",
+    gives: "scheduledPageSchema",
   },
   /** Marks events as seen in the app, so that they are not emailed. */
   markSeen: {

@@ -6,6 +6,7 @@ import { validate } from "../../core/schemas/validate.ts";
 import { isWebUrl } from "../../core/text.ts";
 import { eventLine } from "./event-lines.ts";
 import { checkNesting } from "./json-depth.ts";
+import { sendTimeMs } from "./later.ts";
 
 /** One account's, or a topic's, share of a request. */
 export interface Share {
@@ -45,6 +46,7 @@ export function readBatch<Event extends EventContent>(
   input: unknown,
   schema: z.ZodType<Event>,
   ownerOf: (event: Event) => string,
+  nowMs = Date.now(),
 ): Batch {
   const isList = Array.isArray(input);
   const events: unknown[] = isList ? input : [input];
@@ -75,7 +77,7 @@ export function readBatch<Event extends EventContent>(
       share = { lines: "", indexes: [], lacksAnId: false };
       shares.set(ownerOf(event), share);
     }
-    share.lines += eventLine(event, json, path);
+    share.lines += eventLine(event, json, path, undefined, sendTimeMs(event, nowMs, path));
     share.indexes.push(index);
     share.lacksAnId ||= !event.id;
 

@@ -7,19 +7,23 @@ import type { DestinationChangeInput } from "../../core/generated/messages.ts";
 import type { Core } from "../../core/module.ts";
 import { readPolicy } from "../../core/policy.ts";
 import { coreHours } from "./preferences.ts";
-import type { accountSettingsSchema } from "./schemas/settings.ts";
+import { type accountSettingsSchema, choicesSchema } from "./schemas/settings.ts";
 
 type Destinations = NonNullable<z.output<typeof accountSettingsSchema>["destinations"]>;
 
 export const EMAIL = "email";
 
-/** `channelOf` gives that of a destination that exists, for a change that leaves it out. */
-export async function coreDestination(
+/** Whether it changes a channel's own settings, and does not say which channel that is. */
+export const omitsChannel = (given: Destinations[string]): boolean =>
+  given !== null &&
+  given.channel === undefined &&
+  Object.keys(given).some((key) => !Object.hasOwn(choicesSchema.shape, key));
+
+export function coreDestination(
   core: Core,
   channels: Channels,
   [name, given]: [string, Destinations[string]],
-  channelOf: (name: string) => Promise<string | undefined>,
-): Promise<DestinationChangeInput> {
+): DestinationChangeInput {
   const path = `destinations.${name}`;
   const reset = { streams: null, urgentOnly: null, policy: null, quietHours: null };
   const { streams, urgentOnly, policy, quietHours, channel, ...own } = given ?? {
@@ -59,9 +63,6 @@ export async function coreDestination(
     };
   }
   if (channel === undefined && !hasOwnSettings) return change;
-  const { label, ...endpoint } = channels.read(
-    { ...own, channel: channel ?? (await channelOf(name)) },
-    path,
-  );
+  const { label, ...endpoint } = channels.read({ ...own, channel }, path);
   return { ...change, label, endpoint };
 }

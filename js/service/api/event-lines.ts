@@ -41,6 +41,7 @@ export function eventLine(
   json: string,
   path: string,
   alert?: AlertMark,
+  sendAtMs?: number,
 ): string {
   const { fact, group } = event;
   const type = event.type ? typeField(event.type) : "";
@@ -51,7 +52,8 @@ export function eventLine(
     `\t${quoted(event.id)}\t${event.stream ?? ""}\t${type}\t${event.email ?? ""}` +
     `\t${event.urgent ? "1" : ""}\t${quoted(group)}\t${actor}\t${fact?.key ?? ""}\t${value}` +
     (alert
-      ? `\t${alert.brief}\t${json}\t${quoted(alert.identity)}\t${alert.firing}\n`
-      : `\t${briefJson(event, json)}\t${json}\n`)
+      ? `\t${alert.brief}\t${json}\t${quoted(alert.identity)}\t${alert.firing}`
+      : `\t${briefJson(event, json)}\t${json}`) +
+    (sendAtMs === undefined ? "\n" : `${alert ? "" : "\t\t"}\t${sendAtMs}\n`)
   );
 }

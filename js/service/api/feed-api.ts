@@ -2,7 +2,7 @@
 import type { Look } from "../../channels/email/render.ts";
 import { iso } from "../../core/duration.ts";
 import { SumbucketError } from "../../core/errors.ts";
-import type { Recipient } from "../../core/generated/messages.ts";
+import type { FeedMessage, Recipient } from "../../core/generated/messages.ts";
 import { actorNameSchema } from "../../core/schemas/common.ts";
 import { validate } from "../../core/schemas/validate.ts";
 import type { Accounts } from "../../runtime/actor-client.ts";
@@ -22,13 +22,45 @@ const FEED_WORDS = ["label", "empty", "more", "markAll", "unseen", "failed", "re
 
 const idOf = (account: unknown): string => validate(actorNameSchema, account, "account");
 
+export function feedItem({ number, atMs, isSeen, frozen, hasPage }: FeedMessage) {
+  const content = JSON.parse(frozen);
+  const item = { id: String(number), at: iso(atMs), seen: isSeen, ...content };
+  if (hasPage) return item;
+  const unlinked = (row: { url: string | null }) => ({
+    ...row,
+    ...("link" in row && { link: "" }),
+    url: row.url?.startsWith(content.link) ? null : row.url,
+  });
+  return { ...unlinked(item), kinds: item.kinds.map(unlinked), events: item.events.map(unlinked) };
+}
+
 export function createBellApi(settings: Settings, accounts: Accounts): BellApi {
   return {
     feedToken: async (account) =>
       feedToken(settings, {
         account,
-        incarnation: await accounts.ask(idOf(account), "feedAccess", null),
+        // Only for a new account is it a write, which a read-only deployment would refuse.
+        incarnation: await accounts.ask(idOf(account), "feedAccess", null).catch((error) => {
+          if (!(error instanceof SumbucketError && error.code === "not-found")) throw error;
+          return accounts.ask(account, "openFeed", null);
+        }),
       }),
+
+    async scheduled(account, query = {}) {
+      const { events, next } = await accounts.ask(
+        idOf(account),
+        "scheduled",
+        validate(pendingQuerySchema, query),
+      );
+      return {
+        events: events.map(({ receivedAtMs, sendAtMs, json }) => ({
+          receivedAt: iso(receivedAtMs),
+          sendAt: iso(sendAtMs),
+          event: JSON.parse(json),
+        })),
+        next,
+      };
+    },
 
     async pending(account, query = {}) {
       const { events, next } = await accounts.ask(
@@ -70,12 +102,7 @@ export function createFeedReader(
         .ask(account, "feed", { incarnation, before: after, limit })
         .catch(asStaleToken);
       const { words } = await lookOf(account, recipient);
-      const items = messages.map(({ number, atMs, isSeen, frozen }) => ({
-        id: String(number),
-        at: iso(atMs),
-        seen: isSeen,
-        ...JSON.parse(frozen),
-      }));
+      const items = messages.map(feedItem);
       return {
         ...{ items, unseen, next: hasMore ? items.at(-1).id : null },
         ...{ locale: words.locale, direction: words.direction },

@@ -51,7 +51,14 @@ export type { Fact, FactList, FactPage, FactQuery } from "./schemas/facts.ts";
 export type { Failure, FailureQuery } from "./schemas/failures.ts";
 export type { DeploymentInfo, Health } from "./schemas/monitoring.ts";
 export type { AccountListing, AccountQuery, MailerStatus } from "./schemas/operations.ts";
-export type { PendingPage, Preview, PreviewRequest, SeenMarks, Tenant } from "./schemas/product.ts";
+export type {
+  PendingPage,
+  Preview,
+  PreviewRequest,
+  ScheduledPage,
+  SeenMarks,
+  Tenant,
+} from "./schemas/product.ts";
 export type {
   Preferences,
   RecipientChange,

@@ -32,9 +32,9 @@ const TO_TOPIC = {
     `${name} has no subscribers: its facts are kept, and its events reach nobody`,
 } as const;
 
-export async function push(accounts: Accounts, input: unknown): Promise<PushResult> {
+export async function push(accounts: Accounts, input: unknown, nowMs: number): Promise<PushResult> {
   return store(
-    readBatch(input, compiled.event, (event) => event.account),
+    readBatch(input, compiled.event, (event) => event.account, nowMs),
     {
       ...TO_ACCOUNT,
       take: (account, { lines, lacksAnId }) => accounts.send(account, "ingest", lines, lacksAnId),
@@ -42,9 +42,14 @@ export async function push(accounts: Accounts, input: unknown): Promise<PushResu
   );
 }
 
-export async function publish(topics: Topics, topic: string, input: unknown): Promise<PushResult> {
+export async function publish(
+  topics: Topics,
+  topic: string,
+  input: unknown,
+  nowMs: number,
+): Promise<PushResult> {
   return store(
-    readBatch(input, compiled.topicEvent, () => topic),
+    readBatch(input, compiled.topicEvent, () => topic, nowMs),
     {
       ...TO_TOPIC,
       take: (name, { lines, lacksAnId }) => topics.send(name, "publish", lines, lacksAnId),
@@ -68,6 +73,7 @@ async function store({ shares, warnings }: Batch, destination: Destination): Pro
   const unreached: string[] = [];
   const addressed: string[] = [];
   const demoted: string[] = [];
+  const suppressed: string[] = [];
   const notStored: number[][] = [];
   let refusal: Refusal | undefined;
 
@@ -83,6 +89,10 @@ async function store({ shares, warnings }: Batch, destination: Destination): Pro
         if (!reply.reaches && reply.accepted > 0) unreached.push(name);
         if (reply.ignoredAddresses > 0) addressed.push(name);
         if (reply.demoted > 0) demoted.push(name);
+        if (reply.suppressed > 0) {
+          result.suppressed = (result.suppressed ?? 0) + reply.suppressed;
+          suppressed.push(name);
+        }
         if (reply.limit === null) return;
         notStored.push(reply.notStored.map((index) => indexes[index] as number));
         const message = `${owner()} is at its limit of ${reply.limit}`;
@@ -102,6 +112,11 @@ async function store({ shares, warnings }: Batch, destination: Destination): Pro
   if (addressed.length > 0) {
     warnings.unshift(
       `email was ignored for ${listOf(addressed)}, whose address is another or was removed: PATCH the account to change it`,
+    );
+  }
+  if (suppressed.length > 0) {
+    warnings.unshift(
+      `Transactional mail was not sent to ${listOf(suppressed)}, whose address is suppressed, as after a bounce`,
     );
   }
   if (unreached.length > 0) warnings.unshift(destination.warning(listOf(unreached)));

@@ -1,7 +1,8 @@
 // All that is held on one account: to show it, and to erase it.
+import { FEED } from "../../channels/feed/feed.ts";
 import { iso } from "../../core/duration.ts";
 import { SumbucketError } from "../../core/errors.ts";
-import type { TracePage } from "../../core/generated/messages.ts";
+import type { FeedListing, TracePage } from "../../core/generated/messages.ts";
 import { isAddress } from "../../core/schemas/address.ts";
 import { actorNameSchema } from "../../core/schemas/common.ts";
 import { validate } from "../../core/schemas/validate.ts";
@@ -20,7 +21,8 @@ import { inboxThrough } from "../inbox.ts";
 import { Memberships } from "../memberships.ts";
 import type { Platform } from "../platform.ts";
 import type { Settings } from "../settings.ts";
-import type { AccountApi, PersonalApi } from "./api.ts";
+import type { AccountApi, BellApi, PersonalApi } from "./api.ts";
+import { feedItem } from "./feed-api.ts";
 import { jsonDocument } from "./json-document.ts";
 import type { AccountTopics } from "./schemas/listings.ts";
 import { publicSuppression } from "./views.ts";
@@ -35,7 +37,7 @@ export function createPersonalApi(
   settings: Settings,
   messenger: Messenger,
   platform: Platform,
-  api: AccountApi,
+  api: AccountApi & BellApi,
 ): PersonalApi {
   const accounts: Accounts = new ActorClient("account", messenger);
   const addresses: Addresses = new ActorClient("address", messenger);
@@ -91,6 +93,29 @@ export function createPersonalApi(
     }
   }
 
+  async function* scheduledOf(account: string): AsyncGenerator<object[]> {
+    for (let query: { from?: number } | null = {}; query; ) {
+      const { events, next } = await api.scheduled(account, { ...query, limit: 1000 });
+      yield events;
+      query = next === null ? null : { from: next };
+    }
+  }
+
+  /** Without their links, which would let whoever reads this mute things. */
+  async function* feedOf(account: string): AsyncGenerator<object[]> {
+    const incarnation = await accounts.ask(account, "feedAccess", null);
+    for (let before: number | undefined; ; ) {
+      const { messages, hasMore }: FeedListing = await accounts.ask(account, "feed", {
+        incarnation,
+        before,
+        limit: 50,
+      });
+      yield messages.map((message) => feedItem({ ...message, hasPage: false }));
+      if (!hasMore) return;
+      before = messages.at(-1)?.number;
+    }
+  }
+
   return {
     accountTopics,
 
@@ -121,10 +146,15 @@ export function createPersonalApi(
         ...(status ? await api.rules(account) : { rules: {} }),
         silences: (await accounts.ask(account, "silences", null)).map((json) => JSON.parse(json)),
       };
+      const hasFeed = Object.values(status?.destinations ?? {}).some(
+        ({ channel }) => channel === FEED,
+      );
       return jsonDocument(known, {
         facts: status ? factsOf(account) : [],
         emails: status ? emailsOf(account) : [],
         events: status ? eventsOf(account) : [],
+        scheduled: status ? scheduledOf(account) : [],
+        feed: hasFeed ? feedOf(account) : [],
       });
     },
   };

@@ -1,12 +1,14 @@
 // A recipient's preferences, between the public shape and the core's.
 
-import { DAY_MS, MINUTE_MS, WEEKDAYS } from "../../core/duration.ts";
+import { DAY_MS, isoOrNull, MINUTE_MS, WEEKDAYS } from "../../core/duration.ts";
 import type {
+  ChoiceChangeInput,
   Preferences as CorePreferences,
   PreferencesChangeInput,
   QuietHours,
 } from "../../core/generated/messages.ts";
 import { typeField } from "./event-lines.ts";
+import { type GridChange, gridOfCells } from "./schemas/categories.ts";
 import type { Preferences } from "./schemas/recipients.ts";
 import type { AccountSettings } from "./schemas/settings.ts";
 
@@ -37,6 +39,20 @@ export const coreKind = ({ type = "", pattern, level, only = [] }: MutedKindInpu
   only,
 });
 
+const weekMs = ({ at, on = "monday" }: NonNullable<Preferences["digest"]>): number =>
+  WEEKDAYS.indexOf(on) * DAY_MS + timeMs(at);
+const weekdayOf = (atMs: number) => WEEKDAYS[Math.floor(atMs / DAY_MS)] ?? "monday";
+
+function coreChoices(grid: GridChange | null): ChoiceChangeInput[] {
+  return Object.entries(grid ?? { "": null }).flatMap(([category, row]) =>
+    Object.entries(row ?? { "": null }).map(([destination, mode]) => ({
+      category,
+      destination,
+      mode,
+    })),
+  );
+}
+
 /** What is left out stays as it is. */
 export function corePreferences({
   timeZone,
@@ -44,20 +60,31 @@ export function corePreferences({
   digest,
   mutedTypes,
   mutedKinds,
-}: Pick<AccountSettings, keyof Preferences>): PreferencesChangeInput {
+  deliver = {},
+  digestTime,
+}: Pick<AccountSettings, Exclude<keyof Preferences, "pausedUntil">>): PreferencesChangeInput {
   return {
     timeZone: timeZone === null ? "" : timeZone,
     quietHours: quietHours && coreHours(quietHours),
     digest: digest && {
       isWeekly: digest.on !== undefined,
-      atMs: WEEKDAYS.indexOf(digest.on ?? "monday") * DAY_MS + timeMs(digest.at),
+      atMs: weekMs(digest),
     },
+    digestTimeMs: digestTime && weekMs(digestTime),
+    deliver: coreChoices(deliver),
     mutedTypes: mutedTypes === undefined ? undefined : [...new Set(mutedTypes?.map(typeField))],
     mutedKinds: mutedKinds === undefined ? undefined : (mutedKinds ?? []).map(coreKind),
   };
 }
 
-export function publicPreferences({ quietHours, digest, ...rest }: CorePreferences): Preferences {
+export function publicPreferences({
+  quietHours,
+  digest,
+  deliver,
+  digestTimeMs,
+  pausedUntilMs,
+  ...rest
+}: CorePreferences): Preferences {
   return {
     ...rest,
     mutedKinds: rest.mutedKinds.map(({ level, only, ...kind }) => ({
@@ -68,7 +95,10 @@ export function publicPreferences({ quietHours, digest, ...rest }: CorePreferenc
     quietHours: quietHours && publicHours(quietHours),
     digest: digest && {
       at: timeText(digest.atMs),
-      ...(digest.isWeekly && { on: WEEKDAYS[Math.floor(digest.atMs / DAY_MS)] }),
+      ...(digest.isWeekly && { on: weekdayOf(digest.atMs) }),
     },
+    deliver: gridOfCells(deliver),
+    digestTime: { at: timeText(digestTimeMs), on: weekdayOf(digestTimeMs) },
+    pausedUntil: isoOrNull(pausedUntilMs),
   };
 }

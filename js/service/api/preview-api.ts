@@ -78,8 +78,8 @@ function draftOf(core: Core, events: unknown[], { now, timeZone }: Settings): Dr
   const anonymous = events.map((event) =>
     typeof event === "object" && event ? { ...event, account: undefined, email: undefined } : event,
   );
-  const lines = readBatch(anonymous, topicEventSchema, () => "").shares.get("")?.lines ?? "";
   const endMs = now();
+  const lines = readBatch(anonymous, topicEventSchema, () => "", endMs).shares.get("")?.lines ?? "";
   const timesMs = Float64Array.from(
     events,
     (_, index) => endMs - (events.length - 1 - index) * 1000,

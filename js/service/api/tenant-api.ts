@@ -1,3 +1,4 @@
+import type { Channels } from "../../channels/channels.ts";
 import { SumbucketError } from "../../core/errors.ts";
 import type { Core } from "../../core/module.ts";
 import { parsePolicy } from "../../core/policy.ts";
@@ -6,21 +7,29 @@ import { validate } from "../../core/schemas/validate.ts";
 import { stampOf } from "../settings.ts";
 import type { Tenants } from "../tenants.ts";
 import type { PreviewApi, TenantApi } from "./api.ts";
+import { coreDefaults, withoutTargets } from "./defaults.ts";
 import { tenantSchema } from "./schemas/product.ts";
 import { tryTemplates } from "./template-trial.ts";
 
 const idOf = (tenant: unknown): string => validate(actorNameSchema, tenant, "tenant");
 
-export function createTenantApi(core: Core, tenants: Tenants, previews: PreviewApi): TenantApi {
+export function createTenantApi(
+  core: Core,
+  channels: Channels,
+  tenants: Tenants,
+  previews: PreviewApi,
+): TenantApi {
   return {
     async putTenant(id, given) {
       const tenant = validate(tenantSchema, given);
       const policy = parsePolicy(core, tenant.policy ?? {}, "policy.");
+      const defaults = coreDefaults(core, channels, tenant);
+      if (tenant.destinations) tenant.destinations = withoutTargets(tenant.destinations);
       if (tenant.templates) await tryTemplates(previews, tenant.templates);
       const senderStamp = tenant.from ? stampOf(tenant.from) : 0;
       await tenants.write(idOf(id), {
         json: JSON.stringify(tenant),
-        policy: { policy, senderStamp },
+        policy: { policy, senderStamp, defaults },
       });
       return tenant;
     },

@@ -14,9 +14,9 @@ const CHANGES_PER_CALL = 500;
 
 const nameOf = (topic: unknown): string => validate(actorNameSchema, topic, "topic");
 
-export function createTopicApi(topics: Topics): TopicApi {
+export function createTopicApi(topics: Topics, now: () => number): TopicApi {
   return {
-    publish: async (topic, events) => publish(topics, nameOf(topic), events),
+    publish: async (topic, events) => publish(topics, nameOf(topic), events, now()),
 
     async subscribe(topic, given) {
       const list: unknown[] = Array.isArray(given) ? given : [given];

@@ -43,11 +43,15 @@ export function accountStatus(core: Core, account: string, status: CoreStatus): 
     data: status.data && JSON.parse(status.data),
     standing: status.standing,
     preferences: publicPreferences(status.preferences),
+    deliver: modesInForce(status),
     policy: formatPolicy(core, status.policy),
     settings: publicOverrides(core, status.overrides),
     ...{ pending, nextSendAt, counters, lastError, streams, destinations },
   };
 }
+
+export const modesInForce = ({ grid }: CoreStatus): AccountStatus["deliver"] =>
+  Object.fromEntries(grid.map(({ name, modes }) => [name, modes]));
 
 function destinationStatus(core: Core, status: CoreDestinationStatus): DestinationStatus {
   const { lastError, lastErrorAtMs, choices } = status;
@@ -63,7 +67,7 @@ function destinationStatus(core: Core, status: CoreDestinationStatus): Destinati
     },
     pending: status.pending,
     nextSendAt: isoOrNull(status.nextSendAtMs),
-    counters: { ...status.counters, pending: status.pending },
+    counters: { ...status.counters, pending: status.pending, scheduled: status.scheduled },
     lastError:
       lastError && lastErrorAtMs !== null ? { at: iso(lastErrorAtMs), message: lastError } : null,
     streams: Object.fromEntries(
@@ -129,7 +133,9 @@ export function eventHistory(id: string, history: CoreEventHistory): EventHistor
   const [first] = destinations;
   return {
     id,
-    ...(first ? eventProgress(first) : { reason: null, nextSendAt: null, email: null }),
+    ...(first
+      ? eventProgress(first)
+      : { reason: null, nextSendAt: isoOrNull(history.sendAtMs), email: null }),
     state: state as EventHistory["state"],
     at: iso(atMs),
     stream,

@@ -13,7 +13,6 @@ import { dashboardPage } from "./dashboard-page.ts";
 import { addFeedRoutes, type FeedParts } from "./feed-routes.ts";
 import { feedScript } from "./feed-script.ts";
 import { inboxPages } from "./inbox-pages.ts";
-import type { PageParts } from "./page-parts.ts";
 import { problemResponse } from "./problem.ts";
 import { BodyReader, SMALL_BYTES } from "./raw-body.ts";
 import { recapPages } from "./recap-page.ts";
@@ -22,7 +21,7 @@ import { addWebhookRoute } from "./webhooks.ts";
 
 const MOST_REQUESTS = 5000;
 
-interface AppParts extends FeedParts, PageParts {
+interface AppParts extends FeedParts {
   inbox: Inbox | undefined;
   receiver: Receiver;
   bodyRoom: BodyRoom;

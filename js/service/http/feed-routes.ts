@@ -1,13 +1,14 @@
 // The routes that a browser calls. They take a feed token, and no API token.
 import type { Context, Hono, MiddlewareHandler } from "hono";
 import { SumbucketError } from "../../core/errors.ts";
-import type { Accounts } from "../../runtime/actor-client.ts";
 import { FEED_PROTOCOL, type FeedLive, isRevoked } from "../feed-live.ts";
 import { type FeedAccess, type FeedClaims, verifyFeedToken } from "../feed-token.ts";
 import type { Settings } from "../settings.ts";
 import { bearerOf, refusal } from "./access.ts";
 import { wrongMethod } from "./api-routes.ts";
 import { parseJsonBody } from "./body.ts";
+import { changePreferences, readPreferences } from "./feed-preferences.ts";
+import type { PageParts } from "./page-parts.ts";
 import { BodyReader } from "./raw-body.ts";
 
 const BODY_LIMITS = { name: "A request", eachBytes: 1024 * 1024, allBytes: 2 * 1024 * 1024 };
@@ -19,24 +20,24 @@ export interface FeedReader {
   markSeen(access: FeedAccess, marks: unknown): Promise<{ unseen: number }>;
 }
 
-export interface FeedParts {
-  settings: Settings;
-  accounts: Accounts;
+export interface FeedParts extends PageParts {
   feed: FeedReader;
   feedLive?: FeedLive | undefined;
 }
 
 /** Call it before the API token is required. */
-export function addFeedRoutes(
-  app: Hono,
-  { settings, accounts, feed, feedLive: live }: FeedParts,
-): void {
+export function addFeedRoutes(app: Hono, parts: FeedParts): void {
+  const { settings, accounts, feed, feedLive: live } = parts;
   const origins = settings.feedOrigins;
   const bodies = new BodyReader(BODY_LIMITS);
-  const route = (method: string, path: string, handle: (c: Context) => Promise<Response>): void => {
-    app.use(path, forBrowsers(origins, method));
-    app.on(method, path, handle);
-    app.all(path, () => wrongMethod(method));
+  const route = (
+    methods: string,
+    path: string,
+    handle: (c: Context) => Promise<Response>,
+  ): void => {
+    app.use(path, forBrowsers(origins, methods));
+    app.on(methods.split(", "), path, handle);
+    app.all(path, () => wrongMethod(methods));
   };
 
   route("GET", "/v1/feed", async (c) => {
@@ -49,6 +50,14 @@ export function addFeedRoutes(
     const claims = claimsOf(settings, bearerOf(c.req.raw));
     return bodies.withBody(c.req.raw, async ({ inflate }) =>
       Response.json(await feed.markSeen(claims, parseJsonBody(inflate()))),
+    );
+  });
+
+  route("GET, PATCH", "/v1/feed/preferences", async (c) => {
+    const claims = claimsOf(settings, bearerOf(c.req.raw));
+    if (c.req.method !== "PATCH") return Response.json(await readPreferences(parts, claims));
+    return bodies.withBody(c.req.raw, async ({ inflate }) =>
+      Response.json(await changePreferences(parts, claims, parseJsonBody(inflate()))),
     );
   });
 
@@ -82,13 +91,13 @@ function offeredToken({ headers }: Request): string | undefined {
 }
 
 /** CORS, on refusals too: a page has to see a 401 to know that it needs another token. */
-function forBrowsers(origins: string[], method: string): MiddlewareHandler {
+function forBrowsers(origins: string[], methods: string): MiddlewareHandler {
   return async (c, next) => {
     const origin = c.req.header("origin") ?? "";
     const isListed = origins.includes(origin);
     if (c.req.method === "OPTIONS") {
       const granted = {
-        "Access-Control-Allow-Methods": method,
+        "Access-Control-Allow-Methods": methods,
         "Access-Control-Allow-Headers": "Authorization, Content-Type",
         "Access-Control-Max-Age": String(PREFLIGHT_SECONDS),
       };

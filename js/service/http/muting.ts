@@ -8,6 +8,7 @@ import type { RankedKind } from "../../core/generated/messages.ts";
 import { LIMITS } from "../../core/schemas/limits.ts";
 import { oneLine } from "../../core/text.ts";
 import type { Preferences } from "../api/schemas/recipients.ts";
+import type { AccountSettings } from "../api/schemas/settings.ts";
 import { noticeOf } from "../notices.ts";
 import type { PageParts } from "./page-parts.ts";
 import { PREFERENCES_FORM_ID } from "./preferences-form.ts";
@@ -112,7 +113,7 @@ export async function savePreferences(
   { api, addresses, settings }: PageParts,
   account: string,
   addressKey: string,
-  changes: Partial<Preferences>,
+  changes: Pick<AccountSettings, keyof Preferences>,
 ): Promise<void> {
   if (Object.keys(changes).length === 0) return;
   const { email, preferences } = await api.update(account, changes);

@@ -28,6 +28,8 @@ input, select { flex: none; margin: 0; padding: 6px 8px; border: 1px solid #8888
 [role=search], .choice { display: flex; flex-wrap: wrap; align-items: baseline; gap: 8px 12px; margin: 16px 0 0 }
 [role=search] input, .choice span { flex: 1 1 12em; min-width: 0 }
 [role=search] button, .choice button { padding: 6px 14px }
+.cells b { flex: 1 0 100% }
+.cells label { flex: 1 1 9em; flex-direction: column; align-items: stretch; gap: 2px; min-width: 0 }
 select[name=timeZone] { width: 100%; max-width: 20em }
 [role=status], [role=alert] { padding: 10px 14px; border-radius: 8px; background: #2f9e4426 }
 [role=alert] { background: #e0313126 }

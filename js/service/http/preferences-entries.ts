@@ -1,11 +1,14 @@
 // Between the preferences form and the API. The form carries what it first showed, so that a save
 // can tell what its user changed.
 
+import { Temporal } from "temporal-polyfill";
 import type { MessageId } from "../../channels/words/catalogues.ts";
 import type { Words } from "../../channels/words/lookup.ts";
 import type { SumbucketError } from "../../core/errors.ts";
 import { currentZoneName, isTimeZone } from "../../core/time-zone.ts";
+import type { Grid } from "../api/schemas/categories.ts";
 import type { Preferences } from "../api/schemas/recipients.ts";
+import { cellsOf, gridOf } from "./grid-form.ts";
 
 /** By the names of the form's fields. Unchecked: the API checks them. */
 export interface Entries {
@@ -17,6 +20,8 @@ export interface Entries {
   quietTo: string;
   timeZone: string;
   mute: string[];
+  deliver: string[];
+  pausedUntil: string;
 }
 
 export interface Form {
@@ -40,12 +45,12 @@ const DEPENDENT_FIELDS: {
   },
   {
     names: ["digestOn"],
-    isOn: ({ every }) => every === "week",
+    isOn: ({ every, deliver }) => every === "week" || deliver.length > 0,
     advice: "unsaved.day",
   },
   {
     names: ["digestAt"],
-    isOn: ({ every }) => every !== "event",
+    isOn: ({ every, deliver }) => every !== "event" || deliver.length > 0,
     advice: "unsaved.time",
   },
 ];
@@ -57,6 +62,9 @@ const FIELD_NAMES: Record<string, MessageId> = {
   "quietHours.from": "field.quietFrom",
   "quietHours.to": "field.quietTo",
   mutedTypes: "field.mute",
+  "digestTime.at": "field.digestAt",
+  "digestTime.on": "field.digestOn",
+  pausedUntil: "field.pause",
 };
 
 /** The API's complaint, in the form's words. Its detail is in English, so translations leave it out. */
@@ -69,18 +77,23 @@ export function formComplaint({ field = "", message }: SumbucketError, words: Wo
 
 /** The form as it is first shown. What is switched off has a suggestion. */
 export function formOf(
-  { timeZone, quietHours, digest, mutedTypes }: Preferences,
+  { timeZone, quietHours, digest, digestTime, mutedTypes, pausedUntil }: Preferences,
   zoneInForce: string,
+  modes: Grid,
 ): Form {
   const entered = {
     every: digest ? (digest.on ? "week" : "day") : "event",
-    digestOn: digest?.on ?? "monday",
-    digestAt: digest?.at ?? "09:00",
+    digestOn: digestTime.on ?? "monday",
+    digestAt: digestTime.at,
     quiet: quietHours ? "on" : "",
     quietFrom: quietHours?.from ?? "22:00",
     quietTo: quietHours?.to ?? "08:00",
     timeZone: currentZoneName(timeZone && isTimeZone(timeZone) ? timeZone : zoneInForce),
     mute: mutedTypes,
+    deliver: cellsOf(modes),
+    pausedUntil: pausedUntil
+      ? String(Temporal.Instant.from(pausedUntil).toZonedDateTimeISO(zoneInForce).toPlainDate())
+      : "",
   };
   return { entered, shown: entered };
 }
@@ -92,13 +105,14 @@ export function readForm(body: URLSearchParams): Form {
       ...{ every: field("every"), digestOn: field("digestOn"), digestAt: field("digestAt") },
       ...{ quiet: field("quiet"), quietFrom: field("quietFrom"), quietTo: field("quietTo") },
       ...{ timeZone: field("timeZone"), mute: body.getAll(`${prefix}mute`) },
+      ...{ deliver: body.getAll(`${prefix}deliver`), pausedUntil: field("pausedUntil") },
     };
   };
   const shown = body.has(`${SHOWN_PREFIX}every`) ? read(SHOWN_PREFIX) : undefined;
   return { entered: read(""), shown };
 }
 
-function preferencesOf(entries: Entries): Omit<Preferences, "mutedKinds"> {
+function preferencesOf(entries: Entries): Partial<Preferences> {
   const { every, digestAt, quiet, quietFrom, quietTo, timeZone, mute } = entries;
   const on = every === "week" ? (entries.digestOn as "monday") : undefined;
   return {
@@ -106,6 +120,11 @@ function preferencesOf(entries: Entries): Omit<Preferences, "mutedKinds"> {
     digest: on !== undefined || every === "day" ? { at: digestAt, on } : null,
     quietHours: quiet ? { from: quietFrom, to: quietTo } : null,
     mutedTypes: mute,
+    pausedUntil: entries.pausedUntil || null,
+    ...(entries.deliver.length > 0 && {
+      digestTime: { at: digestAt, on: entries.digestOn as "monday" },
+      deliver: gridOf(entries.deliver),
+    }),
   };
 }
 
@@ -121,6 +140,8 @@ export function changesIn({ entered, shown }: Form, mutedNow: string[]): Partial
   );
   const ticked = entered.mute.filter((type) => !shown.mute.includes(type));
   const cleared = shown.mute.filter((type) => !entered.mute.includes(type));
+  if (changes.deliver)
+    changes.deliver = gridOf(entered.deliver.filter((cell) => !shown.deliver.includes(cell)));
   delete changes.mutedTypes;
   if (ticked.length + cleared.length > 0) {
     changes.mutedTypes = [...new Set([...mutedNow, ...ticked])].filter(

@@ -7,6 +7,8 @@ import { WEEKDAYS } from "../../core/duration.ts";
 import { LIMITS } from "../../core/schemas/limits.ts";
 import { oneLine } from "../../core/text.ts";
 import { isTimeZone, zoneNames } from "../../core/time-zone.ts";
+import type { LabelledGrid } from "../api/schemas/feed.ts";
+import { gridMarkup } from "./grid-form.ts";
 import { type Entries, type Form, SHOWN_PREFIX } from "./preferences-entries.ts";
 
 export const PREFERENCES_FORM_ID = "preferences";
@@ -18,6 +20,7 @@ export function actionButton(action: string, label: string): Markup {
 /** `recentTypes` are offered for muting, beside those that are muted. */
 export function preferencesForm(
   { entered, shown }: Form,
+  grid: LabelledGrid,
   recentTypes: string[],
   words: Words,
 ): Markup {
@@ -45,15 +48,21 @@ export function preferencesForm(
   const offered = [...types].slice(0, LIMITS.mutedTypes).sort();
   // With autocomplete, Firefox would fill a reloaded page with its old entries, as if they were edits.
   return html`<form id="${PREFERENCES_FORM_ID}" method="post" autocomplete="off">${digestWarning(entered, words)}
+${gridMarkup(grid, entered.deliver, words)}
 <fieldset><legend>${say("form.often")}</legend>
 <p>${choice("radio", "every", "event", say("form.asItHappens"))}</p>
 <p>${choice("radio", "every", "day", say("form.daily"))}</p>
 <p>${choice("radio", "every", "week", say("form.weekly"))} ${select("digestOn", say("form.weekday"), WEEKDAYS, weekday)}</p>
 <p>${time("digestAt", say("form.digestAt"))}</p>
+${grid.categories.length > 0 && html`<p><small>${say("form.oftenHint", { mode: say("mode.batched") })}</small></p>`}
 </fieldset>
 <fieldset><legend>${say("form.quiet")}</legend>
 <p>${choice("checkbox", "quiet", "on", say("form.hold"))}</p>
 <p>${time("quietFrom", say("form.from"))} ${time("quietTo", say("form.until"))}</p>
+</fieldset>
+<fieldset><legend>${say("pause.heading")}</legend>
+<p><label>${say("pause.until")} <input type="date" name="pausedUntil" value="${entered.pausedUntil}"></label></p>
+<p><small>${say("pause.hint")}</small></p>
 </fieldset>
 <fieldset><legend>${say("form.timeZone")}</legend><p>${select("timeZone", say("form.timeZone"), [...zones], (zone) => zone.replaceAll("_", " "))}</p></fieldset>
 ${offered.length > 0 && html`<fieldset><legend>${say("form.mute")}</legend>${offered.map(mute)}</fieldset>`}

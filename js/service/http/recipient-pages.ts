@@ -11,9 +11,14 @@ import { SumbucketError } from "../../core/errors.ts";
 import type { Recipient } from "../../core/generated/messages.ts";
 import { addressKeys } from "../actor-names.ts";
 import { wishesOf } from "../address-wishes.ts";
+import { EMAIL } from "../api/destinations.ts";
+import { publicPreferences } from "../api/preferences.ts";
 import type { Standing } from "../api/schemas/accounts.ts";
+import { modeSchema } from "../api/schemas/categories.ts";
+import { labelledGrid } from "../grid.ts";
 import { audienceOf, LINK_PATHS, type RecipientClaims, verifyRecipientToken } from "../links.ts";
 import { deliveryNoticeOf, noticeOf } from "../notices.ts";
+import { type Offer, offersMarkup, offersOf } from "./category-offers.ts";
 import { kindId, mutedKindsMarkup, savePreferences } from "./muting.ts";
 import { page, strangersLook } from "./page.ts";
 import type { PageParts } from "./page-parts.ts";
@@ -27,8 +32,8 @@ import {
 } from "./preferences-entries.ts";
 import { actionButton, preferencesForm } from "./preferences-form.ts";
 
-/** The longest list of muted types fits twice, percent-encoded. */
-const FORM_BYTES = 128 * 1024;
+/** The longest list of muted types, and the largest grid, fit twice, percent-encoded. */
+const FORM_BYTES = 384 * 1024;
 const EMAILS_SEARCHED_FOR_TYPES = 50;
 
 interface Visit {
@@ -157,11 +162,15 @@ export function recipientPages(parts: PageParts): Hono {
       return html`${paragraph(words, "form.old")}${leave}`;
     }
     const { account } = visit.claims;
-    const { preferences } = await api.status(account);
-    const form = unsaved ?? formOf(preferences, visit.recipient.timeZone);
+    const status = await accounts.ask(account, "status", null);
+    const preferences = publicPreferences(status.preferences);
+    const grid = labelledGrid(status, words);
+    const form = unsaved ?? formOf(preferences, visit.recipient.timeZone, grid.deliver);
     const { emails } = await api.emails(account, { limit: EMAILS_SEARCHED_FOR_TYPES });
-    const types = emails.flatMap((email) => email.types.map(({ type }) => type));
-    return html`${addressed(visit, "form.for")}${preferencesForm(form, types, words)}${mutedKindsMarkup(preferences, words)}${leave}`;
+    const types = emails
+      .filter(({ reason }) => reason !== "transactional")
+      .flatMap((email) => email.types.map(({ type }) => type));
+    return html`${addressed(visit, "form.for")}${preferencesForm(form, grid, types, words)}${mutedKindsMarkup(preferences, words)}${leave}`;
   }
 
   async function preferencesPage(visit: Visit, c: Context): Promise<Response> {
@@ -205,21 +214,51 @@ export function recipientPages(parts: PageParts): Hono {
     return afterChange(c, "save");
   }
 
+  /** The categories of the email that the link was in. */
+  async function offersTo(visit: Visit): Promise<Offer[]> {
+    const { account, categories } = visit.claims;
+    if (categories.length === 0 || !isCurrent(visit)) return [];
+    return offersOf(
+      labelledGrid(await accounts.ask(account, "status", null), visit.look.words),
+      categories,
+    );
+  }
+
+  async function submitCategory(
+    visit: Visit,
+    body: URLSearchParams,
+    c: Context,
+  ): Promise<Response> {
+    const { claims, look } = visit;
+    const offer = (await offersTo(visit)).find(({ name }) => name === body.get("category"));
+    const { data: mode } = modeSchema.safeParse(body.get("mode"));
+    if (!offer || !mode)
+      return show(look, "refusal.unsaved", paragraph(look.words, "refusal.incompleteWhy"), 400);
+    await savePreferences(parts, claims.account, claims.addressKey, {
+      deliver: { [offer.name]: { [EMAIL]: mode } },
+    });
+    return c.redirect(`?stopped=${offer.name}&was=${offer.mode}`, 303);
+  }
+
   async function unsubscribePage(visit: Visit, c: Context): Promise<Response> {
     const standing = await standingOf(visit);
     const { words } = visit.look;
     if (standing === "unsubscribed") return show(visit.look, "stop.done", unsubscribed(visit));
     if (standing === "suppressed")
       return show(visit.look, "stop.suppressed", paragraph(words, "stop.suppressedWhy"));
+    const offers = offersMarkup(await offersTo(visit), c.req.query(), words);
+    const narrower = offers.length > 0 && html`${offers}<h2>${words.say("stop.everything")}</h2>`;
     return show(
       visit.look,
       "link.unsubscribe",
-      html`${confirmation(c, standing, words)}${addressed(visit, "stop.ask")}${wayOut(words)}`,
+      html`${confirmation(c, standing, words)}${narrower}${addressed(visit, "stop.ask")}${wayOut(words)}`,
     );
   }
 
   async function submitUnsubscribe(visit: Visit, c: Context): Promise<Response> {
-    const action = new URLSearchParams(await c.req.text()).get("action");
+    const body = new URLSearchParams(await c.req.text());
+    if (body.has("category")) return submitCategory(visit, body, c);
+    const action = body.get("action");
     await setOptedOut(visit, action !== "resubscribe");
     // With no action it is RFC 8058's one click, in either encoding, which must not be redirected.
     if (action !== "unsubscribe" && action !== "resubscribe") {

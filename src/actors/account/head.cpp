@@ -4,6 +4,12 @@
 
 namespace sumbucket {
 
+Standing Head::standing_of(const Lane& lane) const {
+  const Standing standing = destinations[lane.slot].standing;
+  return lane.is_transactional() && standing == Standing::kUnsubscribed ? Standing::kSubscribed
+                                                                        : standing;
+}
+
 std::optional<std::uint32_t> Head::slot_named(std::string_view name) const {
   const auto found = std::ranges::find(destinations, name, &Destination::name);
   if (found == destinations.end()) return std::nullopt;

@@ -25,11 +25,38 @@ inline constexpr std::size_t kMaxStreams = 100;
 // A fifth of what a Durable Object can store, which leaves room for what `retention` keeps.
 inline constexpr std::uint64_t kMaxPendingBytes = std::uint64_t{2} << 30;
 
+// A feed's newest item of a stream, which takes in the next bucket if that opens soon enough.
+struct GrowingItem {
+  std::uint64_t number = 0;
+  Key first_event = 0;
+  std::uint64_t count = 0;
+  Millis oldest_ms = 0;
+  Millis newest_ms = 0;
+  Millis shown_ms = 0;
+
+  void fields(auto& field) {
+    field(1, number);
+    field(2, first_event);
+    field(3, count);
+    field(4, oldest_ms);
+    field(5, newest_ms);
+    field(6, shown_ms);
+  }
+};
+
 // One destination's place in a log, with its bucket and its place in the outbox. Its index in
-// `Head::lanes` is reused once it is empty. A stream's urgent events and heads-ups pass its recap
-// in logs of their own.
+// `Head::lanes` is reused once it is empty. What passes a stream's recap has a log of its own.
+// All streams share the logs of the last three purposes, under the default stream's name.
 struct Lane {
-  enum class Purpose : std::uint8_t { kRecap, kUrgent, kHeadsUp };
+  enum class Purpose : std::uint8_t {
+    kRecap,
+    kUrgent,
+    kHeadsUp,
+    kNow,
+    kDaily,
+    kWeekly,
+    kTransactional
+  };
 
   std::string name;  // Of its stream; empty while the lane is free.
   Purpose purpose = Purpose::kRecap;
@@ -51,8 +78,13 @@ struct Lane {
   std::uint64_t kept_end = 0;              // and none from this one on.
   // Set once another lane has read the same log: see log/log.h.
   std::optional<std::uint64_t> first_stored;
+  std::optional<Key> unsorted;  // The bucket's rows from here on may belong in other lanes now.
+  std::optional<GrowingItem> item;
 
-  bool is_urgent() const { return purpose == Purpose::kUrgent; }
+  // Its messages go to the front of every queue.
+  bool is_urgent() const { return purpose == Purpose::kUrgent || is_transactional(); }
+  bool is_transactional() const { return purpose == Purpose::kTransactional; }
+  bool is_digest() const { return purpose == Purpose::kDaily || purpose == Purpose::kWeekly; }
   std::uint64_t open_details() const { return stream.bucket.count - dropped.count; }
 
   void fields(auto& field) {
@@ -75,6 +107,8 @@ struct Lane {
     field(16, first_kept);
     field(17, first_stored);
     field(18, kept_end);
+    field(30, unsorted);
+    field(31, item);
     field.require(first_open_event <= next_event && next_event >> kNumberBits == 0);
   }
 };
@@ -95,11 +129,26 @@ struct TopicMark {
 // A message in the feed. Its content is with its Email.
 struct FeedEntry {
   std::uint64_t number = 0;
-  std::optional<EventRange> unseen;  // Its events, until it is seen.
+  std::optional<EventRange> unseen;     // Its events, until it is seen.
+  std::optional<Millis> kept_until_ms;  // Set once its Email is gone: it then has a record itself.
 
   void fields(auto& field) {
     field(1, number);
     field(2, unseen);
+    field(3, kept_until_ms);
+  }
+};
+
+// The events that wait for their time: see timer/timetable.h.
+struct TimetableSize {
+  std::uint64_t count = 0;
+  std::uint64_t bytes = 0;
+  std::uint64_t last_number = 0;
+
+  void fields(auto& field) {
+    field(1, count);
+    field(2, bytes);
+    field(3, last_number);
   }
 };
 
@@ -119,7 +168,10 @@ struct Head : ActorHead {
   bool has_rules = false;
   std::string tenant;
   std::string locale;
-  std::string data;  // JSON of the app's own, for templates.
+  std::string data;                      // JSON of the app's own, for templates.
+  std::optional<Hash64> defaults_stamp;  // Of the default destinations that it last followed.
+  std::vector<std::string> declined_defaults;
+  bool was_opened_for_feed = false;  // It is kept, since a token holds only while it is there.
 
   std::vector<Destination> destinations;  // By slot.
   std::vector<Lane> lanes;
@@ -134,6 +186,9 @@ struct Head : ActorHead {
   Table<std::vector<FeedEntry>> feed;         // Oldest first.
   Table<NoticeQueue> notices;
   Table<std::vector<Watch>> watches;
+  std::optional<TimetableSize> timetable;
+  // New logs are numbered from here, so that no key that an event's `feed_key` names comes again.
+  std::optional<std::uint64_t> first_free_event;
 
   Millis oldest_settled_ms = kNever;  // No stored email was settled earlier.
   Millis tidy_after_ms = 0;           // Set when tidying met a damaged record.
@@ -150,6 +205,9 @@ struct Head : ActorHead {
   const Destination& email() const { return destinations[kEmailSlot]; }
   std::uint32_t slot_of(const OutboxEntry& entry) const { return lanes[entry.lane].slot; }
   Destination& destination_of(const OutboxEntry& entry) { return destinations[slot_of(entry)]; }
+  // Transactional mail passes an opt-out.
+  Standing standing_of(const Lane& lane) const;
+  std::uint64_t scheduled_count() const { return timetable ? timetable->count : 0; }
   std::optional<std::uint32_t> slot_named(std::string_view name) const;
   bool has_several_destinations() const;
   std::size_t feed_count() const;
@@ -206,6 +264,11 @@ struct Head : ActorHead {
     field(45, topic_marks);
     field(46, feed);
     field(47, notices);
+    field(50, timetable);
+    field(51, first_free_event);
+    field(52, defaults_stamp);
+    field(53, declined_defaults);
+    field(54, was_opened_for_feed);
     if (has_rules) field(60, watches);
     field.require(layout < kLayout || (layout == kLayout && is_sound()));
   }

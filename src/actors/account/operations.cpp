@@ -10,8 +10,10 @@
 #include "actors/account/send/steps.h"
 #include "actors/account/send/telling.h"
 #include "actors/account/settings.h"
+#include "actors/account/timer/scheduled.h"
 #include "actors/account/views/failures.h"
 #include "actors/account/views/history.h"
+#include "actors/account/views/later.h"
 #include "actors/account/views/lookup.h"
 #include "actors/account/views/pending.h"
 #include "actors/account/views/status.h"
@@ -60,14 +62,16 @@ struct TraceQuery {
 
 std::vector<IntakeResult> take_in(Turn& turn, Context& context,
                                   std::span<const std::string_view> requests, Source source) {
-  // Before events are thrown away, the address is asked whether that is still its wish.
-  if (turn.head.email().standing != Standing::kSubscribed && !has_asked_address(turn, context))
-    return {};
   if (context.input.is_name_an_address) source.own_address = context.input.name;
+  // Before events are thrown away, the address is asked whether that is still its wish.
+  const bool must_ask = turn.head.email().standing != Standing::kSubscribed ||
+                        brings_transactional(turn, requests, source);
+  if (must_ask && !has_asked_address(turn, context)) return {};
   std::vector<IntakeResult> results = ingest(turn, requests, source);
   if (!turn.store.ok()) return results;
   for (IntakeResult& result : results)
-    result.reaches = !turn.head.email().address.empty() || turn.head.has_several_destinations();
+    result.reaches = !turn.head.email().address.empty() ||
+                     (turn.head.has_several_destinations() && !result.lacks_address);
   if (is_over_bound(turn)) {
     // The events are acknowledged even if this fails. The next request then drops what is over.
     context.output.next =
@@ -101,7 +105,11 @@ void on_drop(Turn& turn, Context& context, Nothing& args) {
 }
 
 std::uint64_t on_cancel(Turn& turn, Context& context, CancelRequest& request) {
-  const CancelResult page = cancel(turn, request.selection, request.from);
+  // Those for later come first, so that none gets into a bucket that has been searched already.
+  const bool is_for_later =
+      turn.head.scheduled_count() > 0 && request.from < whole_space(kTimetableSpace).to;
+  const CancelResult page =
+      (is_for_later ? cancel_scheduled : cancel)(turn, request.selection, request.from);
   request.cancelled += page.cancelled;
   request.from = page.next.value_or(0);
   if (page.next) context.go_on(message_of("cancel", request));
@@ -157,6 +165,22 @@ Hash64 on_feed_access(Turn& turn, Context& /*context*/, Nothing& /*args*/) {
   return turn.head.incarnation;
 }
 
+// Makes the account, if a default gives it a feed.
+Hash64 on_open_feed(Turn& turn, Context& context, Nothing& args) {
+  turn.changes_nothing = turn.exists;
+  if (turn.exists || turn.head.feed_count() == 0) return on_feed_access(turn, context, args);
+  turn.head.was_opened_for_feed = true;
+  if (context.input.is_name_an_address) {
+    turn.head.email().address = context.input.name;
+    turn.head.address_is_own_id = true;
+  }
+  return turn.head.incarnation;
+}
+
+ScheduledPage on_scheduled(Turn& turn, Context& /*context*/, PendingQuery& query) {
+  return list_scheduled(turn, query);
+}
+
 PendingPage on_pending(Turn& turn, Context& /*context*/, PendingQuery& query) {
   return list_pending(turn, query);
 }
@@ -207,8 +231,14 @@ Recipient on_recipient(Turn& turn, Context& /*context*/, Nothing& /*args*/) {
   return turn.recipient();
 }
 
-EmailPage on_emails(Turn& turn, Context& /*context*/, EmailQuery& query) {
-  return list_emails(turn, query.before, query.state, query.limit);
+EmailPage on_emails(Turn& turn, Context& context, EmailQuery& query) {
+  EmailPage page = list_emails(turn, query.before, query.state, query.limit);
+  // The messages that a feed's item took in have left gaps in the numbers.
+  if (page.emails.empty() && page.before && !query.state && turn.store.ok()) {
+    query.before = *page.before;
+    context.go_on(message_of("emails", query));
+  }
+  return page;
 }
 
 EventPage on_events(Turn& turn, Context& context, EventQuery& query) {
@@ -248,6 +278,8 @@ constexpr std::array kAccountOperations{
     operation<on_account_silence>("silence", Access::kWrite),
     operation<on_end_account_silence>("endSilence", Access::kWrite),
     operation<on_account_silences>("silences", Access::kRead),
+    operation<on_open_feed>("openFeed", Access::kWrite),
+    operation<on_scheduled>("scheduled", Access::kRead),
     operation<on_feed>("feed", Access::kRead),
     operation<on_feed_access>("feedAccess", Access::kRead),
     operation<on_pending>("pending", Access::kRead),

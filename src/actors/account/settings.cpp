@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "actors/account/choice/resorting.h"
 #include "actors/account/destination/changes.h"
+#include "actors/account/destination/defaults.h"
 #include "actors/account/filter/filtering.h"
 #include "actors/account/log/ingest.h"
 #include "actors/account/timer/watching.h"
@@ -45,9 +47,16 @@ void change_preferences(Turn& turn, const PreferencesChange& change) {
   preferences.digest = change.digest.value_or(before.digest);
   preferences.muted_types = change.muted_types.value_or(before.muted_types);
   preferences.muted_kinds = change.muted_kinds.value_or(before.muted_kinds);
-  if (preferences.digest != before.digest || preferences.time_zone != before.time_zone)
+  preferences.digest_time_ms = change.digest_time_ms.value_or(before.digest_time_ms);
+  if (change.paused_until_ms > turn.now_ms ||
+      (change.paused_until_ms && before.paused_until_ms > turn.now_ms))
+    preferences.paused_until_ms = std::max(*change.paused_until_ms, turn.now_ms);
+  change_choices(turn, change.deliver);
+  if (preferences.digest != before.digest || preferences.time_zone != before.time_zone ||
+      preferences.digest_time_ms != before.digest_time_ms)
     preferences.digest_since_ms = turn.now_ms;
-  if (has_more(preferences.muted_types, before.muted_types) ||
+  if (!change.deliver.empty() || preferences.digest != before.digest) start_resorting(turn);
+  if (!change.deliver.empty() || has_more(preferences.muted_types, before.muted_types) ||
       has_more(preferences.muted_kinds, before.muted_kinds))
     start_sweep(turn, kAllReaders);
 }
@@ -89,7 +98,12 @@ void change_settings(Turn& turn, const SettingsChange& change) {
   const bool is_relisted = change.tenant || !change.destinations.empty() ||
                            change.address.value_or(head.email().address) != head.email().address;
   if (is_relisted && turn.exists) head.timers.set(Job::kReport, turn.now_ms);
-  head.tenant = change.tenant.value_or(head.tenant);
+  if (change.tenant.value_or(head.tenant) != head.tenant) {
+    turn.set_tenant(*change.tenant);
+    follow_defaults(turn);
+    start_sweep(turn, kAllReaders);
+    start_resorting(turn);
+  }
   head.locale = change.locale.value_or(head.locale);
   head.data = change.data.value_or(head.data);
   for (const OverrideChange& entry : change.overrides) change_override(turn, entry);
@@ -97,6 +111,7 @@ void change_settings(Turn& turn, const SettingsChange& change) {
   if (std::ranges::count_if(head.overrides, is_for_a_stream) > std::ptrdiff_t{kMaxStreams}) {
     turn.refuse("streams", "must be at most " + std::to_string(kMaxStreams) + " for an account");
   }
+  take_over_defaults(turn, change.destinations);
   change_destinations(turn, change.destinations);
   if (!turn.store.ok()) return;
   for (Lane& lane : head.lanes) {

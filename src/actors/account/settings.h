@@ -1,5 +1,6 @@
 #pragma once
 
+#include "actors/account/choice/modes.h"
 #include "actors/account/destination/changes.h"
 
 namespace sumbucket {
@@ -23,6 +24,9 @@ struct PreferencesChange {
   std::optional<std::optional<DigestTime>> digest;
   std::optional<std::vector<std::string>> muted_types;
   std::optional<std::vector<MutedKind>> muted_kinds;
+  std::vector<ChoiceChange> deliver;  // Cell by cell.
+  std::optional<std::optional<Millis>> digest_time_ms;
+  std::optional<Millis> paused_until_ms;  // A time that has passed ends the pause.
 
   void fields(auto& field) {
     field("timeZone", time_zone);
@@ -30,6 +34,9 @@ struct PreferencesChange {
     field("digest", digest);
     field("mutedTypes", muted_types);
     field("mutedKinds", muted_kinds);
+    field("deliver", defaulted(deliver));
+    field("digestTimeMs", digest_time_ms);
+    field("pausedUntilMs", paused_until_ms);
   }
 };
 

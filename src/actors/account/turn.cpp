@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "actors/account/destination/alerts.h"
+#include "actors/account/destination/defaults.h"
 #include "actors/account/filter/filtering.h"
 #include "actors/account/send/send.h"
 #include "actors/account/timer/jobs.h"
@@ -35,14 +36,17 @@ void catch_up(Turn& turn) {
   turn.head.waits.follow_clock(turn.now_ms);
   Millis& digest_since_ms = turn.head.preferences.digest_since_ms;
   digest_since_ms = std::min(digest_since_ms, turn.now_ms);
+  std::optional<Millis>& paused_until_ms = turn.head.preferences.paused_until_ms;
+  if (paused_until_ms && *paused_until_ms <= turn.now_ms && pending_events(turn.head) == 0)
+    paused_until_ms.reset();
+  follow_defaults(turn);
 }
 
 bool has_settings(const Head& head) {
   const bool has_own_address = !head.email().address.empty() && !head.address_is_own_id;
   return has_own_address || head.was_address_removed || !head.overrides.empty() || head.has_rules ||
-         !head.preferences.empty() || !head.email().choices.empty() ||
-         head.has_several_destinations() || !head.tenant.empty() || !head.locale.empty() ||
-         !head.data.empty();
+         !head.preferences.empty() || has_own_destinations(head) || !head.tenant.empty() ||
+         !head.locale.empty() || !head.data.empty();
 }
 
 // Whether it has no more than its mail, and the ids of that.
@@ -73,8 +77,8 @@ bool is_fleeting(Turn& turn) {
                ? is_being_asked_for(lane)
                : entry.attempts == 1 && entry.leased && is_prompt(lane, entry.due_ms);
   };
-  return has_only_mail(turn) && (head.next_email > 1 || pending_events(head) > 0) &&
-         turn.retention_ms >= kIdLifetimeMs &&
+  return has_only_mail(turn) && head.feed_count() == 0 &&
+         (head.next_email > 1 || pending_events(head) > 0) && turn.retention_ms >= kIdLifetimeMs &&
          std::ranges::all_of(head.lanes, has_passing_bucket) &&
          std::ranges::all_of(head.outbox, is_passing);
 }
@@ -82,7 +86,8 @@ bool is_fleeting(Turn& turn) {
 bool is_empty(Turn& turn) {
   const Head& head = turn.head;
   return head.lanes.empty() && has_only_mail(turn) && head.topic_marks.empty() &&
-         head.notices.empty() && recall_expiry_ms(head.recall, turn.retention_ms) == kNever;
+         head.feed.empty() && head.notices.empty() &&
+         recall_expiry_ms(head.recall, turn.retention_ms) == kNever;
 }
 
 void close_tables(Head& head, Store& store) {
@@ -110,6 +115,28 @@ Turn::Turn(const TurnInput& input, RecallCache& cache, const Deployment& for_all
   if (input.commit_error.empty()) return;
   head.last_error = input.commit_error;
   head.last_error_ms = input.commit_error_ms;
+}
+
+const TenantPolicy& Turn::tenant() const {
+  if (!tenant_)
+    tenant_ = head.tenant.empty() ? TenantPolicy() : deployment.tenant_named(head.tenant);
+  return *tenant_;
+}
+
+const Categories& Turn::categories() const {
+  if (!categories_) categories_.emplace(deployment.defaults, tenant().defaults);
+  return *categories_;
+}
+
+void Turn::set_tenant(const std::string& name) {
+  head.tenant = name;
+  categories_.reset();
+  tenant_.reset();
+}
+
+Policy Turn::policy_for(std::uint32_t slot, std::string_view stream) const {
+  if (is_prompt(slot)) return {.max_wait_ms = 0, .new_kinds_per_hour = 0};
+  return changed(settings(stream).policy, head.destinations[slot].choices.policy);
 }
 
 std::optional<Email> Turn::require_email(std::uint64_t number) {

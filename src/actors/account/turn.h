@@ -39,9 +39,10 @@ struct Recipient {
 struct Turn : ActorTurn {
   Turn(const TurnInput& input, RecallCache& cache, const Deployment& for_all);
 
-  TenantPolicy tenant() const {
-    return head.tenant.empty() ? TenantPolicy() : deployment.tenant_named(head.tenant);
-  }
+  // These two hold until `set_tenant`.
+  const TenantPolicy& tenant() const;
+  const Categories& categories() const;
+  void set_tenant(const std::string& name);
   Stamps stamps() const {
     return {deployment.stamps.mailer, deployment.stamps.sender + tenant().sender_stamp};
   }
@@ -50,8 +51,10 @@ struct Turn : ActorTurn {
     return resolve(deployment.overrides, tenant().policy, head.overrides, stream);
   }
   // With what a destination has set for itself.
-  Policy policy_for(std::uint32_t slot, std::string_view stream) const {
-    return changed(settings(stream).policy, head.destinations[slot].choices.policy);
+  Policy policy_for(std::uint32_t slot, std::string_view stream) const;
+  // A feed with no policy of its own shows events at once, in items that grow.
+  bool is_prompt(std::uint32_t slot) const {
+    return channel(slot).is_feed && head.destinations[slot].choices.policy.empty();
   }
   Policy policy_of(const Lane& lane) const { return policy_for(lane.slot, lane.name); }
   Channel channel(std::uint32_t slot) const { return head.destinations[slot].channel(); }
@@ -105,6 +108,8 @@ struct Turn : ActorTurn {
   }
 
   mutable std::optional<Zone> zone_;
+  mutable std::optional<TenantPolicy> tenant_;
+  mutable std::optional<Categories> categories_;
 };
 
 // Closes the buckets that are due, and returns what the host must write.

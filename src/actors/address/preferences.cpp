@@ -19,6 +19,13 @@ bool MutedKind::mutes(const Gist& gist) const {
   return std::ranges::all_of(pins, [&](const Pin& pin) { return pin.admits(places); });
 }
 
+DigestTime Preferences::time_of_digest(bool is_weekly) const {
+  constexpr Millis kMondayMorningMs = 9 * kHourMs;
+  Millis at_ms = digest_time_ms.value_or(kMondayMorningMs);
+  if (digest) at_ms = digest->at_ms + (digest->is_weekly ? 0 : at_ms - time_of_day(at_ms));
+  return {is_weekly, is_weekly ? at_ms : time_of_day(at_ms)};
+}
+
 Millis outside_quiet_hours(const QuietHours& hours, const Zone& zone, Millis at_ms) {
   const Millis length_ms = time_of_day(hours.to_ms - hours.from_ms);
   // Again, since clocks that jump over the end may land in the next day's quiet hours.

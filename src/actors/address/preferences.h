@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "actors/turn/categories.h"
 #include "base/fields.h"
 #include "base/zone.h"
 #include "recap/gist.h"
@@ -64,8 +65,15 @@ struct Preferences {
   Millis digest_since_ms = 0;  // A new digest time does not count as having passed already.
   std::vector<std::string> muted_types;
   std::vector<MutedKind> muted_kinds;
+  std::vector<Choice> deliver;
+  std::optional<Millis> digest_time_ms;  // A time of week, as far as `digest` does not give it.
+  std::optional<Millis> paused_until_ms;
 
-  bool empty() const { return time_zone.empty() && !quiet_hours && !digest && !mutes_any(); }
+  bool empty() const {
+    return time_zone.empty() && !quiet_hours && !digest && !mutes_any() && deliver.empty() &&
+           !digest_time_ms && !paused_until_ms;
+  }
+  DigestTime time_of_digest(bool is_weekly) const;
   bool mutes_any() const { return !muted_types.empty() || !muted_kinds.empty(); }
 
   void fields(auto& field) {
@@ -75,6 +83,10 @@ struct Preferences {
     field(4, digest_since_ms);
     field(5, "mutedTypes", muted_types);
     field(6, "mutedKinds", muted_kinds);
+    field(7, "deliver", deliver);
+    field(8, digest_time_ms);
+    field(9, "pausedUntilMs", paused_until_ms);
+    field("digestTimeMs", time_of_digest(true).at_ms);
   }
 };
 

@@ -67,17 +67,18 @@ IntakeResult publish(TopicTurn& turn, std::span<const Event> events) {
       if (!is_full) fresh.push_back(&event);
       continue;
     }
-    const Millis renewals = renewals_of_fact(turn, event);
-    if (screen.absorb(event, result)) {
-      if (!is_full && renewals_of_fact(turn, event) > renewals) fresh.push_back(&event);
+    const Event screened = event.send_ms > turn.now_ms ? id_only(event) : event;
+    const Millis renewals = renewals_of_fact(turn, screened);
+    if (screen.absorb(screened, result)) {
+      if (!is_full && renewals_of_fact(turn, screened) > renewals) fresh.push_back(&event);
       continue;
     }
     if (is_full) {
       result.refuse(index, kMaxBacklogEvents, "events, or 2 GB, that a subscriber has yet to take");
-    } else if (!screen.has_room(event)) {
+    } else if (!screen.has_room(screened)) {
       result.refuse(index, kMaxFacts, "facts, or 4 MB of them");
     } else {
-      screen.admit(event, result);
+      screen.admit(screened, result);
       fresh.push_back(&event);
     }
   }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "actors/turn/alert_rules.h"
+#include "actors/turn/categories.h"
 #include "actors/turn/overrides.h"
 #include "base/zone.h"
 #include "delivery/outcome.h"
@@ -27,16 +28,21 @@ struct Provider {
 struct TenantPolicy {
   PolicyChanges policy;
   std::uint32_t sender_stamp = 0;  // As in Stamps.
+  Defaults defaults;
+  bool is_unread = false;  // The host could not reach the tenant, so none of this is known.
 
   void fields(auto& field) {
     field(1, "policy", dictionary(policy));
     field(2, "senderStamp", sender_stamp);
+    field(3, "defaults", defaulted(defaults));
+    field("isUnread", defaulted(is_unread));
   }
 };
 
 // The settings that all actors share.
 struct Deployment {
   Overrides overrides;
+  Defaults defaults;
   std::vector<Provider> providers{{"mailer"}};  // Of mail, in order of preference.
   bool reports_deliveries = false;
   bool is_read_only = false;
@@ -59,6 +65,7 @@ struct Deployment {
 
   void fields(auto& field) {
     field("overrides", overrides);
+    field("defaults", defaulted(defaults));
     field("providers", defaulted(providers));
     field("reportsDeliveries", defaulted(reports_deliveries));
     field("isReadOnly", defaulted(is_read_only));

@@ -11,7 +11,7 @@
 
 namespace sumbucket {
 
-// What is done with events, apart from timing. The last three apply to a whole account.
+// What is done with events, apart from timing. The last four apply to a whole account.
 struct Handling {
   std::int64_t urgent_per_hour = 10;
   std::int64_t heads_up = 0;
@@ -20,6 +20,7 @@ struct Handling {
   std::int64_t max_pending = 2'000'000;
   std::int64_t drop_oldest = 0;
   std::int64_t allow_unsubscribe = 1;
+  std::int64_t transactional_per_hour = 20;
 };
 
 struct HandlingSetting {
@@ -27,7 +28,7 @@ struct HandlingSetting {
   std::int64_t Handling::* member;
 };
 
-inline constexpr std::array<HandlingSetting, 7> kHandlingSettings{{
+inline constexpr std::array<HandlingSetting, 8> kHandlingSettings{{
     {"urgentPerHour", &Handling::urgent_per_hour},
     {"headsUp", &Handling::heads_up},
     {"muted", &Handling::muted},
@@ -35,6 +36,7 @@ inline constexpr std::array<HandlingSetting, 7> kHandlingSettings{{
     {"maxPending", &Handling::max_pending},
     {"dropOldest", &Handling::drop_oldest},
     {"allowUnsubscribe", &Handling::allow_unsubscribe},
+    {"transactionalPerHour", &Handling::transactional_per_hour},
 }};
 
 // The settings that a deployment, or an account, gives for one stream.

@@ -12,7 +12,7 @@ void IntakeResult::refuse(std::uint32_t index, std::uint64_t limit_count,
 
 Screen::Screen(ActorTurn& turn, std::span<const Event> events, Ids ids) : turn_(turn), ids_(ids) {
   const auto needs_recall = [&](const Event& event) {
-    return !event.fact_key.empty() || (ids == Ids::kCheck && !event.id.empty());
+    return !event.fact_key.empty() || (ids != Ids::kIgnore && !event.id.empty());
   };
   if (must_seal(turn.recall_ledger()) || std::ranges::any_of(events, needs_recall))
     recall_ = turn.recall();
@@ -20,7 +20,8 @@ Screen::Screen(ActorTurn& turn, std::span<const Event> events, Ids ids) : turn_(
 
 bool Screen::absorb(const Event& event, IntakeResult& result) {
   const std::optional<Hash64> id = id_of(event);
-  if (const Sighting* seen = id ? recall_->ids.find(*id, turn_.now_ms) : nullptr) {
+  if (const Sighting* seen =
+          id && ids_ == Ids::kCheck ? recall_->ids.find(*id, turn_.now_ms) : nullptr) {
     ++result.duplicates;
     remember_id(event, fate_of(seen->id));
     return true;
@@ -64,7 +65,7 @@ RecallNote Screen::finish() {
 }
 
 std::optional<Hash64> Screen::id_of(const Event& event) const {
-  return ids_ == Ids::kCheck ? turn_.hash(event.id) : std::nullopt;
+  return ids_ != Ids::kIgnore && !event.is_from_topic() ? turn_.hash(event.id) : std::nullopt;
 }
 
 void Screen::remember_id(const Event& event, Fate fate) {

@@ -8,6 +8,7 @@ import { Chart, countRange } from "../ui/chart.tsx";
 import { Action, Badge, Card, Empty, Figures, Notice } from "../ui/parts.tsx";
 import { usePolled } from "../ui/use-latest.ts";
 import { AccountSilences } from "./account-silences.tsx";
+import { Categories, Scheduled } from "./choices.tsx";
 import type { Connection } from "./connection.ts";
 import { DeliveryLog } from "./delivery-log.tsx";
 import { Destinations } from "./destinations.tsx";
@@ -109,6 +110,14 @@ export function Account({ id, connection, params, setParams, onReplay }: Account
         ))}
       </Card>
       <Destinations {...{ id, connection, destinations }} />
+      <Categories status={status} />
+      {status.counters.scheduled > 0 && (
+        <Scheduled
+          {...{ id, connection }}
+          count={status.counters.scheduled}
+          onCancelled={refresh}
+        />
+      )}
       <DeliveryLog
         {...{ id, connection, params, setParams }}
         destinations={Object.keys(destinations)}

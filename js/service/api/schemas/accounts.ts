@@ -2,6 +2,7 @@ import { z } from "zod";
 import { actorNameSchema, count, instant, wholeNumber } from "../../../core/schemas/common.ts";
 import { levelSchema, storedEventSchema } from "../../../core/schemas/events.ts";
 import { LIMITS } from "../../../core/schemas/limits.ts";
+import { gridSchema } from "./categories.ts";
 import { onlySchema, preferencesSchema } from "./recipients.ts";
 import { choicesSchema, overridesSchema, policySchema } from "./settings.ts";
 
@@ -41,6 +42,9 @@ const countersSchema = z
     accepted: count,
     emailed: count,
     pending: count,
+    scheduled: count.describe(
+      "Waiting for their sendAt. Until then they count only at email, or else at the first.",
+    ),
     unchanged: count,
     cancelled: count,
     muted: count,
@@ -56,7 +60,7 @@ const countersSchema = z
     evaluations: count.describe("Of rules."),
   })
   .describe(
-    "accepted = emailed + pending + unchanged + cancelled + muted + unsubscribed + suppressed + failed + expired + seen",
+    "accepted = emailed + pending + scheduled + unchanged + cancelled + muted + unsubscribed + suppressed + failed + expired + seen",
   );
 
 const progressSchema = z.object({
@@ -92,6 +96,7 @@ export const accountStatusSchema = z
     staging: z.string().optional().describe("Where its mail goes instead, if that is set."),
     standing: z.enum(STANDINGS).describe("Of its address, as the account last heard."),
     preferences: preferencesSchema,
+    deliver: gridSchema.describe("The modes in force, by category and destination."),
     policy: policySchema.describe("In force, for streams with none of their own."),
     settings: overridesSchema.describe("Those that were set for this account."),
     ...progressSchema.shape,
@@ -220,7 +225,7 @@ export const eventHistorySchema = z
     id: z.string(),
     ...eventProgressSchema.shape,
     state: z
-      .enum([...EMAIL_STATES, "unchanged", "cancelled", "forgotten"])
+      .enum([...EMAIL_STATES, "scheduled", "unchanged", "cancelled", "forgotten"])
       .describe("forgotten: it was taken in, and its details have been dropped or have expired."),
     at: instant.describe("When it arrived; if `event` is null, when it was last heard of."),
     stream: z.string().nullable(),

@@ -1,5 +1,7 @@
 // Of the routes that take a feed token.
 import { z } from "zod";
+import { gridChangeSchema, gridSchema, MODES, modeSchema } from "./categories.ts";
+import { pauseEndSchema } from "./recipients.ts";
 
 const unseen = z.number().int().describe("How many items of the whole feed are not seen yet.");
 const url = z.string().nullable();
@@ -14,7 +16,7 @@ const itemSchema = z.object({
   body: z.string(),
   url: url.describe("A lone event's own."),
   summary: z.string().describe("The small print."),
-  link: z.string().describe("The page with all its events."),
+  link: z.string().describe("The page with all its events. Empty once they are no longer kept."),
   kinds: z.array(
     z.object({
       count: z.number().int(),
@@ -66,4 +68,44 @@ export const feedSeenSchema = z.union([
 
 export const unseenSchema = z.object({ unseen });
 
+const named = z.object({ name: z.string(), label: z.string() });
+
+const labelledGridSchema = z.object({
+  categories: z.array(named),
+  destinations: z.array(named.extend({ modes: z.array(modeSchema).describe("Those to offer.") })),
+  deliver: gridSchema.describe("The modes in force, by category and destination."),
+});
+
+export const feedPreferencesSchema = labelledGridSchema.extend({
+  pausedUntil: z.iso.datetime().nullable(),
+  timeZone: z.string(),
+  notice: z.string().describe("Why no email comes whatever is chosen, or empty."),
+  locale: z.string(),
+  direction: z.enum(["ltr", "rtl"]),
+  words: z
+    .record(
+      z.enum([
+        ...MODES,
+        "label",
+        "hint",
+        "pause",
+        "pauseHint",
+        "saved",
+        "unsaved",
+        "failed",
+        "retry",
+      ]),
+      z.string(),
+    )
+    .describe("Labels for a settings screen, in that language."),
+});
+
+export const feedPreferencesChangeSchema = z.strictObject({
+  deliver: gridChangeSchema.nullish(),
+  pausedUntil: pauseEndSchema.nullish(),
+});
+
+export type LabelledGrid = z.infer<typeof labelledGridSchema>;
+export type FeedPreferences = z.infer<typeof feedPreferencesSchema>;
+export type FeedPreferencesChange = z.infer<typeof feedPreferencesChangeSchema>;
 export type FeedPage = z.infer<typeof feedPageSchema>;

@@ -13,7 +13,7 @@ import {
 } from "../../../core/schemas/common.ts";
 import { eventIdSchema, storedEventSchema } from "../../../core/schemas/events.ts";
 import { LIMITS } from "../../../core/schemas/limits.ts";
-import { policySchema } from "./settings.ts";
+import { defaultsSchema, policySchema } from "./settings.ts";
 
 export const tenantSchema = z
   .strictObject({
@@ -21,6 +21,7 @@ export const tenantSchema = z
     replyTo: senderSchema.optional(),
     ...lookSchema.shape,
     policy: policySchema.optional(),
+    ...defaultsSchema.shape,
   })
   .meta({ id: "Tenant", description: "Each part outranks the deployment's." });
 
@@ -45,6 +46,11 @@ export const pendingQuerySchema = z.strictObject({
 
 export const pendingPageSchema = z.object({
   events: z.array(z.object({ receivedAt: instant, event: storedEventSchema })),
+  next: count.nullable(),
+});
+
+export const scheduledPageSchema = z.object({
+  events: z.array(z.object({ receivedAt: instant, sendAt: instant, event: storedEventSchema })),
   next: count.nullable(),
 });
 
@@ -113,6 +119,7 @@ export const previewSchema = z
 
 export type Tenant = z.input<typeof tenantSchema>;
 export type PendingPage = z.output<typeof pendingPageSchema>;
+export type ScheduledPage = z.output<typeof scheduledPageSchema>;
 export type SeenMarks = z.input<typeof seenMarksSchema>;
 export type PreviewRequest = z.input<typeof previewRequestSchema>;
 export type Preview = z.output<typeof previewSchema>;

@@ -4,6 +4,7 @@ import { addressSchema, instant, typeSchema } from "../../../core/schemas/common
 import { levelSchema } from "../../../core/schemas/events.ts";
 import { LIMITS } from "../../../core/schemas/limits.ts";
 import { isTimeZone, TIME_ZONE_HINT } from "../../../core/time-zone.ts";
+import { gridSchema } from "./categories.ts";
 
 export const timeZoneSchema = z.string().refine(isTimeZone, TIME_ZONE_HINT);
 
@@ -25,7 +26,20 @@ const digestSchema = z
     at: timeOfDaySchema,
     on: z.enum(WEEKDAYS).optional().describe("Without it, every day."),
   })
-  .describe("Recaps go only at this time. Urgent events still go at once.");
+  .describe("Email that would be batched goes in one digest, at this time.");
+
+export const digestTimeSchema = digestSchema.describe(
+  "When daily and weekly categories go, unless `digest` says. Default: 09:00, on Monday.",
+);
+
+export const pauseEndSchema = z
+  .union(
+    [z.iso.date(), z.iso.datetime({ offset: true })],
+    "must be a date such as 2030-01-31, or a time with its zone",
+  )
+  .describe(
+    "Until then all waits but transactional mail and the feed. A date is the account's own.",
+  );
 
 export const onlySchema = z
   .array(
@@ -55,6 +69,9 @@ export const preferencesSchema = z
     digest: digestSchema.nullable(),
     mutedTypes: z.array(typeSchema.min(1)).max(LIMITS.mutedTypes),
     mutedKinds: z.array(mutedKindSchema).max(LIMITS.mutedKinds),
+    deliver: gridSchema.describe("The modes that were chosen for this account."),
+    digestTime: digestTimeSchema,
+    pausedUntil: instant.nullable(),
   })
   .meta({ id: "Preferences" });
 

@@ -5,7 +5,13 @@ import { localeSchema } from "../../../channels/words/words.ts";
 import { actorNameSchema, addressSchema, streamNameSchema } from "../../../core/schemas/common.ts";
 import { LIMITS } from "../../../core/schemas/limits.ts";
 import { scalingSchema } from "../../../planning/scaling/settings.ts";
-import { preferencesSchema, timeZoneSchema } from "./recipients.ts";
+import { categoriesSchema, gridChangeSchema, shortNameSchema } from "./categories.ts";
+import {
+  digestTimeSchema,
+  pauseEndSchema,
+  preferencesSchema,
+  timeZoneSchema,
+} from "./recipients.ts";
 import { ruleNameSchema, ruleSchema } from "./rules.ts";
 import { sourcesSchema } from "./sources.ts";
 
@@ -54,12 +60,16 @@ export const overridesSchema = streamSettingsSchema.extend({
     .boolean()
     .nullish()
     .describe("false leaves out the links, as for a team alias. Default true."),
+  transactionalPerHour: z
+    .int()
+    .min(1)
+    .max(100)
+    .nullish()
+    .describe("Transactional emails to one account in any hour. Default 20."),
   streams: streamsSchema.optional(),
 });
 
-export const destinationNameSchema = z
-  .string()
-  .regex(/^[a-z\d][\w-]{0,39}$/i, "must be up to 40 letters, digits, - and _");
+export const destinationNameSchema = shortNameSchema;
 
 /** Which events a destination takes, and when. */
 export const choicesSchema = z.object({
@@ -83,6 +93,18 @@ const destinationSchema = z
     description: "With its channel's own settings, such as secret or chatId.",
   });
 
+/** What a deployment, or a tenant, gives its accounts. */
+export const defaultsSchema = z.object({
+  categories: categoriesSchema.optional(),
+  destinations: z
+    .record(destinationNameSchema, destinationSchema.nullable())
+    .meta({ maxProperties: LIMITS.defaultDestinations })
+    .optional()
+    .describe(
+      "Each account has these until it changes them. null takes one of the deployment's away.",
+    ),
+});
+
 export const accountSettingsSchema = overridesSchema
   .extend({
     email: addressSchema.nullish(),
@@ -95,6 +117,9 @@ export const accountSettingsSchema = overridesSchema
     ...preferencesSchema.partial().shape,
     mutedTypes: preferencesSchema.shape.mutedTypes.nullish(),
     mutedKinds: preferencesSchema.shape.mutedKinds.nullish(),
+    deliver: gridChangeSchema.nullish(),
+    digestTime: digestTimeSchema.nullish(),
+    pausedUntil: pauseEndSchema.nullish(),
     streams: streamsSchema.meta({ maxProperties: LIMITS.changed.streams }).optional(),
     destinations: z
       .record(destinationNameSchema, destinationSchema.nullable())
@@ -151,9 +176,11 @@ export const configSchema = overridesSchema.extend({
   allowHosts: z.array(z.string().min(1)).optional(),
   scaling: scalingSchema.optional(),
   sources: sourcesSchema.optional(),
+  ...defaultsSchema.shape,
   ...lookSchema.shape,
 });
 
+export type Defaults = z.output<typeof defaultsSchema>;
 export type Staging = z.output<typeof stagingSchema>;
 export type StreamSettings = z.input<typeof streamSettingsSchema>;
 export type Overrides = z.input<typeof overridesSchema>;

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "actors/account/destination/feed.h"
 #include "actors/account/log/log.h"
 #include "actors/account/send/send.h"
 
@@ -31,9 +32,10 @@ void remove_destination(Turn& turn, std::uint32_t slot) {
     lane.open_bytes = 0;
     lane.dropped = {};
     lane.unswept.reset();
+    lane.item.reset();
     lane.lookout = {};
   }
-  if (turn.channel(slot).is_feed) turn.feed().clear();
+  if (turn.channel(slot).is_feed) clear_feed(turn);
   if (head.destinations[slot].alerts.is_in_record) turn.store.erase(key_of(kAlertStateSpace, slot));
   head.destinations[slot] = {};
 }
@@ -93,7 +95,7 @@ void change_destinations(Turn& turn, const std::vector<DestinationChange>& chang
     if (slot) change_destination(turn, *slot, change);
   }
   const auto feeds = turn.head.feed_count();
-  if (feeds == 0) turn.feed().clear();
+  if (feeds == 0) clear_feed(turn);
   if (feeds > 1) turn.refuse("destinations", "must have at most one feed");
 }
 

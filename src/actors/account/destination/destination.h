@@ -144,12 +144,16 @@ struct AlertStates {
 
 // A place that an account's events go to. Its slot is its bit in each logged event.
 struct Destination {
+  // A retired one was a default, and stays for what it still has. The numbers are stored.
+  enum class Origin : std::uint8_t { kOwn, kDefault, kRetired };
+
   std::string name;     // Empty for a free slot.
   std::string address;  // For a URL, a label that gives no secret away.
   Endpoint endpoint;
   Choices choices;
   Standing standing = Standing::kSubscribed;  // As its address last told it.
   bool is_stopped = false;                    // Its URL was revoked.
+  Origin origin = Origin::kOwn;
 
   Counters counters;
   Waits waits;
@@ -195,6 +199,7 @@ struct Destination {
     field(13, alerts);
     field(14, last_outdated);
     field(15, untold_ms);
+    field(20, origin);
     field.require(standing <= Standing::kSuppressed && rank <= Ticket::Rank::kUrgent);
   }
 };

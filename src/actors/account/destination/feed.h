@@ -32,12 +32,14 @@ struct FeedMessage {
   Millis at_ms = 0;
   bool is_seen = false;
   std::string frozen;
+  bool has_page = true;  // Not once its events are gone.
 
   void fields(auto& field) {
     field("number", number);
     field("atMs", at_ms);
     field("isSeen", is_seen);
     field("frozen", frozen);
+    field("hasPage", has_page);
   }
 };
 
@@ -55,8 +57,15 @@ struct FeedListing {
   }
 };
 
+// An item that has grown is unseen again.
 void add_to_feed(Turn& turn, std::uint64_t number, const EventRange& events);
+void clear_feed(Turn& turn);
 std::uint64_t unseen_count(Turn& turn);
+
+// For an email whose retention has ended. Its item stays for a while if it has not been seen.
+void release_item(Turn& turn, std::uint64_t number, const Email& email);
+Millis kept_items_expiry_ms(Turn& turn);
+void expire_kept_items(Turn& turn);
 
 // These fail the turn unless the account is the token's, and has a feed.
 FeedListing read_feed(Turn& turn, const FeedQuery& query);

@@ -23,14 +23,17 @@ bool is_of_any(const std::vector<MutedKind>& kinds, const Candidate& event) {
 
 bool Match::fits(const Candidate& event) const {
   const auto has_event = [&](const EventRange& message) {
+    if (event.feed_key) return message.keys().contains(*event.feed_key);
     return message.keys().contains(event.key) && (event.readers & reader_bit(message.slot)) != 0;
   };
-  return is_inverted != ((event.is_urgent || !is_urgent) && admits(ids, event.id) &&
-                         admits(groups, event.group) && admits(keys, std::optional(event.key)) &&
-                         (types.empty() || matches_any(types, event.type)) &&
-                         (streams.empty() || matches_any(streams, event.stream)) &&
-                         (messages.empty() || std::ranges::any_of(messages, has_event)) &&
-                         (kinds.empty() || is_of_any(kinds, event)));
+  return is_inverted !=
+         ((event.is_urgent || !is_urgent) && admits(ids, event.id) && admits(groups, event.group) &&
+          admits(keys, std::optional(event.key)) &&
+          (types.empty() || matches_any(types, event.type)) &&
+          (categories.empty() || std::ranges::count(categories, event.category) > 0) &&
+          (streams.empty() || matches_any(streams, event.stream)) &&
+          (messages.empty() || std::ranges::any_of(messages, has_event)) &&
+          (kinds.empty() || is_of_any(kinds, event)));
 }
 
 Sifted sift(const Filters& filters, Readers destinations, const Candidate& event) {

@@ -26,6 +26,8 @@ struct Candidate {
   Readers readers = 0;
   // Those that heard of the alert which it ends. No silence keeps it from them.
   Readers awaited_by = 0;
+  std::string_view category;
+  std::optional<Key> feed_key;  // As in LoggedEvent.
 };
 
 // An event must meet every condition that is given, and any one item of a list meets it.
@@ -39,6 +41,7 @@ struct Match {
   std::vector<EventRange> messages;
   bool is_urgent = false;
   bool is_inverted = false;  // It fits all the other events instead.
+  std::vector<std::string> categories;
 
   bool fits(const Candidate& event) const;
   std::size_t size() const { return types.size() + groups.size() + ids.size() + messages.size(); }
@@ -53,6 +56,7 @@ struct Match {
     field(7, messages);
     field(8, is_urgent);
     field(9, is_inverted);
+    field(20, categories);
   }
 };
 

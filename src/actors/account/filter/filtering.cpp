@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "actors/account/choice/modes.h"
+
 namespace sumbucket {
 namespace {
 
@@ -10,7 +12,9 @@ constexpr Millis kEarlyMarkMs = 10 * kMinuteMs;
 // Of the ids, groups, types and messages in all marks together.
 constexpr std::size_t kMaxMarked = 3000;
 
-void add_mutes(const Preferences& preferences, Filters& filters) {
+void add_mutes(const Turn& turn, Filters& filters) {
+  const Preferences& preferences = turn.head.preferences;
+  add_modes_that_are_off(turn, filters);
   if (!preferences.muted_types.empty())
     filters.push_back({.match = {.types = preferences.muted_types}, .fate = Fate::kMuted});
   if (!preferences.muted_kinds.empty())
@@ -30,6 +34,8 @@ Filters filters_for_arrivals(Turn& turn) {
   for (std::uint32_t slot = 0; slot < turn.head.destinations.size(); ++slot) {
     const Destination& destination = turn.head.destinations[slot];
     const Choices& choices = destination.choices;
+    if (destination.origin == Destination::Origin::kRetired)
+      filters.push_back({{}, reader_bit(slot)});
     if (!choices.streams.empty() || choices.is_urgent_only) {
       const Match chosen{
           .streams = choices.streams, .is_urgent = choices.is_urgent_only, .is_inverted = true};
@@ -40,7 +46,7 @@ Filters filters_for_arrivals(Turn& turn) {
     standings.push_back(
         {{}, reader_bit(slot), kNever, is_suppressed ? Fate::kSuppressed : Fate::kUnsubscribed});
   }
-  add_mutes(turn.head.preferences, filters);
+  add_mutes(turn, filters);
   filters.insert(filters.end(), standings.begin(), standings.end());
   add_stored(turn, filters);
   return filters;
@@ -48,7 +54,7 @@ Filters filters_for_arrivals(Turn& turn) {
 
 Filters filters_for_pending(Turn& turn) {
   Filters filters;
-  add_mutes(turn.head.preferences, filters);
+  add_mutes(turn, filters);
   add_stored(turn, filters);
   std::erase_if(filters, [](const Filter& filter) { return filter.is_silence(); });
   return filters;

@@ -53,6 +53,9 @@ struct Selection {
   }
 };
 
+// For the delivery log: each id has its fate in it. This changes the cached Recall.
+void remember_fates(Turn& turn, const std::vector<Hash64>& ids);
+
 struct CancelResult {
   std::uint64_t cancelled = 0;
   std::optional<Key> next;  // Where to go on, in another turn.

@@ -2,6 +2,8 @@
 #include <bit>
 #include <utility>
 
+#include "actors/account/choice/modes.h"
+#include "actors/account/choice/resorting.h"
 #include "actors/account/destination/alerts.h"
 #include "actors/account/filter/filtering.h"
 #include "actors/account/log/log.h"
@@ -20,20 +22,6 @@ struct Struck {
   std::optional<Key> next;  // Where to go on, if the rows did not fit one page.
 };
 
-void remember_fates(Turn& turn, const std::vector<Hash64>& ids) {
-  Recall* recall = ids.empty() || !turn.store.ok() ? nullptr : turn.recall();
-  if (recall == nullptr) return;
-  RecallNote note;
-  for (const Hash64 id : ids) {
-    // One that is no longer remembered must not push out one that is.
-    if (recall->ids.find(id, turn.now_ms) != nullptr)
-      recall->ids.remember({note.ids.emplace_back(id), turn.now_ms});
-  }
-  RecallLedger& ledger = turn.head.recall;
-  put_note(ledger, turn.store, turn.now_ms,
-           record_note(ledger, turn.store, turn.now_ms, *recall, std::move(note)));
-}
-
 // Takes the events that `filters` fit, in one page of a log's rows, out of `pending`. One that is
 // left with no reader is emptied, and its fate remembered. That changes the cached Recall, so make
 // every other read first.
@@ -51,9 +39,11 @@ Struck strike(Turn& turn, KeyRange rows, std::span<const EventRange> pending,
       Readers waiting = 0;
       for (const EventRange& range : pending)
         waiting |= range.keys().contains(key) ? reader_bit(range.slot) & event.readers() : 0;
-      const Sifted sifted = sift(filters, waiting,
-                                 {row.at_ms, stream, event.type, event.json, false, event.id,
-                                  event.group, key, event.readers()});
+      const Sifted sifted =
+          sift(filters, waiting,
+               {row.at_ms, event.stream.empty() ? stream : event.stream, event.type, event.json,
+                false, event.id, event.group, key, event.readers(), 0, category_name(turn, event.type),
+                event.feed_key});
       const Readers taken = waiting ^ sifted.readers;
       if (taken == 0) continue;
       const Fate fate = sifted.fates[std::countr_zero(taken)];
@@ -84,7 +74,8 @@ bool has_outdated(const Head& head, const EventRange& events) {
 }
 
 bool needs_sweep(const Head& head, std::uint32_t lane) {
-  return head.lanes[lane].unswept || has_outdated(head, head.open_events(lane));
+  return head.lanes[lane].unswept || head.lanes[lane].unsorted ||
+         has_outdated(head, head.open_events(lane));
 }
 
 bool needs_sweep(const Turn& turn, const OutboxEntry& entry) {
@@ -110,7 +101,12 @@ std::optional<Struck> strike_unwanted(Turn& turn, const EventRange& events, Drop
   unswept = struck.next;
   note_withdrawn(turn, events.slot,
                  [&](Key key) { return std::ranges::binary_search(struck.muted, key); });
-  for (const std::string& type : turn.head.preferences.muted_types) {
+  std::vector<std::string> muted_types = turn.head.preferences.muted_types;
+  for (const TypeTotal& total : dropped.totals.ranked()) {
+    if (mode_of(turn, turn.categories().of_type(total.type), events.slot) == Mode::kOff)
+      muted_types.push_back(total.type);
+  }
+  for (const std::string& type : muted_types) {
     const std::uint64_t count = dropped.totals.remove(type);
     dropped.count -= count;
     struck.all.count += count;
@@ -139,6 +135,10 @@ std::optional<Struck> strike_outdated(Turn& turn, const EventRange& events) {
 
 void sweep_bucket(Turn& turn, std::uint32_t index) {
   Lane& lane = turn.head.lanes[index];
+  if (lane.unsorted && !lane.unswept) {
+    resort(turn, index);
+    return review_alerts(turn.head);
+  }
   const EventRange open = turn.head.open_events(index);
   const std::optional<Struck> struck = lane.unswept
                                            ? strike_unwanted(turn, open, lane.dropped, lane.unswept)
@@ -217,9 +217,24 @@ std::optional<Untried> next_untried(const Head& head, Key from) {
 
 }  // namespace
 
+void remember_fates(Turn& turn, const std::vector<Hash64>& ids) {
+  Recall* recall = ids.empty() || !turn.store.ok() ? nullptr : turn.recall();
+  if (recall == nullptr) return;
+  RecallNote note;
+  for (const Hash64 id : ids) {
+    // One that is no longer remembered must not push out one that is.
+    if (recall->ids.find(id, turn.now_ms) != nullptr)
+      recall->ids.remember({note.ids.emplace_back(id), turn.now_ms});
+  }
+  RecallLedger& ledger = turn.head.recall;
+  put_note(ledger, turn.store, turn.now_ms,
+           record_note(ledger, turn.store, turn.now_ms, *recall, std::move(note)));
+}
+
 void start_sweep(Turn& turn, Readers destinations) {
   for (OutboxEntry& entry : turn.head.outbox) {
-    if (has_reader(destinations, turn.head.slot_of(entry))) entry.unswept = 0;
+    const Lane& lane = turn.head.lanes[entry.lane];
+    if (has_reader(destinations, lane.slot) && !lane.is_transactional()) entry.unswept = 0;
   }
   for (Lane& lane : turn.head.lanes) {
     if (lane.stream.bucket.count > 0 && has_reader(destinations, lane.slot)) lane.unswept = 0;

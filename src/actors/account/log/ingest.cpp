@@ -8,6 +8,8 @@
 #include "actors/account/log/log.h"
 #include "actors/account/send/send.h"
 #include "actors/account/timer/watching.h"
+#include "actors/account/send/transactional.h"
+#include "actors/account/timer/scheduled.h"
 #include "base/text.h"
 
 namespace sumbucket {
@@ -59,7 +61,7 @@ class Room {
 bool is_repeat(const Event& event) { return event.firing == Event::Firing::kRepeats; }
 
 void adopt_address(Head& head, std::span<const Event> events, const Source& source) {
-  if (!head.email().address.empty() || head.was_address_removed) return;
+  if (!head.email().address.empty() || head.was_address_removed || source.was_scheduled) return;
   // An alert that goes on firing must not bring back an account that was erased.
   if (!events.empty() && std::ranges::all_of(events, is_repeat)) return;
   // One event of a topic reaches many accounts, so its `email` is nobody's.
@@ -111,12 +113,30 @@ void count_accepted(Head& head, const Sifted& sifted) {
   });
 }
 
+bool is_sent_alone(const Turn& turn, const Event& event, const Sifted& sifted) {
+  return sifted.readers != 0 && turn.categories().is_transactional(event.type);
+}
+
 void add_raised(Turn& turn, LaneSorter& sorter, std::string_view lines) {
+  Scheduler scheduler(turn, {});
   for (const Event& event : parse_event_lines(lines)) {
     const Sifted sifted = sorter.sift(event);
+    if (!is_sent_alone(turn, event, sifted)) {
+      if (sifted.readers != 0) sorter.add_anywhere(event, sifted.readers);
+    } else if (transactional_room_ms(turn) <= turn.now_ms) {
+      send_alone(turn, event);
+    } else {
+      scheduler.put_off(event);
+      continue;
+    }
     count_accepted(turn.head, sifted);
-    if (sifted.readers != 0) sorter.add_anywhere(event, sifted.readers);
   }
+  scheduler.write();
+}
+
+Screen::Ids ids_of(const Source& source) {
+  if (source.was_scheduled) return Screen::Ids::kRemember;
+  return source.topic ? Screen::Ids::kIgnore : Screen::Ids::kCheck;
 }
 
 // Counts the event, and returns true, if it says nothing new.
@@ -141,10 +161,23 @@ bool absorb(Head& head, Screen& screen, const Event& event, const Sifted& sifted
 
 }  // namespace
 
+bool brings_transactional(Turn& turn, std::span<const std::string_view> requests,
+                          const Source& source) {
+  if (source.topic || !turn.categories().has_transactional()) return false;
+  std::vector<Event> events;
+  for (const std::string_view lines : requests) append_event_lines(lines, events);
+  const auto is_transactional = [&](const Event& event) {
+    return event.send_ms <= turn.now_ms && turn.categories().is_transactional(event.type);
+  };
+  if (std::ranges::none_of(events, is_transactional)) return false;
+  adopt_address(turn.head, events, source);
+  return !turn.head.email().address.empty();
+}
+
 std::vector<IntakeResult> ingest(Turn& turn, std::span<const std::string_view> requests,
                                  const Source& source) {
   Counters& counters = turn.head.destinations[turn.head.main_slot()].counters;
-  const bool may_refuse = !source.topic;
+  const bool may_refuse = !source.topic && !source.was_scheduled;
   std::vector<Event> events;
   std::vector<std::size_t> ends;
   for (const std::string_view lines : requests) {
@@ -161,8 +194,9 @@ std::vector<IntakeResult> ingest(Turn& turn, std::span<const std::string_view> r
   if (std::ranges::any_of(events, [](const Event& event) { return !event.alert.empty(); })) {
     for (std::uint32_t slot = 0; slot < turn.head.destinations.size(); ++slot) turn.alerts(slot);
   }
+  Scheduler scheduler(turn, events);
   if (!turn.store.ok()) return {};
-  Screen screen(turn, events, source.topic ? Screen::Ids::kIgnore : Screen::Ids::kCheck);
+  Screen screen(turn, events, ids_of(source));
   if (!turn.store.ok()) return {};
 
   // A deadline that has passed fires before these events arrive, however late its wake-up is.
@@ -172,7 +206,10 @@ std::vector<IntakeResult> ingest(Turn& turn, std::span<const std::string_view> r
   LaneSorter sorter(turn);
   if (source.topic && !events.empty()) {
     const auto lacks_room = [&](const Event& event) {
-      return room.is_full(sift_report(turn, sorter, event).readers);
+      if (scheduler.time_of(event)) return scheduler.is_full();
+      const Sifted sifted = sift_report(turn, sorter, event);
+      return is_sent_alone(turn, event, sifted) ? scheduler.is_full()
+                                                : room.is_full(sifted.readers);
     };
     if (std::ranges::any_of(events, lacks_room)) {
       turn.store.fail({Fault::Code::kOverloaded, "The account is at its limit of pending events"});
@@ -181,12 +218,36 @@ std::vector<IntakeResult> ingest(Turn& turn, std::span<const std::string_view> r
     ++counters.deliveries;
   }
 
+  const auto schedule = [&](const Event& event, Millis at_ms, std::uint32_t index,
+                            IntakeResult& result) {
+    if (!scheduler.is_new(event, screen, result)) {
+      ++counters.duplicates;
+    } else if (may_refuse && scheduler.is_full()) {
+      scheduler.refuse(index, result);
+    } else {
+      screen.admit(id_only(event), result);
+      scheduler.add(event, at_ms);
+    }
+  };
   const auto take = [&](const Event& event, std::uint32_t index, IntakeResult& result) {
+    if (const std::optional<Millis> at_ms = scheduler.time_of(event))
+      return schedule(event, *at_ms, index, result);
     const Sifted sifted = sift_report(turn, sorter, event);
     if (absorb(turn.head, screen, event, sifted, result)) return;
     if (may_refuse && !screen.has_room(event))
       return result.refuse(index, kMaxFacts, "facts, or 4 MB of them");
-    if (sifted.readers != 0 && !may_refuse) {
+    if (turn.categories().is_transactional(event.type)) {
+      result.lacks_address = turn.head.email().address.empty();
+      result.suppressed += sifted.readers == 0 ? 1 : 0;
+    }
+    if (is_sent_alone(turn, event, sifted)) {
+      if (transactional_room_ms(turn) > turn.now_ms) {
+        if (!may_refuse) return scheduler.put_off(event);
+        return result.refuse(index, turn.settings().handling.transactional_per_hour,
+                             "transactional emails an hour");
+      }
+      send_alone(turn, event);
+    } else if (sifted.readers != 0 && !may_refuse) {
       sorter.add_anywhere(event, sifted.readers);
     } else if (sifted.readers != 0) {
       if (room.is_full(sifted.readers)) return room.refuse(index, sifted.readers, result);
@@ -205,12 +266,13 @@ std::vector<IntakeResult> ingest(Turn& turn, std::span<const std::string_view> r
     for (std::uint32_t index = 0; next < end; ++index, ++next) {
       const std::uint32_t accepted_before = result.accepted;
       take(events[next], index, result);
-      if (result.accepted > accepted_before) note_arrival(turn, events[next].type);
+      if (result.accepted > accepted_before && !scheduler.time_of(events[next])) note_arrival(turn, events[next].type);
       if (names_another_address(events[next], turn.head)) ++result.ignored_addresses;
     }
     result.demoted = sorter.demoted() - demoted_before;
   }
 
+  scheduler.write();
   Evaluation evaluation;
   if (!rules.empty())
     evaluation = evaluate_affected(rules, screen.changed_facts(), turn.recall()->facts);

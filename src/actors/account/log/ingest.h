@@ -14,7 +14,13 @@ struct Source {
   std::string_view own_address;  // The account's id, if that is an address.
   // A topic's incarnation. Its delivery comes alone, and is taken once, whole or not at all.
   std::optional<Hash64> topic;
+  bool was_scheduled = false;  // They were accepted before, so no limit refuses them now.
 };
+
+// Whether the reply has to say if the address is suppressed. If so, the account has adopted any
+// address that the events give it.
+bool brings_transactional(Turn& turn, std::span<const std::string_view> requests,
+                          const Source& source);
 
 // Takes in requests that came together, each as its event lines, and returns a result for each.
 // It screens their events, evaluates the rules they affect, and decides once for each stream.

@@ -4,9 +4,11 @@
 #include <utility>
 
 #include "actors/account/destination/alerts.h"
+#include "actors/account/choice/modes.h"
 #include "actors/account/filter/filtering.h"
 #include "actors/account/log/log.h"
 #include "actors/account/log/looking.h"
+#include "actors/account/send/transactional.h"
 #include "actors/account/wait/waiting.h"
 #include "base/hash.h"
 
@@ -15,6 +17,11 @@ namespace {
 
 // Many short storms must not become a storm of heads-ups.
 constexpr std::int64_t kHeadsUpsPerHour = 6;
+// Nor must a storm of what goes at once. The rest of it is batched.
+constexpr std::int64_t kNowPerHour = 30;
+constexpr std::int64_t kUnlimited = Budget::kLargest + 1;
+// Four purposes have a log for each stream, and three have one for all.
+constexpr std::size_t kMaxLogs = (4 * kMaxStreams) + 3;
 
 // The lanes that one event is logged for.
 struct LaneList {
@@ -25,7 +32,69 @@ struct LaneList {
   std::span<const std::uint32_t> all() const { return {lanes.data(), size}; }
 };
 
+Reason reason_to_pass(Lane::Purpose purpose) {
+  if (purpose == Lane::Purpose::kUrgent) return Reason::kUrgent;
+  if (purpose == Lane::Purpose::kHeadsUp) return Reason::kStormStart;
+  return purpose == Lane::Purpose::kNow ? Reason::kNow : Reason::kDigest;
+}
+
 }  // namespace
+
+std::optional<std::uint32_t> find_or_open_lane(Head& head, std::string_view stream,
+                                               Lane::Purpose purpose, std::uint32_t slot) {
+  if (purpose >= Lane::Purpose::kDaily) stream = kDefaultStream;
+  std::vector<Lane>& lanes = head.lanes;
+  std::optional<std::uint32_t> sibling;
+  std::array<bool, kMaxLogs> is_log_taken{};
+  std::size_t of_purpose = 0;
+  for (std::uint32_t index = 0; index < lanes.size(); ++index) {
+    if (lanes[index].name.empty()) continue;
+    const bool is_counted =
+        std::exchange(is_log_taken[head.log_of_lane(index) % is_log_taken.size()], true);
+    if (lanes[index].purpose != purpose) continue;
+    of_purpose += is_counted ? 0 : 1;
+    if (lanes[index].name != stream) continue;
+    if (lanes[index].slot == slot) return index;
+    sibling = index;
+  }
+  if (!sibling && of_purpose >= kMaxStreams) return std::nullopt;
+  auto lane = std::ranges::find(lanes, std::string_view(), &Lane::name);
+  if (lane == lanes.end()) lane = lanes.emplace(lane);
+  const auto index = static_cast<std::uint32_t>(lane - lanes.begin());
+  *lane = {.name = std::string(stream), .purpose = purpose, .slot = slot};
+  lane->first_open_event = lane->next_event = head.first_free_event.value_or(0);
+  if (sibling) {
+    share_log(head, *sibling, index);
+  } else if (index >= is_log_taken.size() || is_log_taken[index]) {
+    lane->other_log = std::ranges::find(is_log_taken, false) - is_log_taken.begin();
+  }
+  return index;
+}
+
+void append_to_log(Turn& turn, std::uint32_t log, Millis at_ms, std::span<const LoggedEvent> events,
+                   RecallNote& note) {
+  Head& head = turn.head;
+  std::uint64_t number = 0;
+  for (std::uint32_t index = 0; index < head.lanes.size(); ++index) {
+    if (!head.reads(index, log)) continue;
+    Lane& lane = head.lanes[index];
+    number = std::exchange(lane.next_event, lane.next_event + events.size());
+    if (lane.stream.bucket.count == 0) lane.first_open_event = lane.next_event;
+  }
+  LogRow row{.at_ms = at_ms};
+  std::size_t row_bytes = 0;
+  for (const LoggedEvent& event : events) {
+    row.events.push_back(event);
+    row_bytes += event.stored_bytes();
+    if (row_bytes >= kRowFullBytes || &event == &events.back()) {
+      row.note = std::exchange(note, {});
+      put_row(head.recall, turn.store, key_of(log_space(log), number), row);
+      row.events.clear();
+      row_bytes = 0;
+    }
+    ++number;
+  }
+}
 
 LaneSorter::LaneSorter(Turn& turn) : turn_(turn), filters_(filters_for_arrivals(turn)) {
   for (std::uint32_t slot = 0; slot < turn.head.destinations.size(); ++slot)
@@ -33,6 +102,7 @@ LaneSorter::LaneSorter(Turn& turn) : turn_(turn), filters_(filters_for_arrivals(
 }
 
 Sifted LaneSorter::sift(const Event& event) {
+  if (turn_.categories().is_transactional(event.type)) return sift_transactional(turn_.head);
   const std::string_view stream = route_of(event).stream;
   Sifted sifted{takers_, takers_};
   if (!filters_.empty()) {
@@ -40,7 +110,7 @@ Sifted LaneSorter::sift(const Event& event) {
     sifted = sumbucket::sift(
         filters_, takers_,
         {turn_.now_ms + 1, stream, event.type, event.json, event.urgent, turn_.hash(event.id),
-         turn_.hash(event.group), 0, 0, awaiting_end(turn_, event)});
+         turn_.hash(event.group), 0, 0, awaiting_end(turn_, event), category_name(turn_, event.type)});
   }
   if (sifted.counters != 0) return sifted;
   // No destination has chosen it, but it must count somewhere.
@@ -51,9 +121,10 @@ Sifted LaneSorter::sift(const Event& event) {
 
 bool LaneSorter::add(const Event& event, Readers readers) {
   Route& route = route_of(event);
-  const Readers left = event.urgent ? add_passing(event, route.stream, readers, Reason::kUrgent,
-                                                  route.handling.urgent_per_hour)
-                                    : readers;
+  Readers left = event.urgent ? add_passing(event, route.stream, readers, Lane::Purpose::kUrgent,
+                                            route.handling.urgent_per_hour)
+                              : readers;
+  left = add_by_mode(event, route.stream, left);
   if (left == 0 || add_to_recap(event, route, left)) return true;
   // Once it is logged for some, it can no longer be refused.
   if (left != readers) add_anywhere(event, left);
@@ -87,7 +158,7 @@ void LaneSorter::write(RecallNote note) {
     if (share.arrival.count > share.logged)
       withdraw(stream, share.arrival.count - share.logged, turn_.now_ms);
   }
-  for (const auto& [log, events] : logs_) append(log, events, note);
+  for (const auto& [log, events] : logs_) append_to_log(turn_, log, turn_.now_ms, events, note);
   put_note(turn_.head.recall, turn_.store, turn_.now_ms, std::move(note));
 }
 
@@ -106,43 +177,13 @@ LaneSorter::Route& LaneSorter::route_of(const Event& event) {
   return route;
 }
 
-std::optional<std::uint32_t> LaneSorter::find_or_open(std::string_view stream,
-                                                      Lane::Purpose purpose, std::uint32_t slot) {
-  Head& head = turn_.head;
-  std::vector<Lane>& lanes = head.lanes;
-  std::optional<std::uint32_t> sibling;
-  std::array<bool, 3 * kMaxStreams> is_log_taken{};
-  std::size_t of_purpose = 0;
-  for (std::uint32_t index = 0; index < lanes.size(); ++index) {
-    if (lanes[index].name.empty()) continue;
-    const bool is_counted =
-        std::exchange(is_log_taken[head.log_of_lane(index) % is_log_taken.size()], true);
-    if (lanes[index].purpose != purpose) continue;
-    of_purpose += is_counted ? 0 : 1;
-    if (lanes[index].name != stream) continue;
-    if (lanes[index].slot == slot) return index;
-    sibling = index;
-  }
-  if (!sibling && of_purpose >= kMaxStreams) return std::nullopt;
-  auto lane = std::ranges::find(lanes, std::string_view(), &Lane::name);
-  if (lane == lanes.end()) lane = lanes.emplace(lane);
-  const auto index = static_cast<std::uint32_t>(lane - lanes.begin());
-  *lane = {.name = std::string(stream), .purpose = purpose, .slot = slot};
-  if (sibling) {
-    share_log(head, *sibling, index);
-  } else if (index >= is_log_taken.size() || is_log_taken[index]) {
-    lane->other_log = std::ranges::find(is_log_taken, false) - is_log_taken.begin();
-  }
-  return index;
-}
-
 bool LaneSorter::add_to_recap(const Event& event, Route& route, Readers readers) {
   // The limit is on streams, so it is met by the first reader or by none.
   bool has_lanes = true;
   for_each_reader(readers, [&](std::uint32_t slot) {
     std::optional<std::uint32_t>& lane = route.recap_lanes[slot];
     if (lane) return;
-    lane = find_or_open(route.stream, Lane::Purpose::kRecap, slot);
+    lane = find_or_open_lane(turn_.head, route.stream, Lane::Purpose::kRecap, slot);
     if (lane) shares_[*lane].policy = turn_.policy_for(slot, route.stream);
     has_lanes = has_lanes && lane;
   });
@@ -167,7 +208,7 @@ bool LaneSorter::add_to_recap(const Event& event, Route& route, Readers readers)
   });
   if (starting != 0)
     readers = (readers ^ starting) |
-              add_passing(event, route.stream, starting, Reason::kStormStart, kHeadsUpsPerHour);
+              add_passing(event, route.stream, starting, Lane::Purpose::kHeadsUp, kHeadsUpsPerHour);
 
   LaneList lanes;
   for_each_reader(readers, [&](std::uint32_t slot) { lanes.add(*route.recap_lanes[slot]); });
@@ -175,27 +216,60 @@ bool LaneSorter::add_to_recap(const Event& event, Route& route, Readers readers)
   return true;
 }
 
+Readers LaneSorter::add_by_mode(const Event& event, std::string_view stream, Readers readers) {
+  const Category* category = turn_.categories().of_type(event.type);
+  if (category == nullptr && !turn_.head.preferences.digest) return readers;
+  const auto take = [&](Mode mode, std::int64_t per_hour, const auto& fits) {
+    Readers chosen = 0;
+    for_each_reader(readers,
+                    [&](std::uint32_t slot) { chosen |= fits(slot) ? reader_bit(slot) : 0; });
+    if (chosen != 0)
+      readers = (readers ^ chosen) | add_passing(event, stream, chosen, purpose_of(mode), per_hour);
+  };
+  const Readers given = readers;
+  take(Mode::kNow, kNowPerHour,
+       [&](std::uint32_t slot) { return mode_of(turn_, category, slot) == Mode::kNow; });
+  for (const Mode digest : {Mode::kDaily, Mode::kWeekly}) {
+    take(digest, kUnlimited, [&](std::uint32_t slot) {
+      // What is left of `now` goes as an event in no category does.
+      const Mode mode = mode_of(turn_, category, slot);
+      return (mode == Mode::kNow ? mode_of(turn_, nullptr, slot) : mode) == digest;
+    });
+  }
+  demoted_ += event.urgent && given != 0 && readers == 0 ? 1 : 0;
+  return readers;
+}
+
+void LaneSorter::link_to_feed(const Event& event, Key key, Readers readers) {
+  for_each_reader(readers, [&](std::uint32_t slot) {
+    if (turn_.channel(slot).is_feed) in_feed_ = {event.json.data(), key};
+  });
+  if (in_feed_.first != event.json.data()) return;
+  for (auto& [log, events] : logs_) {
+    if (events.back().json.data() == event.json.data() && log != log_of(in_feed_.second))
+      events.back().feed_key = in_feed_.second;
+  }
+}
+
 Readers LaneSorter::add_passing(const Event& event, std::string_view stream, Readers readers,
-                                Reason reason, std::int64_t per_hour) {
+                                Lane::Purpose purpose, std::int64_t per_hour) {
   if (per_hour == 0) return readers;
   const Policy at_once{.max_wait_ms = 0, .emails_per_hour = per_hour};
-  const Lane::Purpose purpose =
-      reason == Reason::kUrgent ? Lane::Purpose::kUrgent : Lane::Purpose::kHeadsUp;
   LaneList lanes;
   for_each_reader(readers, [&](std::uint32_t slot) {
-    const std::optional<std::uint32_t> lane = find_or_open(stream, purpose, slot);
+    const std::optional<std::uint32_t> lane = find_or_open_lane(turn_.head, stream, purpose, slot);
     if (!lane) return;
     const Stream& passing = turn_.head.lanes[*lane].stream;
     const bool is_spent = passing.budget.spent_until(at_once) > turn_.now_ms;
     Millis due_ms = is_spent ? kNever : turn_.now_ms;
-    if (reason == Reason::kUrgent && !event.alert.empty())
+    if (purpose == Lane::Purpose::kUrgent && !event.alert.empty())
       due_ms = urgent_alert_due_ms(passing.budget, is_spent, turn_.now_ms);
     // Joining an email that is already due costs nothing more.
     if (passing.bucket.count == 0 && due_ms == kNever) return;
     Share& share = shares_[*lane];
     share.passing_due_ms = std::min(share.passing_due_ms, due_ms);
     share.policy = at_once;
-    share.reason = reason;
+    share.reason = reason_to_pass(purpose);
     join(share.arrival, 0);
     lanes.add(*lane);
     readers ^= reader_bit(slot);
@@ -233,30 +307,8 @@ void LaneSorter::log(std::span<const std::uint32_t> lanes, const Event& event) {
     if (alert) turn_.alerts(lane.slot).note(*alert, key);
   }
   logged.set_readers(readers);
-}
-
-void LaneSorter::append(std::uint32_t log, std::span<const LoggedEvent> events, RecallNote& note) {
-  Head& head = turn_.head;
-  std::uint64_t number = 0;
-  for (std::uint32_t index = 0; index < head.lanes.size(); ++index) {
-    if (!head.reads(index, log)) continue;
-    Lane& lane = head.lanes[index];
-    number = std::exchange(lane.next_event, lane.next_event + events.size());
-    if (lane.stream.bucket.count == 0) lane.first_open_event = lane.next_event;
-  }
-  LogRow row{.at_ms = turn_.now_ms};
-  std::size_t row_bytes = 0;
-  for (const LoggedEvent& event : events) {
-    row.events.push_back(event);
-    row_bytes += event.stored_bytes();
-    if (row_bytes >= kRowFullBytes || &event == &events.back()) {
-      row.note = std::exchange(note, {});
-      put_row(head.recall, turn_.store, key_of(log_space(log), number), row);
-      row.events.clear();
-      row_bytes = 0;
-    }
-    ++number;
-  }
+  if (head.lanes[lanes.front()].is_digest()) logged.stream = event.stream;
+  link_to_feed(event, key, readers);
 }
 
 }  // namespace sumbucket

@@ -9,6 +9,14 @@
 
 namespace sumbucket {
 
+// None if that would pass the account's limit of streams. It may move the other lanes in memory.
+std::optional<std::uint32_t> find_or_open_lane(Head& head, std::string_view stream,
+                                               Lane::Purpose purpose, std::uint32_t slot);
+
+// The buckets that the events are for must count them already. `note` rides in the first row.
+void append_to_log(Turn& turn, std::uint32_t log, Millis at_ms, std::span<const LoggedEvent> events,
+                   RecallNote& note);
+
 // Sorts one request's events into the account's logs, and then decides once for each lane.
 class LaneSorter {
  public:
@@ -43,14 +51,15 @@ class LaneSorter {
   };
 
   Route& route_of(const Event& event);
-  std::optional<std::uint32_t> find_or_open(std::string_view stream, Lane::Purpose purpose,
-                                            std::uint32_t slot);
+  // Returns those that batch it.
+  Readers add_by_mode(const Event& event, std::string_view stream, Readers readers);
   bool add_to_recap(const Event& event, Route& route, Readers readers);
   // Returns those that have spent their `per_hour`.
-  Readers add_passing(const Event& event, std::string_view stream, Readers readers, Reason reason,
-                      std::int64_t per_hour);
+  Readers add_passing(const Event& event, std::string_view stream, Readers readers,
+                      Lane::Purpose purpose, std::int64_t per_hour);
   void log(std::span<const std::uint32_t> lanes, const Event& event);
-  void append(std::uint32_t log, std::span<const LoggedEvent> events, RecallNote& note);
+  // So that seeing it in the feed also finds its copies in other logs.
+  void link_to_feed(const Event& event, Key key, Readers readers);
 
   Turn& turn_;
   Filters filters_;
@@ -59,6 +68,7 @@ class LaneSorter {
   std::map<std::uint32_t, Share> shares_;                   // By lane.
   std::map<std::uint32_t, std::vector<LoggedEvent>> logs_;  // What is to be appended to each.
   std::uint32_t demoted_ = 0;
+  std::pair<const char*, Key> in_feed_{};  // The last event logged for the feed, by its JSON.
 };
 
 }  // namespace sumbucket

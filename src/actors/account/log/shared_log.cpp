@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "actors/account/destination/growing.h"
 #include "actors/account/log/log.h"
 
 namespace sumbucket {
@@ -13,6 +14,7 @@ bool erase_rows(Turn& turn, KeyRange rows) {
     if (recall == nullptr) return false;
     seal(turn.head.recall, turn.store, turn.now_ms, *recall);
   }
+  stop_growing_over(turn.head, rows);
   turn.store.erase(rows);
   return true;
 }

@@ -5,6 +5,21 @@
 
 namespace sumbucket {
 
+// The events of one category in a message.
+struct CategoryTotal {
+  std::string name;
+  std::string label;
+  std::vector<std::string> types;
+  std::uint64_t count = 0;
+
+  void fields(auto& field) {
+    field("name", name);
+    field("label", label);
+    field("types", types);
+    field("count", count);
+  }
+};
+
 // What the host needs to render an email.
 struct Draft {
   std::uint64_t number = 0;
@@ -12,11 +27,15 @@ struct Draft {
   Digest digest;
   Recipient recipient;
   std::string channel;  // Empty for email.
+  std::vector<CategoryTotal> categories;
+  bool is_digest = false;  // Daily or weekly.
 
   void fields(auto& field) {
     field("channel", channel);
     field("recipient", recipient);
     field("email", NumberedEmail{number, email});
+    field("categories", categories);
+    field("isDigest", is_digest);
     field("activity", digest.activity);
     field("kinds", digest.kinds.ranked());
     field("isActivity", digest.kinds.is_activity());

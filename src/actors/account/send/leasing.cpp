@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "actors/account/choice/modes.h"
+#include "actors/account/destination/growing.h"
 #include "actors/account/send/send.h"
 #include "actors/account/wait/waiting.h"
 
@@ -17,7 +19,7 @@ std::optional<Digest> continue_digest(Turn& turn, OutboxEntry& entry, const Emai
   std::optional<Digest> digest;
   if (entry.has_digest) digest = turn.store.expect<Digest>(key);
   if (!turn.store.ok()) return std::nullopt;
-  if (!digest || !digest->is_resumable()) {
+  if (!digest || !digest->is_resumable() || digest->events.first != email.events.first) {
     digest = Digest::of(email.events, email.oldest_ms, email.newest_ms);
     digest->totals = email.dropped.totals;
   }
@@ -45,19 +47,25 @@ SendState freeze(Turn& turn, OutboxEntry& entry, Email& email,
   const Stamps stamps = turn.stamps();
   if (!email.frozen.empty() && email.address == address && !needs_new_sender(entry, stamps))
     return SendState::kFrozen;
-  std::optional<Digest> digest = continue_digest(turn, entry, email);
+  std::optional<Email> item = grown_item(turn, email);
+  Email& shown = item ? *item : email;
+  const std::uint64_t number = item ? email.continues->number : entry.email;
+  std::optional<Digest> digest = continue_digest(turn, entry, shown);
   if (!digest) {
     progress.is_reading = turn.store.ok();
     return SendState::kCleared;
   }
-  take_summary(email, *digest);
+  take_summary(shown, *digest);
   ++email.edition;
-  email.address = address;
-  const auto rendering = std::ranges::find(renderings, entry.email, &Rendering::number);
+  email.totals = digest->totals;
+  email.address = shown.address = address;
+  const auto rendering = std::ranges::find(renderings, number, &Rendering::number);
   if (rendering == renderings.end()) {
     if (turn.settings(email.stream).handling.threads == 0) digest->thread = {};
-    progress.drafts.push_back(
-        draft_of(turn, turn.head.slot_of(entry), entry.email, email, std::move(*digest)));
+    if (!email.secret.empty() && !digest->first.empty()) digest->first.front().json = email.secret;
+    const Lane& lane = turn.head.lanes[entry.lane];
+    progress.drafts.push_back(draft_of(turn, lane.slot, number, shown, std::move(*digest)));
+    describe_categories(turn, lane, progress.drafts.back());
     return SendState::kCleared;
   }
   error = rendering->error;
@@ -66,7 +74,7 @@ SendState freeze(Turn& turn, OutboxEntry& entry, Email& email,
   email.warning = rendering->warning;
   entry.stamps.sender = stamps.sender;
   if (!email.warning.empty()) turn.note_error(email.warning);
-  if (email.count > 1) {
+  if (shown.count > 1) {
     turn.store.put(key_of(kKindTableSpace, entry.email), digest->kinds);
     email.has_kinds = true;
   }

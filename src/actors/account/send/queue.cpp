@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "actors/account/destination/growing.h"
 #include "actors/account/filter/filtering.h"
 #include "actors/account/send/send.h"
 #include "actors/account/wait/waiting.h"
@@ -22,7 +23,8 @@ bool has_used_share(const Turn& turn, const Lane& lane) {
 void enqueue(Turn& turn, std::uint64_t number, Email& email) {
   turn.store.put(email_key(number), email);
   const bool was_asked_for = email.reason == Reason::kFlush || email.reason == Reason::kResend ||
-                             email.reason == Reason::kDigest || email.reason == Reason::kUrgent;
+                             email.reason == Reason::kDigest || email.reason == Reason::kUrgent ||
+                             email.reason == Reason::kTransactional;
   // A resend's attempts count on, so that a late outcome of an earlier one is known as such.
   turn.head.outbox.push_back({.email = number,
                               .lane = email.events.lane,
@@ -87,7 +89,7 @@ std::optional<NextSend> due_send(const Turn& turn, Readers destinations) {
   const NextSend next = next_send(turn, destinations);
   if (next.at_ms > turn.now_ms || has_sweeping_to_do(turn)) return std::nullopt;
   const Lane& lane = turn.head.lanes[next.lane];
-  const bool is_wanted = turn.head.destinations[lane.slot].standing == Standing::kSubscribed;
+  const bool is_wanted = turn.head.standing_of(lane) == Standing::kSubscribed;
   return is_wanted && may_start_send(turn, lane) ? std::optional(next) : std::nullopt;
 }
 
@@ -98,7 +100,7 @@ OutboxEntry* first_due_entry(Turn& turn, std::uint32_t lane) {
   return nullptr;
 }
 
-void close_bucket(Turn& turn, std::uint32_t lane_index) {
+void close_bucket(Turn& turn, std::uint32_t lane_index, std::string_view secret) {
   Lane& lane = turn.head.lanes[lane_index];
   const Reason reason = own_wait(turn, lane).reason;
   const Bucket bucket = close(lane.stream, turn.now_ms);
@@ -113,7 +115,9 @@ void close_bucket(Turn& turn, std::uint32_t lane_index) {
               .closed_ms = turn.now_ms,
               .reason = reason,
               .news = std::exchange(lane.news, {}),
-              .destination = turn.head.destinations[lane.slot].name};
+              .destination = turn.head.destinations[lane.slot].name,
+              .secret = std::string(secret)};
+  note_growth(turn, lane, turn.head.next_email, email);
   if (lane.stored_emails == 0) lane.first_kept = lane.first_open_event;
   lane.kept_end = lane.first_open_event = lane.next_event;
   lane.storm.on_close(reason);
@@ -138,14 +142,15 @@ std::uint64_t flush(Turn& turn) {
   if (!turn.require_existing()) return 0;
   std::uint64_t pending = 0;
   for (std::uint32_t slot = 0; slot < turn.head.destinations.size(); ++slot) {
-    if (turn.head.destinations[slot].is_reachable())
+    if (turn.head.destinations[slot].is_reachable() && pause_of(turn, slot).until_ms <= turn.now_ms)
       pending = std::max(pending, pending_events(turn.head, reader_bit(slot)));
   }
   const Destination& main = turn.head.destinations[turn.head.main_slot()];
   if (pending == 0 && pending_events(turn.head) > 0 && !main.is_reachable())
     turn.store.fail({Fault::Code::kConflict, main.why_unreachable()});
   for (Lane& lane : turn.head.lanes) {
-    if (lane.purpose == Lane::Purpose::kRecap) flush(lane.stream, turn.now_ms);
+    if (!lane.is_urgent() && lane.purpose != Lane::Purpose::kHeadsUp)
+      flush(lane.stream, turn.now_ms);
   }
   for (OutboxEntry& entry : turn.head.outbox) {
     entry.heeds_quiet_hours = false;
@@ -158,7 +163,8 @@ void resend(Turn& turn, std::uint64_t number) {
   Head& head = turn.head;
   std::optional<Email> email = turn.require_email(number);
   if (!email) return;
-  Destination& destination = head.destinations[head.lanes[email->events.lane].slot];
+  const Lane& lane = head.lanes[email->events.lane];
+  Destination& destination = head.destinations[lane.slot];
   std::string conflict;
   if (email->state != Email::State::kFailed) {
     conflict =
@@ -167,7 +173,7 @@ void resend(Turn& turn, std::uint64_t number) {
     conflict = "Its destination has been removed";
   } else if (!destination.is_reachable()) {
     conflict = destination.why_unreachable();
-  } else if (destination.standing != Standing::kSubscribed) {
+  } else if (head.standing_of(lane) != Standing::kSubscribed) {
     conflict = "The address is " + std::string(name_of(destination.standing));
   } else if (std::ranges::count(head.outbox, true, &OutboxEntry::is_resend) >=
              std::ptrdiff_t{kMaxResends}) {
@@ -179,10 +185,11 @@ void resend(Turn& turn, std::uint64_t number) {
   }
   email->state = Email::State::kPending;
   email->settled_ms = kNever;
-  email->reason = Reason::kResend;
+  if (!lane.is_transactional()) email->reason = Reason::kResend;
   destination.counters.failed -= std::min(destination.counters.failed, email->count);
   enqueue(turn, number, *email);
-  if (head.preferences.mutes_any()) head.outbox.back().unswept = 0;
+  const bool may_be_muted = head.preferences.mutes_any() || !turn.categories().all().empty();
+  if (may_be_muted && !lane.is_transactional()) head.outbox.back().unswept = 0;
 }
 
 }  // namespace sumbucket

@@ -66,8 +66,8 @@ bool may_start_send(const Turn& turn, const Lane& lane);
 // was just served goes to the back.
 Millis queue_place_ms(Turn& turn);
 
-// Turns a bucket into an email in the outbox.
-void close_bucket(Turn& turn, std::uint32_t lane_index);
+// Turns a bucket into an email in the outbox. `secret` is as in Email.
+void close_bucket(Turn& turn, std::uint32_t lane_index, std::string_view secret = {});
 // A paced destination's buckets stay open, and grow, until they are cleared.
 void close_due_buckets(Turn& turn);
 // Makes all that is pending due now, retries included. Returns how many events that is.

@@ -3,6 +3,7 @@
 
 #include "actors/account/destination/alerts.h"
 #include "actors/account/destination/feed.h"
+#include "actors/account/destination/growing.h"
 #include "actors/account/send/send.h"
 #include "actors/account/send/telling.h"
 #include "actors/account/timer/retention.h"
@@ -94,7 +95,8 @@ void retry_later(Turn& turn, OutboxEntry& entry, const Outcome& outcome) {
   back_off(entry, turn.now_ms, static_cast<std::uint64_t>(turn.head.incarnation), outcome,
            turn.channel(slot).uses_mailers ? turn.deployment.providers.size() : 1);
   follow_settings(entry, turn.stamps(), turn.now_ms);
-  if (destination.standing != Standing::kSubscribed) entry.due_ms = turn.now_ms;  // To be withheld.
+  if (turn.head.standing_of(turn.head.lanes[entry.lane]) != Standing::kSubscribed)
+    entry.due_ms = turn.now_ms;  // To be withheld.
   if (outcome.result == Outcome::Result::kGone && !turn.channel(slot).uses_mailers &&
       !std::exchange(destination.is_stopped, true))
     tell_of_stop(turn, slot);
@@ -108,22 +110,25 @@ void finish_email(Turn& turn, std::uint64_t number, Email email, Email::State st
   turn.has_settled = true;
   Counters& counters = destination.counters;
   counter_of(counters, state) += entry.event_count;
-  if (state == Email::State::kSent) ++counters.emails;
   if (entry.has_digest) turn.store.erase(key_of(kDigestSpace, number));
   email.state = state;
   email.settled_ms = at_ms;
   email.attempts = entry.attempts;
   email.tries = entry.tries;
   email.events.lane = entry.lane;
+  if (state != Email::State::kFailed) email.secret.clear();
+  const std::uint64_t kept_as =
+      state == Email::State::kSent ? join_item(turn, number, email) : number;
+  if (state == Email::State::kSent && kept_as == number) ++counters.emails;
   if (state == Email::State::kSent && destination.channel().is_feed &&
       email.address == destination.address) {
-    add_to_feed(turn, number, email.events);
+    add_to_feed(turn, kept_as, email.events);
   } else {
     email.frozen.clear();
   }
   if (state == Email::State::kSent || state == Email::State::kFailed)
-    tell_of_email(turn, number, email);
-  turn.store.put(email_key(number), email);
+    tell_of_email(turn, kept_as, email);
+  turn.store.put(email_key(kept_as), email);
   head.oldest_settled_ms = std::min(head.oldest_settled_ms, at_ms);
   std::erase_if(head.outbox, [&](const OutboxEntry& other) { return other.email == number; });
 }
@@ -145,7 +150,7 @@ void withhold_pending(Turn& turn) {
       close_bucket(turn, index);
   }
   for (const OutboxEntry& entry : Outbox(head.outbox)) {
-    const Standing standing = head.destination_of(entry).standing;
+    const Standing standing = head.standing_of(head.lanes[entry.lane]);
     if (standing == Standing::kSubscribed || !entry.is_at_rest(turn.now_ms)) continue;
     note_withdrawn(turn, entry.events);
     const Email::State state =

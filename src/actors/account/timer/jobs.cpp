@@ -1,6 +1,7 @@
 #include "actors/account/timer/jobs.h"
 
 #include "actors/account/destination/alerts.h"
+#include "actors/account/destination/feed.h"
 #include "actors/account/filter/filtering.h"
 #include "actors/account/filter/silences.h"
 #include "actors/account/log/ingest.h"
@@ -9,6 +10,7 @@
 #include "actors/account/send/telling.h"
 #include "actors/account/timer/retention.h"
 #include "actors/account/timer/watching.h"
+#include "actors/account/timer/scheduled.h"
 
 namespace sumbucket {
 namespace {
@@ -40,6 +42,7 @@ constexpr std::array kJobs{
     JobRow{Job::kNotify, next_notice_ms, run<notify>},
     JobRow{Job::kFollowSilence, nullptr, run<follow_silence>},
     JobRow{Job::kWatch, next_watch_ms, run<raise_watches>},
+    JobRow{Job::kExpireFeed, kept_items_expiry_ms, run<expire_kept_items>},
 };
 
 }  // namespace
@@ -66,6 +69,8 @@ void run_timers(Turn& turn, Context& context) {
       if (timer.what == job.what) job.run(turn, context, timer.subject);
     }
   }
+  // All at once, and last: it appends rows that the other jobs' scans would not see.
+  if (turn.store.ok()) release_scheduled(turn, context, added);
 }
 
 }  // namespace sumbucket

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "actors/account/destination/alerts.h"
+#include "actors/account/destination/feed.h"
 #include "actors/account/log/log.h"
 #include "actors/account/send/send.h"
 
@@ -71,8 +72,7 @@ bool erase_email(Turn& turn, Key key, Email& email, bool is_oldest_of_lane, std:
   if (erased.lane >= turn.head.lanes.size()) turn.store.fail(damaged(key, "names no stream"));
   if (!turn.store.ok() || !release_events(turn, erased)) return false;
   if (is_oldest_of_lane) turn.head.lanes[erased.lane].first_kept = erased.end;
-  std::erase_if(turn.feed(),
-                [&](const FeedEntry& entry) { return entry.number == number_of(key); });
+  release_item(turn, number_of(key), email);
   budget -= erased.size();
   email.events.first = erased.end;
   if (email.events.size() > 0) {
@@ -114,6 +114,9 @@ void free_idle_lanes(Turn& turn) {
   for (Lane& lane : lanes) {
     if (lane_expiry_ms(turn.head, lane) > turn.now_ms) continue;
     if (lane.has_kind_memory) turn.store.erase(key_of(kKindMemorySpace, &lane - lanes.data()));
+    if (turn.head.feed_count() > 0)
+      turn.head.first_free_event =
+          std::max(turn.head.first_free_event.value_or(0), lane.next_event);
     lane = {};
   }
   while (!lanes.empty() && lanes.back().name.empty()) lanes.pop_back();

@@ -58,6 +58,12 @@ Timer Timers::add(Store& store, Timer timer) {
   return timer;
 }
 
+void Timers::prepare(Store& store, Millis at_ms) {
+  at_ms = std::clamp<Millis>(at_ms, 0, kLastTimerMs);
+  at_ms += timers_at(store, at_ms).full_for_ms;
+  if (timers_at(store, at_ms).timers.size() >= kTimersPerRecord) timers_at(store, at_ms + 1);
+}
+
 void Timers::remove(Store& store, const Timer& timer) {
   TimerRecord record = timers_at(store, timer.at_ms);
   const std::size_t removed = std::erase(record.timers, timer);

@@ -22,6 +22,8 @@ enum class Job : std::uint8_t {
   kNotify,
   kFollowSilence,
   kWatch,
+  kExpireFeed,
+  kRelease,  // Its subject is a row of the timetable.
 };
 
 struct Timer {
@@ -50,6 +52,8 @@ class Timers {
   // It can have any number more in records, each for the same small cost. Check `store.ok()` after
   // these. A crowded millisecond overflows into the next, so `add` returns the timer as stored.
   Timer add(Store& store, Timer timer);
+  // Makes the reads that adding one will most likely need.
+  static void prepare(Store& store, Millis at_ms);
   void remove(Store& store, const Timer& timer);
   // Removes the earliest of those that are due, as many as suit one turn.
   std::vector<Timer> take_due(Store& store, Millis now_ms);

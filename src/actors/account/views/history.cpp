@@ -134,7 +134,8 @@ TracePage export_trace(Turn& turn, std::optional<std::uint64_t> email, Key from,
         }
         for (const LoggedEvent& event : row.events) {
           if ((event.readers() & readers) != 0)
-            page.rows.push_back({row.at_ms, stream, event.type, with_events ? event.json : ""});
+            page.rows.push_back({row.at_ms, event.stream.empty() ? stream : event.stream,
+                                 event.type, with_events ? event.json : ""});
         }
         last = key;
         return page.rows.size() < kTraceEventsPerPage;

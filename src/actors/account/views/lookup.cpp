@@ -4,6 +4,7 @@
 
 #include "actors/account/timer/retention.h"
 #include "actors/account/views/history.h"
+#include "actors/account/views/later.h"
 #include "actors/account/wait/waiting.h"
 
 namespace sumbucket {
@@ -71,7 +72,9 @@ bool add_row(Turn& turn, Key key, const LogRow& row, Hash64 id, EventHistory& hi
     std::optional<EventProgress> progress = progress_in(turn, index, number);
     if (!progress) continue;
     if (history.destinations.empty())
-      history = {.at_ms = row.at_ms, .json = event->json, .stream = lane.name};
+      history = {.at_ms = row.at_ms,
+                 .json = std::string(event->json),
+                 .stream = event->stream.empty() ? lane.name : event->stream};
     history.destinations.insert(
         std::ranges::upper_bound(history.destinations, lane.slot, {}, &EventProgress::slot),
         std::move(*progress));
@@ -101,6 +104,13 @@ std::optional<EventHistory> look_up_event(Turn& turn, LookupRequest& request) {
   const Recall* recall = turn.require_existing() ? turn.recall() : nullptr;
   const std::optional<Hash64> hash = turn.hash(request.id);
   if (recall == nullptr || !hash) return history;
+  if (std::optional<ListedForLater> later = find_scheduled(turn, *hash))
+    return {{"scheduled",
+             later->received_ms,
+             std::move(later->json),
+             later->stream,
+             {},
+             later->send_ms}};
   const Sighting* seen = recall->ids.find(*hash, turn.now_ms);
   const bool may_be_logged = seen == nullptr || fate_of(seen->id) == Fate::kLogged;
   if (may_be_logged && search_page(turn, *hash, request, history)) return std::nullopt;

@@ -28,9 +28,10 @@ struct EventHistory {
   std::string_view state;  // At its first destination, or why it has none.
   // When it arrived; for one that was never logged or is no longer, when it was last heard of.
   Millis at_ms = kNever;
-  std::string_view json;
+  std::string json;
   std::string_view stream;
   std::vector<EventProgress> destinations;  // In the order of their slots.
+  Millis send_ms = kNever;                  // While it is scheduled.
 
   void fields(auto& field) {
     field("state", state);
@@ -38,6 +39,7 @@ struct EventHistory {
     field("json", nullable(json));
     field("stream", nullable(stream));
     field("destinations", destinations);
+    field("sendAtMs", nullable(send_ms));
   }
 };
 

@@ -1,5 +1,7 @@
 #include "actors/account/views/pending.h"
 
+#include "actors/account/choice/modes.h"
+
 namespace sumbucket {
 namespace {
 
@@ -36,7 +38,9 @@ Draft draft_pending(Turn& turn, const std::optional<std::string>& stream) {
   std::optional<std::uint32_t> lane;
   for (EventRange unread : turn.head.pending_ranges(turn.head.main_slot())) {
     const std::string& name = turn.head.lanes[unread.lane].name;
-    if (stream.value_or(name) != name || lane.value_or(unread.lane) != unread.lane) continue;
+    if (turn.head.lanes[unread.lane].is_transactional() || stream.value_or(name) != name ||
+        lane.value_or(unread.lane) != unread.lane)
+      continue;
     lane = unread.lane;
     take_events(turn.store, unread, kMaxDraftedEvents,
                 [&](const LogRow& row, const LoggedEvent& event) {
@@ -64,7 +68,10 @@ Draft draft_pending(Turn& turn, const std::optional<std::string>& stream) {
               .totals = digest.totals,
               .oldest_ms = digest.oldest_ms,
               .newest_ms = digest.newest_ms};
-  return {.email = std::move(email), .digest = std::move(digest), .recipient = turn.recipient()};
+  Draft draft{
+      .email = std::move(email), .digest = std::move(digest), .recipient = turn.recipient()};
+  describe_categories(turn, turn.head.lanes[*lane], draft);
+  return draft;
 }
 
 }  // namespace sumbucket

@@ -35,7 +35,7 @@ StreamStatus stream_status(const Turn& turn, std::uint32_t lane_index) {
   return status;
 }
 
-// A stream's urgent events and heads-ups show in it only while they are pending.
+// What passes a stream's recap shows in it only while it is pending.
 void add_passing_lane(StreamStatus& stream, const StreamStatus& passing) {
   if (passing.pending > 0 && (stream.pending == 0 || passing.next_send_ms < stream.next_send_ms)) {
     stream.next_send_ms = passing.next_send_ms;
@@ -62,17 +62,20 @@ DestinationStatus destination_status(const Turn& turn, std::uint32_t slot) {
                            .channel = destination.endpoint.channel,
                            .pending = pending_events(head, reader_bit(slot)),
                            .destination = destination};
+  if (slot == head.main_slot()) status.scheduled = head.scheduled_count();
+  status.destination.counters.accepted += status.scheduled;
   // Errors of the account as a whole show in its main destination.
   if (slot == head.main_slot() && head.last_error_ms != kNever &&
       (destination.last_error_ms == kNever || destination.last_error_ms < head.last_error_ms)) {
     status.destination.last_error = head.last_error;
     status.destination.last_error_ms = head.last_error_ms;
   }
-  for (const Lane::Purpose purpose :
-       {Lane::Purpose::kRecap, Lane::Purpose::kUrgent, Lane::Purpose::kHeadsUp}) {
+  for (const bool is_recap : {true, false}) {
     for (std::uint32_t index = 0; index < head.lanes.size(); ++index) {
       const Lane& lane = head.lanes[index];
-      if (lane.name.empty() || lane.purpose != purpose || lane.slot != slot) continue;
+      if (lane.name.empty() || (lane.purpose == Lane::Purpose::kRecap) != is_recap ||
+          lane.slot != slot)
+        continue;
       const StreamStatus own = stream_status(turn, index);
       status.next_send_ms = std::min(status.next_send_ms, own.next_send_ms);
       const auto stream = std::ranges::find(status.streams, own.name, &StreamStatus::name);
@@ -102,8 +105,13 @@ SeriesView view_of(const Series& series) {
 
 AccountStatus status_of(const Turn& turn) {
   const Head& head = turn.head;
-  AccountStatus status{
-      destination_status(turn, head.main_slot()), {}, values_of(turn.settings().policy), head};
+  AccountStatus status{destination_status(turn, head.main_slot()),
+                       {},
+                       values_of(turn.settings().policy),
+                       head,
+                       grid_of(turn)};
+  std::optional<Millis>& paused_until_ms = status.head.preferences.paused_until_ms;
+  if (paused_until_ms <= turn.now_ms) paused_until_ms.reset();
   for (std::uint32_t slot = 0; slot < head.destinations.size(); ++slot) {
     const bool is_in_use =
         pending_events(head, reader_bit(slot)) > 0 || !head.destinations[slot].choices.empty();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "actors/account/turn.h"
+#include "actors/account/choice/modes.h"
 
 namespace sumbucket {
 
@@ -53,6 +53,7 @@ struct DestinationStatus {
   Millis next_send_ms = kNever;
   std::vector<StreamStatus> streams;
   Destination destination;
+  std::uint64_t scheduled = 0;  // They count at the main destination until their time.
 
   void fields(auto& field) {
     field("name", name);
@@ -61,6 +62,7 @@ struct DestinationStatus {
     field("state", state);
     field("choices", destination.choices);
     field("pending", pending);
+    field("scheduled", scheduled);
     field("nextSendAtMs", nullable(next_send_ms));
     field("counters", destination.counters);
     field("lastError", nullable(destination.last_error));
@@ -74,6 +76,7 @@ struct AccountStatus : DestinationStatus {
   std::vector<DestinationStatus> destinations;
   PolicyChanges policy;  // In force for the account as a whole.
   Head head;
+  std::vector<GridRow> grid;
 
   void fields(auto& field) {
     field("address", nullable(head.email().address));
@@ -84,6 +87,7 @@ struct AccountStatus : DestinationStatus {
     field("tenant", nullable(head.tenant));
     field("locale", nullable(head.locale));
     field("data", nullable(head.data));
+    field("grid", grid);
     field("main", name);
     field("destinations", destinations);
   }

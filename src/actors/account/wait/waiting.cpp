@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "actors/account/destination/growing.h"
 #include "actors/account/send/send.h"
 
 namespace sumbucket {
@@ -42,15 +43,32 @@ Wait shown(const Turn& turn, const Lane& lane, Wait own) {
 Wait own_wait(const Turn& turn, const Lane& lane) {
   const Bucket& bucket = lane.stream.bucket;
   const Wait policy{bucket.due_ms, bucket.reason};
-  if (bucket.count == 0 || lane.is_urgent() || bucket.reason == Reason::kFlush) return policy;
-  if (!has_digest_time(turn, lane.slot)) return after_quiet_hours(turn, lane.slot, policy);
+  if (bucket.count == 0 || lane.is_transactional()) return policy;
+  const Wait pause = pause_of(turn, lane.slot);
+  if (lane.is_urgent() || bucket.reason == Reason::kFlush) return later(policy, pause);
+  if (!lane.is_digest() &&
+      (lane.purpose == Lane::Purpose::kNow || !has_digest_time(turn, lane.slot)))
+    return after_quiet_hours(turn, lane.slot, later(later(policy, wait_to_grow(lane)), pause));
   const Preferences& preferences = turn.head.preferences;
-  const Millis after_ms = std::max(bucket.opened_ms, preferences.digest_since_ms);
-  return {next_digest_ms(*preferences.digest, turn.zone(), after_ms), Reason::kDigest};
+  // A digest's bucket is due from when it opened, though older events may have been moved into it.
+  const Millis after_ms = std::max({lane.is_digest() ? bucket.due_ms : bucket.opened_ms,
+                                    preferences.digest_since_ms, pause.until_ms - 1});
+  const DigestTime time = lane.is_digest()
+                              ? preferences.time_of_digest(lane.purpose == Lane::Purpose::kWeekly)
+                              : *preferences.digest;
+  return {next_digest_ms(time, turn.zone(), after_ms), Reason::kDigest};
+}
+
+Wait pause_of(const Turn& turn, std::uint32_t slot) {
+  if (turn.channel(slot).is_feed) return {};
+  return {turn.head.preferences.paused_until_ms.value_or(0), Reason::kPaused};
 }
 
 Wait own_wait(const Turn& turn, const OutboxEntry& entry) {
-  const Wait retry{entry.due_ms, reason_of(entry)};
+  const Lane& lane = turn.head.lanes[entry.lane];
+  Wait retry{entry.due_ms, reason_of(entry)};
+  if (!lane.is_transactional() && entry.is_at_rest(turn.now_ms))
+    retry = later(retry, pause_of(turn, lane.slot));
   if (!entry.heeds_quiet_hours) return retry;
   const Wait quiet = after_quiet_hours(turn, turn.head.slot_of(entry), retry);
   return quiet.until_ms > turn.now_ms ? quiet : Wait{quiet.until_ms, retry.reason};
@@ -77,7 +95,7 @@ Reason reason_of(const OutboxEntry& entry) {
 }
 
 bool is_resting(const Turn& turn, std::uint32_t slot) {
-  return has_digest_time(turn, slot) ||
+  return has_digest_time(turn, slot) || pause_of(turn, slot).until_ms > turn.now_ms ||
          after_quiet_hours(turn, slot, {turn.now_ms}).until_ms > turn.now_ms;
 }
 

@@ -16,6 +16,9 @@ Wait shared_wait(const Turn& turn, const Lane& lane);
 Wait wait_of(const Turn& turn, const Lane& lane);
 Wait wait_of(const Turn& turn, const OutboxEntry& entry);
 
+// The recipient's pause holds all but transactional mail, and the feed.
+Wait pause_of(const Turn& turn, std::uint32_t slot);
+
 // What came of its last attempt.
 Reason reason_of(const OutboxEntry& entry);
 
