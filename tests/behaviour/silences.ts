@@ -96,6 +96,17 @@ export function silenceTests(world) {
     expect(subjects()).toEqual([STOPPED, RESUMED, STOPPED]);
   });
 
+  test("it is told each time that it stops, and never held back as a repeat", async () => {
+    await watch({ hourly: { when: { type: "backup", silentFor: "1h" } } });
+    for (let round = 1; round <= 5; round++) {
+      await world.advance(HOUR + SECOND);
+      expect(subjects()).toHaveLength(2 * round - 1);
+      await world.advance(20 * MINUTE);
+      await post({ type: "backup" });
+      expect(subjects()).toHaveLength(2 * round);
+    }
+  });
+
   test.for([2, 100])("each of %i rules has its own clock, from when it was set", async (count) => {
     const rule = (index) => ({ when: { type: `backup-${index}`, silentFor: "5h" } });
     await watch(Object.fromEntries(Array.from({ length: count }, (_, n) => [`r${n}`, rule(n)])));
