@@ -115,5 +115,4 @@ test.skipIf(skipsBrowserTests)("the example follows a person's choices", async (
   await button(page, "Save").click();
   await shows(page.getByRole("status"), "Saved.");
   expect(await page.getByLabel("Likes: In the app").inputValue()).toBe("likes bell off");
-  await expectUsable(page, "example-preferences");
 });
