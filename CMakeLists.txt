@@ -58,7 +58,7 @@ if(EMSCRIPTEN)
   # A Worker loads the module on every cold start, so only the hot loops are compiled for speed.
   foreach(group ${core_groups})
     set(unit ${PROJECT_BINARY_DIR}/CMakeFiles/sumbucket_core.dir/Unity/unity_${group}_cxx.cxx)
-    if(group MATCHES "^(base|kinds|ledger|storage)$")
+    if(group MATCHES "^(base|kinds|ledger|memory|storage)$")
       set_source_files_properties(${unit} PROPERTIES COMPILE_OPTIONS -Os)
     elseif(NOT group MATCHES "^(policy|replay)$")
       set_source_files_properties(${unit} PROPERTIES COMPILE_OPTIONS -Oz)

@@ -10,6 +10,7 @@
 #include "capacity/queries.h"
 #include "policy/listed_setting.h"
 #include "replay/summary.h"
+#include "replay/titles.h"
 #include "replay/tune.h"
 
 namespace sumbucket {
@@ -48,8 +49,8 @@ void declare(TypeScript& types, TypeScript::Way way) {
 void declare_planning_types(TypeScript& types) {
   using namespace capacity;
   declare<JobSettings, PlanScope, DueQuery, StepMemory, StepQuery>(types, TypeScript::Way::kIn);
-  declare<PlanReport, BacktestReport, DueReport, Step, ListedSetting, Summary, Comparison, Tuning>(
-      types, TypeScript::Way::kOut);
+  declare<PlanReport, BacktestReport, DueReport, Step, ListedSetting, Summary, Comparison, Tuning,
+          TraceNews>(types, TypeScript::Way::kOut);
 }
 
 int write_types() {

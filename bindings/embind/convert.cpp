@@ -29,6 +29,7 @@ PolicyChanges policy_changes_from(const PolicyValues& values) {
 }
 
 EMSCRIPTEN_BINDINGS(convert) {
+  emscripten::register_type<Bytes>("Uint8Array");
   emscripten::register_type<Numbers>("Float64Array");
   emscripten::register_type<PolicyValues>("Record<string, number | null>");
 }

@@ -14,6 +14,7 @@ namespace sumbucket::js {
 using emscripten::val;
 
 EMSCRIPTEN_DECLARE_VAL_TYPE(Numbers);
+EMSCRIPTEN_DECLARE_VAL_TYPE(Bytes);
 // Such as `{emailCost: 300000}`. Not JSON, which would turn NaN into the null that means "default".
 EMSCRIPTEN_DECLARE_VAL_TYPE(PolicyValues);
 

@@ -14,7 +14,14 @@ class EmailDrafter {
       : drafter_(static_cast<std::uint64_t>(count), static_cast<Millis>(oldest_ms),
                  static_cast<Millis>(newest_ms)) {}
 
-  void mark_news(double position) { drafter_.mark_news(static_cast<std::uint64_t>(position)); }
+  // As `traceMemory` gives it.
+  void recollect(const Bytes& stored) {
+    const std::vector<char> bytes = copy_in<char>(stored);
+    Memory memory;
+    Reader reader({bytes.data(), bytes.size()});
+    reader.take_contents(memory);
+    if (reader.ok()) drafter_.recollect(std::move(memory));
+  }
 
   void learn(const std::string& lines) {
     for (const Event& event : parse_event_lines(lines)) drafter_.learn(event);
@@ -42,7 +49,7 @@ EMSCRIPTEN_BINDINGS(drafter) {
   declare<Out<Draft>>("Draft");
   emscripten::class_<EmailDrafter>("EmailDrafter")
       .constructor<double, double, double>()
-      .function("markNews(position)", &EmailDrafter::mark_news)
+      .function("recollect(memory)", &EmailDrafter::recollect)
       .function("learn(lines)", &EmailDrafter::learn)
       .function("add(lines, timesMs)", &EmailDrafter::add)
       .function("isDone", &EmailDrafter::is_done)

@@ -4,7 +4,8 @@
 
 #include "base/hash.h"
 #include "convert.h"
-#include "recap/gist.h"
+#include "ledger/event.h"
+#include "recap/memory/report.h"
 #include "replay/compare.h"
 #include "replay/replay.h"
 #include "replay/series_replay.h"
@@ -62,24 +63,34 @@ class Recording {
     title_ends_ = copy_in<std::uint32_t>(columns["titleEnds"]);
   }
 
-  std::vector<Trace::Event> with_news() && {
-    if (!title_bytes_.empty()) mark_news(events_, title_of());
+  std::vector<Trace::Event> with_findings(const Policy& policy) && {
+    news(policy);
     return std::move(events_);
+  }
+  std::vector<TraceNews> news(const Policy& policy) {
+    if (title_bytes_.empty()) return {};
+    return look_through(events_, title_of(), policy);
+  }
+  Memory memory(const Policy& policy, std::size_t email) {
+    return title_bytes_.empty() ? Memory() : memory_at(events_, title_of(), policy, email);
   }
   std::vector<std::uint32_t> kinds() const { return kinds_of(events_, title_of()); }
 
  private:
   TitleOf title_of() const {
     return [this](std::uint32_t row) {
-      Titled titled{.type = types_[type_indexes_[row]],
-                    .actor = actors_.at(row),
-                    .group = groups_.at(row),
-                    .is_severe = level_named(levels_.at(row)) >= Level::kError};
-      if (row >= title_ends_.size()) return titled;
+      const std::optional<Level> level = level_named(levels_.at(row));
+      Observation event{.titled = {.type = types_[type_indexes_[row]],
+                                   .actor = actors_.at(row),
+                                   .group = groups_.at(row),
+                                   .is_severe = level >= Level::kError},
+                        .level = level};
+      if (row >= title_ends_.size()) return event;
       const std::size_t end = std::min<std::size_t>(title_ends_[row], title_bytes_.size());
       const std::size_t start = row == 0 ? 0 : std::min<std::size_t>(title_ends_[row - 1], end);
-      titled.title = {reinterpret_cast<const char*>(title_bytes_.data()) + start, end - start};
-      return titled;
+      event.titled.title = {reinterpret_cast<const char*>(title_bytes_.data()) + start,
+                            end - start};
+      return event;
     };
   }
 
@@ -93,9 +104,14 @@ class Recording {
   std::vector<std::uint32_t> title_ends_;
 };
 
-Trace trace_from(const Columns& columns) {
+// Check the values with `checkPolicy` first.
+Policy policy_from(const PolicyValues& values) {
+  return changed(Policy{}, policy_changes_from(values));
+}
+
+Trace trace_from(const Columns& columns, const PolicyValues& values) {
   // The columns are freed before the arrivals are made.
-  const std::vector<Trace::Event> events = Recording(columns).with_news();
+  const std::vector<Trace::Event> events = Recording(columns).with_findings(policy_from(values));
   return Trace(events);
 }
 
@@ -104,31 +120,40 @@ Numbers trace_kinds(const Columns& columns) {
   return copy_out({kinds.begin(), kinds.end()});
 }
 
-Numbers trace_news(const Columns& columns) {
-  const std::vector<Trace::Event> events = Recording(columns).with_news();
-  std::vector<double> rows;
-  for (std::size_t row = 0; row < events.size(); ++row) {
-    if (events[row].news_after_ms > 0) rows.push_back(static_cast<double>(row));
-  }
-  return copy_out(rows);
+Out<std::vector<TraceNews>> trace_news(const Columns& columns, const PolicyValues& values) {
+  return Recording(columns).news(policy_from(values));
 }
 
-// Check the values with `checkPolicy` first.
-Policy policy_from(const PolicyValues& values) {
-  return changed(Policy{}, policy_changes_from(values));
+// These two are of the trace's first account.
+Bytes trace_memory(const Columns& columns, const PolicyValues& values, unsigned email) {
+  Memory memory = Recording(columns).memory(policy_from(values), email);
+  Writer writer;
+  writer.put_contents(memory);
+  const std::string& bytes = writer.bytes();
+  const val view(emscripten::typed_memory_view(
+      bytes.size(), reinterpret_cast<const std::uint8_t*>(bytes.data())));
+  return Bytes(view.call<val>("slice"));
+}
+
+Out<std::vector<KindReport>> remembered_kinds(const Columns& columns, const PolicyValues& values) {
+  const Memory memory = Recording(columns).memory(policy_from(values), SIZE_MAX);
+  std::vector<KindReport> reports;
+  append_reports(memory, std::string(kDefaultStream), memory.ages().newest_ms, reports);
+  return reports;
 }
 
 Out<Summary> summarize_trace(const Columns& columns, const PolicyValues& values) {
-  return summarize(trace_from(columns), policy_from(values));
+  return summarize(trace_from(columns, values), policy_from(values));
 }
 
 Out<Comparison> compare_trace(const Columns& columns, const PolicyValues& values) {
-  return compare(trace_from(columns), policy_from(values));
+  return compare(trace_from(columns, values), policy_from(values));
 }
 
 RivalSends rival_sends(const Columns& columns, const PolicyValues& values) {
   const val rivals = val::array();
-  for (const SendTimes& sends : rival_send_times(trace_from(columns), policy_from(values))) {
+  for (const SendTimes& sends :
+       rival_send_times(trace_from(columns, values), policy_from(values))) {
     std::vector<double> times(sends.at_ms.size());
     std::ranges::transform(sends.at_ms, times.begin(), in_seconds);
     val rival = val::object();
@@ -141,9 +166,10 @@ RivalSends rival_sends(const Columns& columns, const PolicyValues& values) {
 
 Out<Tuning> tune_trace(const Columns& columns, const PolicyValues& values,
                        const OnProgress& on_progress) {
-  return tune(trace_from(columns), policy_from(values), [&](std::size_t done, std::size_t total) {
-    on_progress(static_cast<double>(done) / static_cast<double>(total));
-  });
+  return tune(trace_from(columns, values), policy_from(values),
+              [&](std::size_t done, std::size_t total) {
+                on_progress(static_cast<double>(done) / static_cast<double>(total));
+              });
 }
 
 std::string reason_name(unsigned number) {
@@ -156,7 +182,7 @@ constexpr std::size_t kRowsPerPage = 4096;
 class SendRows {
  public:
   SendRows(const Columns& columns, const PolicyValues& values) {
-    const Trace trace = trace_from(columns);
+    const Trace trace = trace_from(columns, values);
     sends_ = replay_sends(trace, policy_from(values));
   }
 
@@ -182,7 +208,7 @@ class SendRows {
 class SeriesRows {
  public:
   SeriesRows(const Columns& columns, const PolicyValues& values)
-      : trace_(trace_from(columns)), replay_(trace_, policy_from(values)) {}
+      : trace_(trace_from(columns, values)), replay_(trace_, policy_from(values)) {}
 
   // time, account, count, speed, acceleration, pending, bucket size
   Numbers next_page() {
@@ -217,13 +243,17 @@ EMSCRIPTEN_BINDINGS(replay) {
   emscripten::register_type<OnProgress>("(share: number) => void");
   declare<Out<Summary>>("Summary");
   declare<Out<Comparison>>("Comparison");
+  declare<Out<std::vector<TraceNews>>>("TraceNews[]");
+  declare<Out<std::vector<KindReport>>>("KindReport[]");
   declare<Out<Tuning>>("Tuning");
   emscripten::function("summarizeTrace(trace, policy)", &summarize_trace);
   emscripten::function("compareTrace(trace, policy)", &compare_trace);
   emscripten::function("rivalSends(trace, policy)", &rival_sends);
   emscripten::function("tuneTrace(trace, policy, onProgress)", &tune_trace);
   emscripten::function("traceKinds(trace)", &trace_kinds);
-  emscripten::function("traceNews(trace)", &trace_news);
+  emscripten::function("traceNews(trace, policy)", &trace_news);
+  emscripten::function("traceMemory(trace, policy, email)", &trace_memory);
+  emscripten::function("rememberedKinds(trace, policy)", &remembered_kinds);
   emscripten::function("reasonName(number)", &reason_name);
   emscripten::class_<SendRows>("SendRows")
       .constructor<const Columns&, const PolicyValues&>()

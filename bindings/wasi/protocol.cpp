@@ -94,6 +94,12 @@ std::optional<std::string> parse_policy(std::span<char* const> arguments, Policy
     if (setting == kPolicySettings.end()) {
       return name + " is not a setting; give NAME=VALUE for any of " + setting_names();
     }
+    if (!setting->words.empty()) {
+      const auto word = std::ranges::find(setting->words, text);
+      if (word == setting->words.end()) return name + " cannot be " + std::string(text);
+      changes.push_back({name, static_cast<double>(word - setting->words.begin())});
+      continue;
+    }
     const bool is_duration = setting->is_duration;
     const std::optional<double> value = is_duration ? parse_duration_ms(text) : parse_decimal(text);
     if (!value) {

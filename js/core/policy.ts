@@ -14,8 +14,12 @@ export interface PolicySettings {
   /** The most emails in any 60 minutes, and in any 24 hours. Default 0, for no limit. */
   emailsPerHour?: number;
   emailsPerDay?: number;
-  /** The most recaps in an hour that go early for a new kind of event. Default 6. */
+  /** The most recaps in an hour that go early for a new kind of event, or a surge. Default 6. */
   newKindsPerHour?: number;
+  /** What backs off once it has been told three times. Default `identical`. */
+  repeats?: "identical" | "kind" | "off";
+  /** The longest that a repeat waits. Default `12h`. */
+  repeatWait?: string;
   [tunable: string]: string | number | undefined;
 }
 
@@ -66,14 +70,24 @@ export function parsePolicy(
 
 export function formatPolicy(core: EitherModule, values: PolicyValues): PolicySettings {
   const settings: PolicySettings = {};
-  for (const { name, isDuration } of policySettings(core)) {
+  for (const { name, isDuration, words } of policySettings(core)) {
     const value = values[name];
-    if (typeof value === "number") settings[name] = isDuration ? formatDuration(value) : value;
+    if (typeof value === "number")
+      settings[name] = isDuration ? formatDuration(value) : (words[value] ?? value);
   }
   return settings;
 }
 
-function readValue({ name, isDuration }: ListedSetting, value: unknown, path: string): number {
+function readValue(
+  { name, isDuration, words }: ListedSetting,
+  value: unknown,
+  path: string,
+): number {
+  if (words.length > 0) {
+    const place = words.indexOf(value as string);
+    if (place < 0) throw invalid(path + name, `must be one of ${words.join(", ")}`);
+    return place;
+  }
   if (!isDuration) {
     if (typeof value !== "number") throw invalid(path + name, "must be a number");
     return value;

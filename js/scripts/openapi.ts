@@ -23,6 +23,7 @@ const PARAMETERS: Record<keyof PathArguments, [string, z.ZodType]> = {
   email: ["email", z.int().min(1).describe("The email's number.")],
   eventId: ["eventId", z.string()],
   key: ["key", factKeySchema],
+  kind: ["kind", schemas.kindIdSchema],
   schedule: ["schedule", schemas.scheduleNameSchema],
   silence: ["silence", schemas.shortIdSchema],
   source: ["source", schemas.sourceNameSchema],

@@ -16,6 +16,7 @@ import { createAlertsApi } from "./api/alerts-api.ts";
 import type { SumbucketApi } from "./api/api.ts";
 import { createFailuresApi } from "./api/failures-api.ts";
 import { createBellApi, createFeedReader } from "./api/feed-api.ts";
+import { createKindsApi } from "./api/kinds-api.ts";
 import { createListingsApi } from "./api/listings-api.ts";
 import { createMonitoringApi } from "./api/monitoring-api.ts";
 import { createOperationsApi } from "./api/operations-api.ts";
@@ -63,13 +64,15 @@ export function createService(
     (await tenants.senderFor(account, recipient)).look;
   const feed = createFeedReader(accounts, lookOf);
   const accountApi = withSendersIds(createAccountApi(core, accounts, settings), settings);
+  const kindsApi = createKindsApi(accounts, accountApi);
   const previewApi = createPreviewApi(core, settings, accounts, tenants);
   const bellApi = createBellApi(settings, accounts);
   const api: SumbucketApi = {
     ...accountApi,
-    ...createPersonalApi(settings, messenger, platform, { ...accountApi, ...bellApi }),
+    ...createPersonalApi(settings, messenger, platform, { ...accountApi, ...bellApi, ...kindsApi }),
     ...bellApi,
     ...createTenantApi(core, settings.channels, tenants, previewApi),
+    ...kindsApi,
     ...previewApi,
     ...createTopicApi(new ActorClient("topic", messenger), settings.now),
     ...createRecipientApi(settings, accounts, addresses),

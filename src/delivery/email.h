@@ -65,8 +65,10 @@ struct Email {
   Millis newest_ms = 0;
   Millis closed_ms = 0;
   Reason reason = Reason::kFirst;
-  std::vector<std::uint64_t> news;  // The numbers of the events that began new kinds.
-  bool has_kinds = false;           // Its KindTable is stored.
+  std::string new_type;  // With `headsUp`, one that its storm had not had.
+  bool has_waited_repeats = false;
+  Millis next_repeat_ms = kNever;  // When more of those would go.
+  bool has_kinds = false;          // Its KindTable is stored.
 
   State state = State::kPending;
   Millis settled_ms = kNever;
@@ -106,12 +108,14 @@ struct Email {
     field(18, address);
     field(19, frozen);
     field(20, nonce);
-    field(21, news);
     field(22, has_kinds);
     field(23, destination);
     field(24, tries);
     field(30, secret);
     field(31, continues);
+    field(40, new_type);
+    field(41, has_waited_repeats);
+    if (has_waited_repeats) field(42, next_repeat_ms);
     field.require(state <= Email::State::kSeen);
   }
 };
@@ -135,6 +139,9 @@ struct NumberedEmail {
     field("state", email.state);
     field("reason", name_of(email.reason));
     field("count", email.count);
+    field("newType", nullable(email.new_type));
+    field("hasWaitedRepeats", email.has_waited_repeats);
+    field("nextRepeatAtMs", nullable(email.next_repeat_ms));
     field("dropped", email.dropped.count);
     field("positions", email.events.size());
     field("types", email.totals.ranked());

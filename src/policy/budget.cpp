@@ -14,6 +14,10 @@ std::optional<Millis> Budget::spent_until(const Policy& policy) const {
                   spent_until(policy.emails_per_day, kDayMs));
 }
 
+std::optional<Millis> Budget::last_ms() const {
+  return sends_ms_.empty() ? std::nullopt : std::optional(sends_ms_.back());
+}
+
 std::optional<Millis> Budget::matters_until() const {
   return sends_ms_.empty() ? std::nullopt : std::optional(sends_ms_.back() + kDayMs);
 }

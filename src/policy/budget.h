@@ -22,6 +22,7 @@ class Budget {
   std::optional<Millis> spent_until(const Policy& policy) const;
   // When fewer than `limit` of them will be within `window_ms`. A limit of 0 is none.
   std::optional<Millis> spent_until(std::int64_t limit, Millis window_ms) const;
+  std::optional<Millis> last_ms() const;
   // When the last email on record stops counting.
   std::optional<Millis> matters_until() const;
 

@@ -11,6 +11,7 @@ struct ListedSetting {
   void fields(auto& field) {
     field("name", setting.name);
     field("isDuration", setting.is_duration);
+    field("words", std::vector<std::string>(setting.words.begin(), setting.words.end()));
     field("default", value_of(setting, Policy{}));
   }
 };

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "base/time.h"
+#include "policy/finding.h"
 #include "policy/gap_history.h"
 #include "policy/policy.h"
 
@@ -15,8 +16,9 @@ struct Arrival {
   Millis at_ms = 0;
   std::uint32_t count = 1;
   std::uint32_t type_hash = 0;  // Stands for all its events; 0 for none.
-  // In a replay, which looks ahead: how long after it a new kind is found in it. 0 for none.
-  std::uint32_t news_after_ms = 0;
+  // In a replay, which looks ahead: what a look finds in it, and how long after it came.
+  std::uint16_t found_after_ms = 0;
+  Finding finding;
 };
 
 // An arrival's context is its type and the rough length of the gap before it, hashed to a slot.

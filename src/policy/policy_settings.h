@@ -2,6 +2,7 @@
 
 #include <array>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,19 +21,23 @@ struct PolicySetting {
   double Policy::* number = nullptr;
   double min = 0;
   double max = 0;
+  std::span<const std::string_view> words;  // If any, users write its value as one of these.
 };
 
 inline constexpr auto kPolicySettings = [] {
   constexpr double kLongestMs = 7.0 * kDayMs;
-  std::array<PolicySetting, 6 + kTunables.size()> settings{{
+  std::array<PolicySetting, 8 + kTunables.size()> settings{{
       {"emailCost", true, &Policy::email_cost_ms, nullptr, kSecondMs, kLongestMs},
       {"maxWait", true, &Policy::max_wait_ms, nullptr, 0, kLongestMs},
       {"minWait", true, &Policy::min_wait_ms, nullptr, 0, kLongestMs},
       {"emailsPerHour", false, &Policy::emails_per_hour, nullptr, 0, Budget::kLargest},
       {"emailsPerDay", false, &Policy::emails_per_day, nullptr, 0, Budget::kLargest},
       {"newKindsPerHour", false, &Policy::new_kinds_per_hour, nullptr, 0, 60},
+      {"repeats", false, &Policy::repeats_word, nullptr, 0, kRepeatsWords.size() - 1,
+       kRepeatsWords},
+      {"repeatWait", true, &Policy::repeat_wait_ms, nullptr, 0, kLongestMs},
   }};
-  std::size_t next = 6;
+  std::size_t next = 8;
   for (const Tunable& tunable : kTunables) {
     settings[next++] = {tunable.name, false, nullptr, tunable.member, tunable.min, tunable.max};
   }

@@ -21,11 +21,13 @@ enum class Reason : std::uint8_t {
   kNewType,     // As kNewKind, for a new type in a stream that has `headsUp`.
   kQuietHours,  // The recipient's quiet hours have ended.
   kDigest,      // It is the recipient's daily or weekly time.
-  kNewKind,     // The storm has brought a kind of event that it had not brought before.
+  kNewKind,     // It has a kind of event that is new to its stream, worse than before, or back.
   kBusyHour,    // It would have gone sooner, but the last hour has had many emails.
   kNow,         // Its category goes at once.
   kTransactional,
   kPaused,  // The recipient's pause has ended.
+  kSurge,       // It has a failure that is coming much faster than usual.
+  kRepeat,      // It has only repeats, which have backed off.
 
   // What a message that is due may still wait for.
   kSending = 64,
@@ -40,7 +42,7 @@ enum class Reason : std::uint8_t {
 };
 
 constexpr bool is_news(Reason reason) {
-  return reason == Reason::kNewKind || reason == Reason::kNewType;
+  return reason == Reason::kNewKind || reason == Reason::kNewType || reason == Reason::kSurge;
 }
 
 constexpr std::string_view name_of(Reason reason) {
@@ -83,6 +85,10 @@ constexpr std::string_view name_of(Reason reason) {
       return "transactional";
     case Reason::kPaused:
       return "paused";
+    case Reason::kSurge:
+      return "surge";
+    case Reason::kRepeat:
+      return "repeat";
     case Reason::kSending:
       return "sending";
     case Reason::kRetrying:

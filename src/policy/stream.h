@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 
 #include "base/time.h"
+#include "policy/backoff.h"
 #include "policy/budget.h"
 #include "policy/pace.h"
 #include "policy/policy.h"
@@ -20,8 +22,16 @@ struct Bucket {
   Reason reason = Reason::kFirst;
   bool promised = false;    // The deadline keeps a promise, so later events do not move it.
   bool budgeted = false;    // Its email counts against a budget.
-  Millis news_ms = kNever;  // It holds a new kind of event, and goes by then.
+  Millis news_ms = kNever;  // It holds news, and goes by then.
   Reason news_reason = Reason::kNewKind;
+  bool has_repeat = false;
+  // If it opened with repeats: when their gap began, and when anything else then came.
+  std::optional<Millis> gap_from_ms;
+  std::optional<Millis> other_ms;  // With no repeats before it, this is `opened_ms`.
+
+  bool is_backing_off() const { return gap_from_ms && !other_ms; }
+  // The promises about waiting count from here.
+  Millis start_ms() const { return other_ms.value_or(opened_ms); }
 };
 
 // When one stream's events go out. The service and replay both drive it this way:
@@ -33,6 +43,8 @@ struct Stream {
   Budget budget;
   Budget last_hour;
   Budget news_sent;
+  std::optional<Backoff> backoff;
+  std::optional<Millis> last_opened_ms;  // Of the bucket before this one.
 
   void fields(auto& field) {
     field(1, series);
@@ -46,9 +58,15 @@ struct Stream {
     field(9, budget);
     field(10, last_hour);
     field(11, news_sent);
-    if (bucket.count == 0) return;
-    field(12, bucket.news_ms);
-    field(13, bucket.news_reason);
+    if (bucket.count > 0) {
+      field(12, bucket.news_ms);
+      field(13, bucket.news_reason);
+      field(14, bucket.has_repeat);
+    }
+    field(15, bucket.gap_from_ms);
+    field(16, bucket.other_ms);
+    field(17, backoff);
+    field(18, last_opened_ms);
   }
 };
 
@@ -77,8 +95,12 @@ void arrive(Stream& stream, const Arrival& arrival, const Policy& policy);
 // Decides again after the policy changed.
 void reconsider(Stream& stream, const Policy& policy);
 
-// The open bucket holds an event of a new kind, which came at `arrived_ms`.
-void hurry(Stream& stream, Millis arrived_ms, Millis found_ms, Reason reason, const Policy& policy);
+// Acts on what a look found in an arrival of the open bucket. Arrivals must be taken in order.
+void heed(Stream& stream, Finding finding, Millis arrived_ms, Millis found_ms,
+          const Policy& policy);
+
+// When repeats would go that came after the last message. kNever if their rate would decide that.
+Millis next_repeat_ms(const Stream& stream, const Policy& policy);
 
 // Makes an open bucket due now.
 void flush(Stream& stream, Millis now_ms);

@@ -167,17 +167,19 @@ void finish_learning(Digest& digest) {
   digest.totals.make_room_for(std::exchange(digest.common_types, {}));
 }
 
-void digest_event(Digest& digest, Millis at_ms, const LoggedEvent& event, Treatment treatment,
-                  ActorSet& actors) {
-  const bool in_full = treatment == Treatment::kAlone;
+void digest_event(Digest& digest, Millis at_ms, const LoggedEvent& event, bool is_alone,
+                  ActorSet& actors, Recollection& recollection) {
   const Gist gist(event);
   if (!digest.is_recounting) add_to_totals(digest, at_ms, event, gist);
   Sorted sorted = digest.kinds.sort(gist);
   sorted.is_personal = sorted.is_personal && !is_alert(event) && !event.fact_key;
   const std::string_view brief = event.brief.empty() ? event.json : event.brief;
-  const Listed listed{at_ms, in_full ? event.json : brief, sorted,
-                      digest.kinds.add(at_ms, sorted, brief, treatment == Treatment::kNews)};
-  if (in_full) return list(digest, listed);
+  Novelty novelty = recollection.of(gist, sorted.shape);
+  // What is urgent, and the news of a fact or an alert, is never routine.
+  novelty.is_routine = novelty.is_routine && !event.role && !event.fact_key;
+  const Listed listed{at_ms, is_alone ? event.json : brief, sorted,
+                      digest.kinds.add(at_ms, sorted, brief, novelty)};
+  if (is_alone) return list(digest, listed);
   if (event.role == Role::kUrgent && !event.fact_key && digest.urgent.size() < Digest::kMaxUrgent)
     return listed.copy_to(digest.urgent.emplace_back());
   if (!event.fact_key && !event.group) {
@@ -214,8 +216,7 @@ void finish_count(Digest& digest, ActorSet& actors) {
     digest.newest.erase(digest.newest.begin(), digest.newest.end() - Digest::kNewestListed);
 }
 
-void digest_page(Store& store, Digest& digest, bool is_of_one,
-                 std::span<const std::uint64_t> news) {
+void digest_page(Store& store, Digest& digest, bool is_of_one, Recollection& recollection) {
   // Within a step, the same start gives the same end. One event is quicker to read again.
   const Key work = is_of_one ? 0 : hash_of(encode(0, digest)) % kEndKey;
   if (!is_of_one && store.take_carried(work, digest)) {
@@ -226,18 +227,16 @@ void digest_page(Store& store, Digest& digest, bool is_of_one,
   for (bool is_first_page = true; is_first_page && !digest.is_done;) {
     is_first_page = digest.unread.first == digest.events.first;
     std::uint32_t taken = 0;
-    take_events(
-        store, digest.unread, kRowsPerPage, [&](const LogRow& row, const LoggedEvent& event) {
-          if (++taken > kEventsPerTurn) return false;
-          if (digest.learner) {
-            learn_event(digest, event);
-            return true;
-          }
-          const bool is_news = std::ranges::find(news, digest.unread.first) != news.end();
-          const Treatment usual = is_news ? Treatment::kNews : Treatment::kOrdinary;
-          digest_event(digest, row.at_ms, event, is_of_one ? Treatment::kAlone : usual, actors);
-          return true;
-        });
+    take_events(store, digest.unread, kRowsPerPage,
+                [&](const LogRow& row, const LoggedEvent& event) {
+                  if (++taken > kEventsPerTurn) return false;
+                  if (digest.learner) {
+                    learn_event(digest, event);
+                    return true;
+                  }
+                  digest_event(digest, row.at_ms, event, is_of_one, actors, recollection);
+                  return true;
+                });
     if (!store.ok() || digest.unread.size() > 0) break;
     digest.learner ? finish_learning(digest) : finish_count(digest, actors);
   }

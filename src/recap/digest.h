@@ -11,6 +11,7 @@
 #include "ledger/event_log.h"
 #include "recap/kind_table.h"
 #include "recap/line.h"
+#include "recap/memory/recollection.h"
 #include "recap/totals.h"
 
 namespace sumbucket {
@@ -130,21 +131,14 @@ using ActorSet = std::unordered_set<Hash64>;
 void learn_event(Digest& digest, const LoggedEvent& event);
 void finish_learning(Digest& digest);
 
-// How a count treats an event.
-enum class Treatment : std::uint8_t {
-  kOrdinary,
-  kNews,   // It is the first of a new kind.
-  kAlone,  // It is the email's only event, and is kept in full.
-};
-
-void digest_event(Digest& digest, Millis at_ms, const LoggedEvent& event, Treatment treatment,
-                  ActorSet& actors);
+// `is_alone`: it is the email's only event, and is kept in full.
+void digest_event(Digest& digest, Millis at_ms, const LoggedEvent& event, bool is_alone,
+                  ActorSet& actors, Recollection& recollection);
 
 // Ends a count. Unless the digest is then done, the same events are to be counted again.
 void finish_count(Digest& digest, ActorSet& actors);
 
-// Reads one more page of `digest.unread`; every time, if that is all of it. `news` are event
-// numbers.
-void digest_page(Store& store, Digest& digest, bool is_of_one, std::span<const std::uint64_t> news);
+// Reads one more page of `digest.unread`; every time, if that is all of it.
+void digest_page(Store& store, Digest& digest, bool is_of_one, Recollection& recollection);
 
 }  // namespace sumbucket

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "recap/excerpt.h"
+#include "recap/novelty.h"
 #include "recap/spread.h"
 
 namespace sumbucket {
@@ -36,7 +37,8 @@ struct KindLine {
   std::optional<Level> level;  // None if an event gave none.
   Excerpt example;             // The first.
   bool sounds_bad = false;     // By the example's title.
-  bool is_new = false;         // The storm had not brought it before.
+  bool was_new = false;        // In a table that format 2 first stored, which has no `novelty`.
+  Novelty novelty;
   SameTitles titles;
   std::uint64_t personal_count = 0;  // Of what people did.
   std::optional<Oddity> oddity;
@@ -60,7 +62,8 @@ struct KindLine {
     field(5, "level", level);
     field(6, "example", example);
     field(7, sounds_bad);
-    field(8, "isNew", is_new);
+    field(8, was_new);
+    field("isNew", was_new || novelty.news == News::kNew);
     field(9, titles);
     field("isUniform", titles.are_same);
     field(10, personal_count);
@@ -73,6 +76,7 @@ struct KindLine {
     field(16, next);
     field(17, spreads);
     field(18, news_title);
+    field(19, "novelty", novelty);
     field.require(level <= Level::kCritical);
   }
 };

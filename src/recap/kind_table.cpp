@@ -48,6 +48,18 @@ void add_values(KindLine& line, const Places& places, std::uint64_t position,
   }
 }
 
+// A line is new only if all its events are. Otherwise the first new title is to be set apart.
+void add_novelty(KindLine& line, const Novelty& novelty, Hash64 title, bool takes_any_title) {
+  if (novelty.change() && !line.news_title) line.news_title = title;
+  if (line.count == 1) {
+    line.novelty = takes_any_title && novelty.change() ? Novelty{} : novelty;
+  } else if (line.novelty.change() && line.novelty.change() != novelty.change()) {
+    line.novelty = {};
+  } else {
+    line.novelty.join(novelty);
+  }
+}
+
 }  // namespace
 
 Sorted::Sorted(const Kinds& kinds, const Gist& of)
@@ -69,7 +81,7 @@ KindTable::KindTable(Kinds kinds)
 }
 
 std::uint32_t KindTable::add(Millis at_ms, const Sorted& event, std::string_view listed_json,
-                             bool is_new) {
+                             const Novelty& novelty) {
   const std::uint64_t position = count_++;
   const std::optional<Level> level = event.gist.level();
   if (level) ++level_counts_[static_cast<std::size_t>(*level)];
@@ -105,12 +117,7 @@ std::uint32_t KindTable::add(Millis at_ms, const Sorted& event, std::string_view
   if (!level) line.level.reset();
   line.titles.add(event.title);
   line.personal_count += event.is_personal ? 1 : 0;
-  // A line that had events before, or takes any title, is not new as a whole.
-  if (is_new && line.count == 1 && (line.oddity || !kinds_.tokens(line.kind).empty())) {
-    line.is_new = true;
-  } else if (is_new && !line.is_new) {
-    line.news_title = event.title;
-  }
+  add_novelty(line, novelty, event.title, !line.oddity && kinds_.tokens(line.kind).empty());
   add_values(line, event.places, position, budget_);
   return *index + 1;
 }
@@ -121,7 +128,8 @@ bool KindTable::refine() {
   bool has_guessed_wrong = false;
   std::vector<Unfollowed> unfollowed = unfollowed_values_in(lines_, kinds_);
   for (std::uint32_t index = 0; index < plain_count; ++index) {
-    if (const std::optional<Hash64> title = lines_[index].news_title)
+    const std::optional<Hash64> title = lines_[index].news_title;
+    if (title && !lines_[index].novelty.change() && lines_.size() < plain_count + kMaxOddLines)
       set_apart(index, {kTitlePlace, {*title}});
   }
   // The large lines are where one would hide.

@@ -66,7 +66,8 @@ class KindTable {
   Sorted sort(const Gist& gist) const { return {kinds_, gist}; }
   // Oldest first. `listed_json` is what to show if it becomes its line's example. Returns the
   // line's number.
-  std::uint32_t add(Millis at_ms, const Sorted& event, std::string_view listed_json, bool is_new);
+  std::uint32_t add(Millis at_ms, const Sorted& event, std::string_view listed_json,
+                    const Novelty& novelty);
   // After a first count. True if it found odd ones out, or a common value that came too late to be
   // counted: it is then empty again, and the same events must be added once more.
   bool refine();

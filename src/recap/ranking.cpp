@@ -10,9 +10,9 @@ namespace {
 // So many odd lines compete with the kinds for room. The others wait until every kind has a line.
 constexpr std::uint32_t kCompetingOddLines = 4;
 
-// Severity decides, then being new. Below those it adds up bits of surprise: for being rare, for
-// beginning after the recap's opening, for being odd, and for words of failure outside the bulk of
-// the events.
+// What has changed comes first, and routine last. Within each, severity decides. Below that it adds
+// up bits of surprise: for being rare, for beginning after the recap's opening, for being odd, and
+// for words of failure outside the bulk of the events.
 std::uint64_t weight_of(const KindLine& line, std::uint64_t alike, std::uint64_t total) {
   constexpr std::uint64_t kLateBits = 6;
   constexpr std::uint64_t kOddBits = 6;
@@ -24,7 +24,12 @@ std::uint64_t weight_of(const KindLine& line, std::uint64_t alike, std::uint64_t
   const std::uint64_t bad =
       line.sounds_bad && !line.level && 2 * line.count <= total ? kBadBits : 0;
   const auto level = static_cast<std::uint64_t>(line.level.value_or(Level::kInfo));
-  return level << 9 | std::uint64_t{line.is_new} << 8 | (rare + std::max(late, odd) + bad);
+  // What people do is neither news nor routine to them, and an odd value may never have come
+  // before.
+  const bool is_routine = line.novelty.is_routine && !line.oddity && !line.is_personal();
+  const bool has_changed = line.was_new || (line.novelty.news && !line.is_personal());
+  const std::uint64_t standing = has_changed ? 2 : is_routine ? 0 : 1;
+  return standing << 11 | level << 8 | (rare + std::max(late, odd) + bad);
 }
 
 bool is_above_usual(const KindLine& line, std::span<const KindLine> lines) {
@@ -42,8 +47,8 @@ void give_turns(std::vector<RankedKind>& ranked) {
   std::uint32_t odd_count = 0;
   for (const RankedKind& kind : ranked) {
     counts.push_back(kind.line.count);
-    competes.push_back(!kind.line.oddity || ++odd_count <= kCompetingOddLines || kind.line.is_new ||
-                       kind.line.level >= Level::kError);
+    competes.push_back(!kind.line.oddity || ++odd_count <= kCompetingOddLines ||
+                       kind.line.novelty.news || kind.line.level >= Level::kError);
   }
   const std::vector<std::uint32_t> by_size = highest_first(counts);
   const std::vector<std::uint32_t> by_rank = highest_first(competes);

@@ -14,7 +14,8 @@ void audit(std::span<const Arrival> arrivals, std::span<const Send> sends, const
       if (arrival.count > unmatched || arrival.at_ms > send.at_ms) break;
       unmatched -= arrival.count;
 
-      if (send.reason == Reason::kBudget) continue;
+      const bool passed_budget = has_budget(policy) && is_news(send.reason);
+      if (send.reason == Reason::kBudget || passed_budget || arrival.finding.is_repeat()) continue;
       const Millis wait_ms = send.at_ms - arrival.at_ms;
       const bool after_quiet = next == 0 || arrival.at_ms - arrivals[next - 1].at_ms >= kQuietMs;
       if (after_quiet && wait_ms > policy.min_wait_ms) breaches.late_after_quiet += arrival.count;

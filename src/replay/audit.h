@@ -24,8 +24,8 @@ struct Breaches {
   }
 };
 
-// Adds one account's breaches. It goes by the emails' times and counts alone, as a recipient would,
-// and trusts nothing else that the Stream said.
+// Adds one account's breaches. It goes by the emails' times and counts, as a recipient would, and
+// excuses only repeats and what a budget held.
 void audit(std::span<const Arrival> arrivals, std::span<const Send> sends, const Policy& policy,
            Breaches& breaches);
 

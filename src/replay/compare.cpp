@@ -176,7 +176,9 @@ Score score_policy(const Trace& trace, const Policy& policy) {
 void cut_by_policy(const Policy& policy, Arrivals arrivals, Cuts& cuts) {
   cuts.clear();
   replay_account(arrivals, policy, [&](const Bucket& bucket, std::size_t arrival_end) {
-    cuts.add_run({bucket.opened_ms, bucket.due_ms}, arrival_end);
+    // Nobody is waiting for a repeat.
+    cuts.add_run({bucket.is_backing_off() ? bucket.due_ms : bucket.start_ms(), bucket.due_ms},
+                 arrival_end);
   });
 }
 

@@ -1,6 +1,5 @@
 #include "replay/drafter.h"
 
-#include <algorithm>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -27,16 +26,17 @@ LoggedEvent as_logged(const Event& event) {
 }  // namespace
 
 Drafter::Drafter(std::uint64_t count, Millis oldest_ms, Millis newest_ms)
-    : count_(count), digest_(Digest::of({}, oldest_ms, newest_ms)) {}
+    : count_(count),
+      oldest_ms_(oldest_ms),
+      newest_ms_(newest_ms),
+      digest_(Digest::of({}, oldest_ms, newest_ms)) {}
 
 void Drafter::learn(const Event& event) { learn_event(digest_, as_logged(event)); }
 
 void Drafter::add(Millis at_ms, const Event& event) {
   finish_learning(digest_);
-  const bool is_news = std::ranges::find(news_, added_++) != news_.end();
-  const Treatment usual = is_news ? Treatment::kNews : Treatment::kOrdinary;
-  digest_event(digest_, at_ms, as_logged(event), count_ == 1 ? Treatment::kAlone : usual, actors_);
-  if (added_ < count_) return;
+  digest_event(digest_, at_ms, as_logged(event), count_ == 1, actors_, recollection_);
+  if (++added_ < count_) return;
   finish_count(digest_, actors_);
   added_ = 0;
 }

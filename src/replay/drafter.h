@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 #include "actors/account/send/draft.h"
 #include "base/time.h"
@@ -18,17 +19,19 @@ class Drafter {
   void learn(const Event& event);
   void add(Millis at_ms, const Event& event);
   bool is_done() const { return digest_.is_done; }
-  // The event at that place in the email began a new kind.
-  void mark_news(std::uint64_t position) { news_.push_back(position); }
+  // The stream's memory as the email goes. Without it, nothing is news or routine.
+  void recollect(Memory memory) { recollection_ = {std::move(memory), oldest_ms_, newest_ms_}; }
 
   // Its number and its reason are the replay's to give.
   Draft draft() const;
 
  private:
   std::uint64_t count_;
+  Millis oldest_ms_;
+  Millis newest_ms_;
   Digest digest_;
   ActorSet actors_;
-  std::vector<std::uint64_t> news_;
+  Recollection recollection_;
   std::uint64_t added_ = 0;
 };
 

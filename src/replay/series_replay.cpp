@@ -1,14 +1,11 @@
 #include "replay/series_replay.h"
 
-#include "replay/replay.h"
-
 namespace sumbucket {
 
 SeriesReplay::SeriesReplay(const Trace& trace, const Policy& policy)
-    : policy_(policy), accounts_(trace.account_count()) {
+    : trace_(trace), policy_(policy), accounts_(trace.account_count()) {
   for (std::uint32_t number = 0; number < accounts_.size(); ++number) {
     const std::span<const Arrival> arrivals = trace.arrivals(number);
-    accounts_[number].to_come = arrivals;
     if (!arrivals.empty()) next_rows_.emplace(start_of_minute(arrivals.front().at_ms), number);
   }
 }
@@ -18,31 +15,30 @@ std::optional<SeriesRow> SeriesReplay::next() {
   const auto [minute_ms, number] = next_rows_.top();
   next_rows_.pop();
 
-  Account& account = accounts_[number];
-  if (!account.stream) account.stream = std::make_unique<Stream>();
+  std::unique_ptr<StreamReplay>& account = accounts_[number];
+  if (!account) account = std::make_unique<StreamReplay>(trace_.arrivals(number));
   SeriesRow row{.minute_ms = minute_ms, .account = number};
-  run_minute(account, row);
+  run_minute(*account, row);
 
-  if (account.stream->series.live()) {
+  if (account->stream.series.live()) {
     next_rows_.emplace(minute_ms + kMinuteMs, number);
-  } else if (!account.to_come.empty()) {
-    next_rows_.emplace(start_of_minute(account.to_come.front().at_ms), number);
+  } else if (account->next_ms() != kNever) {
+    next_rows_.emplace(start_of_minute(account->next_ms()), number);
   } else {
-    account.stream.reset();
+    account.reset();
   }
   return row;
 }
 
-void SeriesReplay::run_minute(Account& account, SeriesRow& row) const {
-  Stream& stream = *account.stream;
+void SeriesReplay::run_minute(StreamReplay& account, SeriesRow& row) const {
+  Stream& stream = account.stream;
   const Millis end_ms = row.minute_ms + kMinuteMs;
-  const auto ignore = [](const Bucket&) {};
-  while (!account.to_come.empty() && account.to_come.front().at_ms < end_ms) {
-    send_if_due(stream, account.to_come.front().at_ms, ignore);
-    arrive(stream, account.to_come.front(), policy_);
-    account.to_come = account.to_come.subspan(1);
+  const auto ignore = [](const Bucket&, std::size_t) {};
+  while (account.next_ms() < end_ms) {
+    account.run_until(account.next_ms(), policy_, ignore);
+    account.take_next(policy_);
   }
-  send_if_due(stream, end_ms - 1, ignore);
+  account.run_until(end_ms - 1, policy_, ignore);
 
   row.pending = stream.bucket.count;
   row.bucket_size = expected_bucket_size(stream, policy_, end_ms - 1);

@@ -5,13 +5,11 @@
 #include <memory>
 #include <optional>
 #include <queue>
-#include <span>
 #include <utility>
 #include <vector>
 
 #include "base/time.h"
-#include "policy/stream.h"
-#include "replay/trace.h"
+#include "replay/replay.h"
 
 namespace sumbucket {
 
@@ -35,16 +33,13 @@ class SeriesReplay {
   std::optional<SeriesRow> next();
 
  private:
-  struct Account {
-    std::span<const Arrival> to_come;
-    std::unique_ptr<Stream> stream;  // Only from its first row to its last.
-  };
   using MinuteAndAccount = std::pair<Millis, std::uint32_t>;
 
-  void run_minute(Account& account, SeriesRow& row) const;
+  void run_minute(StreamReplay& account, SeriesRow& row) const;
 
+  const Trace& trace_;
   Policy policy_;
-  std::vector<Account> accounts_;
+  std::vector<std::unique_ptr<StreamReplay>> accounts_;  // Each from its first row to its last.
   std::priority_queue<MinuteAndAccount, std::vector<MinuteAndAccount>, std::greater<>> next_rows_;
 };
 

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <numeric>
 #include <tuple>
+#include <utility>
 
-#include "recap/news.h"
+#include "recap/memory/lookout.h"
 
 namespace sumbucket {
 namespace {
@@ -33,53 +34,82 @@ Rows take_account(std::span<const Trace::Event> events, Rows& rows) {
   return own;
 }
 
-// One account's looks, as the service makes them.
+// One account's looks. What counts as told depends on when its emails go, so it sends those too.
 class Looks {
  public:
-  Looks(std::span<Trace::Event> events, const TitleOf& titled, Rows rows)
-      : events_(events), titled_(titled), rows_(rows) {}
+  Looks(std::span<Trace::Event> events, const TitleOf& titled, const Policy& policy, Rows rows)
+      : events_(events), titled_(titled), policy_(policy), rows_(rows) {}
 
-  void run() {
-    Millis last_ms = kNever;
-    for (std::size_t next = 0; next < rows_.size(); ++next) {
-      const Millis at_ms = events_[rows_[next]].at_ms;
-      if (at_ms == last_ms) continue;
-      if (lookout_.look_ms <= at_ms) look(next);
-      lookout_.see(at_ms, next == 0 ? kNever : at_ms - last_ms, next);
-      last_ms = at_ms;
+  // Stops once it has sent that many.
+  void run(std::size_t emails = SIZE_MAX) {
+    while (true) {
+      const Millis at_ms = next_ < rows_.size() ? event_at(next_).at_ms : kNever;
+      if (lookout_.look_ms <= at_ms && lookout_.look_ms < stream_.bucket.due_ms)
+        look(lookout_.look_ms);
+      if (stream_.bucket.count > 0 && is_due(stream_, at_ms)) {
+        const Millis sent_ms = close(stream_, stream_.bucket.due_ms).due_ms;
+        if (lookout_.first_unread) look(sent_ms);
+        if (--emails == 0) return;
+      }
+      if (at_ms == kNever) return;
+      take_arrival(at_ms);
     }
-    if (lookout_.look_ms != kNever) look(rows_.size());
   }
+
+  Memory memory;
+  std::vector<TraceNews> news;
 
  private:
-  void look(std::uint64_t end) {
-    if (lookout_.first_unread == lookout_.first_event) memory_ = {};
-    take_until(lookout_.first_recent, false);
-    take_until(end, true);
-    lookout_.look_ms = kNever;
+  Trace::Event& event_at(std::size_t place) const { return events_[rows_[place]]; }
+
+  void take_arrival(Millis at_ms) {
+    const std::size_t first = next_;
+    const bool is_ready = lookout_.is_ready(at_ms, stream_.bucket.count == 0);
+    Arrival arrival{at_ms, 0};
+    for (; next_ < rows_.size() && event_at(next_).at_ms == at_ms; ++next_)
+      join(arrival, event_at(next_).type_hash);
+    arrive(stream_, arrival, policy_);
+    lookout_.put_off(first, at_ms, stream_, policy_);
+    if (is_ready && Lookout::is_pressing(arrival.count, stream_, at_ms)) look(at_ms);
   }
 
-  void take_until(std::uint64_t end, bool is_recent) {
-    while (lookout_.first_unread < end) {
-      const Rows page = rows_.subspan(
-          lookout_.first_unread,
-          std::min<std::uint64_t>(end - lookout_.first_unread, Lookout::kEventsPerPage));
-      lookout_.first_unread += page.size();
-      std::vector<Titled> seen;
-      for (const std::uint32_t row : page) seen.push_back(titled_(row));
-      for (const News& news : memory_.take(seen)) {
-        Trace::Event& event = events_[page[news.index]];
-        if (is_recent && !seen[news.index].title.empty())
-          event.news_after_ms = static_cast<std::uint32_t>(lookout_.look_ms - event.at_ms);
+  void look(Millis now_ms) {
+    for (std::size_t first = lookout_.first_unread.value_or(next_); first < next_;) {
+      std::vector<Observation> page;
+      for (std::size_t place = first; place < next_; ++place) {
+        const Millis at_ms = event_at(place).at_ms;
+        // A request is not split, and holds at most two pages.
+        const std::size_t pages = !page.empty() && page.back().at_ms == at_ms ? 2 : 1;
+        if (page.size() >= pages * Memory::kEventsPerLook) break;
+        page.emplace_back(titled_(rows_[place])).at_ms = at_ms;
       }
+      OpenBuckets buckets;
+      buckets.add(kEmailSlot, stream_);
+      for (const Judgement& judgement : memory.look(page, buckets, now_ms))
+        take_judgement(first++, judgement, now_ms);
     }
+    lookout_.note_look(now_ms);
+  }
+
+  void take_judgement(std::size_t place, const Judgement& judgement, Millis now_ms) {
+    if (judgement.news) news.push_back({now_ms, rows_[place], *judgement.news});
+    if (stream_.bucket.count == 0) return;
+    Trace::Event& event = event_at(place);
+    event.finding = judgement.finding(kEmailSlot, policy_);
+    event.found_after_ms = static_cast<std::uint16_t>(now_ms - event.at_ms);
+    finding_ = finding_ | event.finding;
+    if (place + 1 == next_ || event_at(place + 1).at_ms != event.at_ms)
+      heed(stream_, std::exchange(finding_, {}), event.at_ms, now_ms, policy_);
   }
 
   std::span<Trace::Event> events_;
   const TitleOf& titled_;
+  const Policy& policy_;
   Rows rows_;
+  std::size_t next_ = 0;
+  Stream stream_;
   Lookout lookout_;
-  KindMemory memory_;
+  Finding finding_;  // Of the arrival that is being judged.
 };
 
 }  // namespace
@@ -91,10 +121,10 @@ std::vector<std::uint32_t> kinds_of(std::span<const Trace::Event> events, const 
   for (Rows rest = sorted; !rest.empty();) {
     const Rows rows = take_account(events, rest);
     KindLearner learner;
-    for (const std::uint32_t row : rows) learner.add(titled(row));
+    for (const std::uint32_t row : rows) learner.add(titled(row).titled);
     const Kinds kinds = learner.kinds();
     for (const std::uint32_t row : rows) {
-      if (const std::optional<std::uint32_t> kind = kinds.kind_of(titled(row)))
+      if (const std::optional<std::uint32_t> kind = kinds.kind_of(titled(row).titled))
         numbers[row] = first_number + *kind;
     }
     first_number += kinds.size();
@@ -102,9 +132,25 @@ std::vector<std::uint32_t> kinds_of(std::span<const Trace::Event> events, const 
   return numbers;
 }
 
-void mark_news(std::span<Trace::Event> events, const TitleOf& titled) {
+std::vector<TraceNews> look_through(std::span<Trace::Event> events, const TitleOf& titled,
+                                    const Policy& policy) {
   const std::vector<std::uint32_t> sorted = by_account_and_time(events);
-  for (Rows rest = sorted; !rest.empty();) Looks(events, titled, take_account(events, rest)).run();
+  std::vector<TraceNews> news;
+  for (Rows rest = sorted; !rest.empty();) {
+    Looks looks(events, titled, policy, take_account(events, rest));
+    looks.run();
+    news.insert(news.end(), looks.news.begin(), looks.news.end());
+  }
+  return news;
+}
+
+Memory memory_at(std::span<Trace::Event> events, const TitleOf& titled, const Policy& policy,
+                 std::size_t email) {
+  const std::vector<std::uint32_t> sorted = by_account_and_time(events);
+  Rows rest = sorted;
+  Looks looks(events, titled, policy, take_account(events, rest));
+  looks.run(email);
+  return std::move(looks.memory);
 }
 
 }  // namespace sumbucket

@@ -21,7 +21,8 @@ Trace::Trace(std::span<const Event> events) : event_count_(events.size()) {
   }
   arrivals_.resize(events.size());
   for (const Event& event : events) {
-    arrivals_[cursors[event.account]++] = {event.at_ms, 1, event.type_hash, event.news_after_ms};
+    arrivals_[cursors[event.account]++] = {event.at_ms, 1, event.type_hash, event.found_after_ms,
+                                           event.finding};
   }
 
   const auto earlier = [](const Arrival& a, const Arrival& b) { return a.at_ms < b.at_ms; };
@@ -37,7 +38,8 @@ Trace::Trace(std::span<const Event> events) : event_count_(events.size()) {
       if (kept > first_kept && arrivals_[kept - 1].at_ms == next.at_ms) {
         Arrival& joined = arrivals_[kept - 1];
         join(joined, next.type_hash);
-        joined.news_after_ms = std::max(joined.news_after_ms, next.news_after_ms);
+        joined.found_after_ms = std::max(joined.found_after_ms, next.found_after_ms);
+        joined.finding = joined.finding | next.finding;
       } else {
         arrivals_[kept++] = next;
       }

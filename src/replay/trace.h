@@ -19,9 +19,10 @@ class Trace {
  public:
   struct Event {
     Millis at_ms = 0;
-    std::uint32_t account = 0;        // Accounts are numbered from 0.
-    std::uint32_t type_hash = 0;      // 0 when the event has no type.
-    std::uint32_t news_after_ms = 0;  // As in Arrival.
+    std::uint32_t account = 0;         // Accounts are numbered from 0.
+    std::uint32_t type_hash = 0;       // 0 when the event has no type.
+    std::uint16_t found_after_ms = 0;  // These two as in Arrival.
+    Finding finding;
   };
 
   Trace() = default;

@@ -5,9 +5,9 @@
 namespace sumbucket {
 namespace {
 
-// Room for a week of a few emails a day, and for one that is frozen.
-constexpr std::size_t kMaxBundledRecords = 64;
-constexpr std::size_t kMaxBundleBytes = 40'000;
+// Room for a week of a few emails a day, for one that is frozen, and for the memory of their kinds.
+constexpr std::size_t kMaxBundledRecords = 65;
+constexpr std::size_t kMaxBundleBytes = 64'000;
 
 }  // namespace
 

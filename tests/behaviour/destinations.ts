@@ -78,7 +78,7 @@ export function destinationTests(world) {
     const page = await world.http("GET", taken("webhook")[1].payload.data.url);
     expect(page.text).toContain("Like 2");
     expect(page.text).not.toContain("Like 30");
-    await world.advance(9 * DAY);
+    await world.advance(31 * DAY);
     expect(await world.storedRecords()).toBe(1);
   });
 

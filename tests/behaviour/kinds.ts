@@ -166,7 +166,7 @@ export function kindTests(world) {
     expect((await click(linkOf("Connection"), { action: "mute-kind" })).status).toBe(403);
   });
 
-  test("a new kind goes within a minute, once, and nothing of it is kept past retention", async () => {
+  test("a new kind goes within a minute, once, and nothing of it is kept past 30 days", async () => {
     await storm(4 * MINUTE);
     await world.push(DISK);
     await storm(MINUTE);
@@ -176,14 +176,13 @@ export function kindTests(world) {
     await world.push({ ...DISK, title: "Disk failed on db-4" });
     await storm(2 * MINUTE);
     expect(early()).toHaveLength(1);
-    await world.advance(9 * DAY);
+    await world.advance(31 * DAY);
     expect(await world.storedRecords()).toBe(0);
   });
 
   test.each([
     ["it is switched off", { policy: { newKindsPerHour: 0 } }],
     ["minWait is longer", { policy: { minWait: "3m" } }],
-    ["the budget is spent", { policy: { emailsPerHour: 1 } }],
     ["the recipient has a digest", { digest: { at: "23:59" } }],
   ])("a new kind waits when %s", async (_, settings) => {
     await world.update(settings);

@@ -16,6 +16,7 @@ import { failureTests } from "./failures.ts";
 import { holdTests } from "./hold.ts";
 import { kindTests } from "./kinds.ts";
 import { linkTests } from "./links.ts";
+import { memoryTests } from "./memory.ts";
 import { monitoringTests } from "./monitoring.ts";
 import { movingTests } from "./moving.ts";
 import { onCallTests } from "./on-call.ts";
@@ -59,6 +60,7 @@ function otherCases(world) {
   describe("facts and rules", () => factTests(world));
   describe("controls", () => controlTests(world));
   describe("kinds", () => kindTests(world));
+  describe("memory", () => memoryTests(world));
   describe("destinations", () => destinationTests(world));
   describe("tenants", () => tenantTests(world));
   describe("seen in the app", () => seenTests(world));

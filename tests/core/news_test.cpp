@@ -4,6 +4,7 @@
 
 #include "replay/compare.h"
 #include "replay/replay.h"
+#include "replay/summary.h"
 #include "replay/titles.h"
 #include "virtual_account.h"
 
@@ -37,29 +38,45 @@ std::vector<Timed> storm_of(Millis span_ms, const std::function<std::string(Mill
 
 std::string time_out(Millis at_ms) { return "Request " + std::to_string(at_ms) + " timed out"; }
 
-// When recaps went early. The service and a replay must agree on that.
-std::vector<Millis> early_sends_ms(const std::vector<Timed>& events) {
+using Sends = std::vector<std::pair<Millis, std::string_view>>;
+
+// When emails went for that reason. The service and a replay must agree on every email.
+std::vector<Millis> sends_ms_for(Reason reason, const std::vector<Timed>& events,
+                                 const PolicyChanges& changes = {}) {
   VirtualAccount account;
+  account.change({.overrides = for_all_streams(changes)});
   const Millis start_ms = account.now_ms;
   std::vector<Trace::Event> recorded;
   for (const auto& [at_ms, title] : events) {
     account.run_until(start_ms + at_ms);
-    account.push({{.json = R"({"title":")" + title + "\"}"}});
-    recorded.push_back({at_ms});
+    account.push({{.type = "", .json = R"({"title":")" + title + "\"}"}});
+    recorded.push_back({start_ms + at_ms});
   }
-  account.run_for(kHourMs);
-  std::vector<Millis> served_ms;
+  account.run_for(kDayMs);
+  Sends served;
+  std::vector<Millis> wanted_ms;
   for (const SentEmail& sent : account.sent) {
-    if (sent.email.reason == Reason::kNewKind) served_ms.push_back(sent.at_ms - start_ms);
+    served.emplace_back(sent.at_ms, name_of(sent.email.reason));
+    if (sent.email.reason == reason) wanted_ms.push_back(sent.at_ms - start_ms);
   }
 
-  mark_news(recorded, [&](std::uint32_t row) { return Titled{.title = events[row].title}; });
-  std::vector<Millis> replayed_ms;
-  for (const Send& send : replay_sends(Trace(recorded), {})) {
-    if (send.reason == Reason::kNewKind) replayed_ms.push_back(send.at_ms);
-  }
-  CHECK(replayed_ms == served_ms);
-  return served_ms;
+  const Policy policy = changed({}, changes);
+  look_through(
+      recorded,
+      [&](std::uint32_t row) { return Observation{.titled = {.title = events[row].title}}; },
+      policy);
+  const Trace trace(recorded);
+  Sends replayed;
+  for (const auto& send : replay_sends(trace, policy))
+    replayed.emplace_back(send.at_ms, name_of(send.reason));
+  CHECK(replayed == served);
+  const Breaches breaches = summarize(trace, policy).breaches;
+  CHECK(breaches.unaccounted + breaches.late_after_quiet + breaches.over_max_wait == 0);
+  return wanted_ms;
+}
+
+std::vector<Millis> early_sends_ms(const std::vector<Timed>& events) {
+  return sends_ms_for(Reason::kNewKind, events);
 }
 
 }  // namespace
@@ -117,6 +134,39 @@ TEST_CASE("what is no surprise sends nothing early") {
     };
   }
   CHECK(early_sends_ms(storm_of(40 * kMinuteMs, title_at)).empty());
+}
+
+TEST_CASE("the same event every five minutes makes at most twelve emails a day") {
+  std::vector<Timed> events;
+  for (Millis at_ms = 0; at_ms < kDayMs; at_ms += 5 * kMinuteMs)
+    events.push_back({at_ms, "Backup failed"});
+  std::vector<Millis> minutes = sends_ms_for(Reason::kRepeat, events);
+  for (Millis& each : minutes) each /= kMinuteMs;
+  CHECK(minutes == std::vector<Millis>{40, 100, 220, 460, 940, 1660});
+  CHECK(sends_ms_for(Reason::kRepeat, events, {{"repeatWait", 2 * kHourMs}}).size() == 14);
+}
+
+TEST_CASE("a replay sends what the service does, through repeats, news and surges") {
+  std::mt19937 random(4);
+  const std::array<PolicyChanges, 4> policies{{{},
+                                               {{"repeats", 1}},
+                                               {{"repeats", 1}, {"emailsPerHour", 2}},
+                                               {{"minWait", 20'000}, {"repeatWait", 600'000}}}};
+  for (const PolicyChanges& policy : policies) {
+    std::vector<Timed> events;
+    Millis at_ms = 0;
+    for (int spell = 0; spell < 40; ++spell) {
+      const bool is_burst = random() % 8 == 0;
+      for (int left = is_burst ? 40 : 5; left > 0; --left) {
+        at_ms += 1 + static_cast<Millis>(random() % (is_burst ? 3 * kSecondMs : 25 * kMinuteMs));
+        const auto sort = random() % 30;
+        events.push_back({at_ms, sort == 0  ? any_sentence(random)
+                                 : is_burst ? time_out(at_ms)
+                                            : "Backup failed"});
+      }
+    }
+    CHECK(!sends_ms_for(Reason::kRepeat, events, policy).empty());
+  }
 }
 
 TEST_CASE("by default an hour has at most twelve emails, and no promise is broken for that") {

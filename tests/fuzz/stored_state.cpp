@@ -140,7 +140,7 @@ void use_actor(std::string_view input) {
   if (actor_class.name == "account") run.send({"ingest", std::string(kEvents)});
   for (Letter& letter : letters) run.send(std::move(letter));
   // Now, once more when mail is due, and again when all has expired.
-  for (const Millis wait_ms : {Millis{0}, kDayMs, 8 * kDayMs}) run.wake_after(wait_ms);
+  for (const Millis wait_ms : {Millis{0}, kDayMs, 8 * kDayMs, 30 * kDayMs}) run.wake_after(wait_ms);
 }
 
 }  // namespace

@@ -31,6 +31,7 @@ export const kindsOf = (...kinds) =>
       pattern: "*",
       level: null,
       isNew: false,
+      novelty: { news: null, isKnown: false, isRoutine: false, absenceMs: 0, rate: null },
     },
     ...{ isUniform: false, isPersonal: false, oddity: null, values: [], only: [] },
     ...{

@@ -6,7 +6,7 @@ import { feedContent } from "../../js/channels/feed/feed.ts";
 import { previewRecap } from "../../js/channels/preview.ts";
 import { shortened } from "../../js/core/text.ts";
 import { READERS } from "../channels/readers.ts";
-import { LINKS } from "./drafts.ts";
+import { LINKS, START_MS } from "./drafts.ts";
 import { summed } from "./summed.ts";
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
@@ -218,14 +218,15 @@ describe("shortening", () => {
 
 describe("New", () => {
   const storm = times(50, (n) => ({ title: `Timed out ${n}`, level: "critical" }));
+  const past = storm.map((event, n) => ({ ...event, time: START_MS / 1000 - 500 + 10 * n }));
 
   test("heads the new kind's title, although another is more severe", () => {
-    const draft = summed([...storm, { title: "Cache warmed" }], { reason: "new-kind" }, [50]);
+    const draft = summed([...storm, { title: "Cache warmed" }], { reason: "new-kind" }, past);
     expect(renderEmail(draft, LINKS).subject).toBe("New: Cache warmed, and 50 more");
   });
 
   test("covers no event that came before it", () => {
-    const { kinds } = summed([...storm, { ...storm[0], title: "Timed out x9" }], {}, [50]);
+    const { kinds } = summed([...storm, { ...storm[0], title: "Disk failed" }], {}, past);
     expect(kinds.map(({ count, isNew }) => [count, isNew])).toEqual([
       [1, true],
       [50, false],

@@ -112,7 +112,7 @@ async function story(rig) {
     if (name === "dead") expect(own.length).toBeLessThanOrEqual(12);
   }
 
-  await clock.sleep(16 * DAY);
+  await clock.sleep(46 * DAY);
   for (const { key, disk, alarmAtMs } of rig.runtime.places.values())
     expect([disk.contents().length, alarmAtMs], key).toEqual([
       key === `account:${ACCOUNT}` ? 1 : 0,

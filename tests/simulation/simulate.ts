@@ -9,6 +9,7 @@ import {
   checkDrained,
   checkIdle,
   checkLink,
+  checkNoText,
   checkStatus,
   checkWishesKept,
 } from "./state-checks.ts";
@@ -18,6 +19,7 @@ import { ACCOUNTS, type RunOptions, World } from "./world.ts";
 const PAUSES_MS = [0, 0, 50, 300, 2 * SECOND, 20 * SECOND, 2 * MINUTE, 25 * MINUTE];
 /** A daily digest, after the longest outage. Ids, and so the counters, are kept for longer. */
 const DRAIN_MS = 27 * HOUR;
+const MEMORY_KEPT_MS = 30 * DAY;
 const IDS_KEPT_MS = 76 * HOUR;
 
 export interface Outcome {
@@ -88,6 +90,8 @@ async function story(world: World): Promise<void> {
   world.note("ALL IS DRAINED");
   const setBackMs = (faults.struck.get("clock back") ?? 0) * 30 * DAY;
   await clock.sleep(2 * deployment.retentionMs + IDS_KEPT_MS + DAY + setBackMs);
+  checkNoText(world);
+  await clock.sleep(MEMORY_KEPT_MS);
   const topics = [...traffic.subscribers].filter(([, subscribers]) => subscribers.size > 0);
   checkIdle(
     world,

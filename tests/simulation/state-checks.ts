@@ -141,6 +141,12 @@ export async function checkLink(world: World, account: string, isRetained: boole
 }
 
 /** Once `retention` has passed. */
+export function checkNoText(world: World): void {
+  for (const { key, disk } of world.runtime.places.values())
+    if (disk.holds("Event ")) world.violated("idle", `${key} still holds an event's words`);
+}
+
+/** Once the memory of kinds has gone too. */
 export function checkIdle(world: World, topicsInUse: string[]): void {
   const mayStay = ["control:all", ...topicsInUse.map((topic) => `topic:${topic}`)];
   for (const [account, { hasSettings }] of world.lives) {
@@ -156,7 +162,7 @@ export function checkIdle(world: World, topicsInUse: string[]): void {
       // A fault may leave one too many, as a hash.
       const isNeeded = topicsInUse.some((topic) => disk.holds(topic)) || !world.wasCalm(0);
       if (!isNeeded || disk.holds("@example.com")) world.violated("idle", `${key} is left over`);
-    } else if (!mayStay.includes(key) || disk.records.length > 1 || disk.holds("Event ")) {
+    } else if (!mayStay.includes(key) || disk.records.length > 1) {
       world.violated("idle", `${key} still stores ${disk.contents().length} records`);
     }
   }

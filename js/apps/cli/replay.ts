@@ -4,6 +4,7 @@ import {
   compare,
   type ReplayOptions,
   replay,
+  replayNews,
   replaySends,
   replaySeries,
   type Trace,
@@ -19,6 +20,7 @@ interface ReplayFlags extends TraceFlags, PolicyFlags {
   sends?: boolean;
   series?: boolean;
   kinds?: boolean;
+  news?: boolean;
   compare?: boolean;
   account?: string;
   json?: boolean;
@@ -29,6 +31,7 @@ Examples:
   sumbucket replay events.csv
   sumbucket replay events.csv --sends --max-wait 10m > emails.csv
   sumbucket replay app.log --kinds
+  sumbucket replay app.log --news
   git log --format=%ct | sumbucket replay - --compare`;
 
 export function replayCommand(): Command {
@@ -45,6 +48,12 @@ export function replayCommand(): Command {
         "series",
         "compare",
       ]),
+    )
+    .addOption(
+      new Option(
+        "--news",
+        "print CSV, a row for each kind that is new, surges or is back",
+      ).conflicts(["sends", "series", "kinds", "compare"]),
     )
     .option("--compare", "set the policy beside models of other batchers, and the optimum")
     .option("--account <id>", "replay this account alone")
@@ -83,6 +92,10 @@ async function report(
   if (flags.kinds) {
     const rows = await kindRows(trace, options.account);
     return flags.json ? jsonArrayLines(rows) : csvLines(["row", "kind"], rows);
+  }
+  if (flags.news) {
+    const rows = await replayNews(trace, options);
+    return flags.json ? jsonArrayLines(rows) : csvLines(["time", "account", "news", "title"], rows);
   }
   if (flags.compare) {
     const comparison = await compare(trace, options);

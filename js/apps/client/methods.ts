@@ -21,6 +21,7 @@ import {
   type FactQuery,
   factQuerySchema,
 } from "../../service/api/schemas/facts.ts";
+import { kindIdSchema } from "../../service/api/schemas/kinds.ts";
 import { mailboxSchema } from "../../service/api/schemas/recipients.ts";
 import { sourceNameSchema } from "../../service/api/schemas/sources.ts";
 import type { Courier } from "./courier.ts";
@@ -41,6 +42,7 @@ const PARAMETERS: Record<keyof PathArguments, [string, z.ZodType]> = {
   email: ["email", emailNumberSchema],
   eventId: ["id", eventIdSchema.min(1)],
   key: ["key", factKeySchema],
+  kind: ["kind", kindIdSchema],
   schedule: ["schedule", scheduleNameSchema],
   silence: ["id", shortIdSchema],
   source: ["source", sourceNameSchema],

@@ -19,7 +19,7 @@ export type {
 } from "../../planning/capacity/backtest.ts";
 export type { HotSpot, PlannedSlot, ProcessPlan } from "../../planning/capacity/plan-schema.ts";
 export type { LoadSeries } from "../../planning/load/load.ts";
-export { compare, replay, replaySends, replaySeries, tune } from "./replay.ts";
+export { compare, replay, replayNews, replaySends, replaySeries, tune } from "./replay.ts";
 export type * from "./types.ts";
 export type {
   Backtest,

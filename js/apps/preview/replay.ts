@@ -2,9 +2,11 @@ import type { Analysis } from "../../core/module.ts";
 import { formatPolicy, type PolicyValues, parsePolicy, policySettings } from "../../core/policy.ts";
 import type { Trace } from "../../planning/trace/trace.ts";
 import { loadPreviewCore } from "./core.ts";
-import { traceOf } from "./traffic.ts";
+import { newsIn } from "./news.ts";
+import { traceOf, withAllTitles } from "./traffic.ts";
 import type {
   Comparison,
+  NewsRow,
   ReplayOptions,
   Send,
   SeriesRow,
@@ -42,6 +44,15 @@ export async function replaySends(
       return { time, account, count, reason: reasons[reasonNumber] };
     },
   );
+}
+
+/** What was new, surged or came back, by time and then account. */
+export async function replayNews(
+  traffic: Traffic,
+  options: ReplayOptions = {},
+): Promise<NewsRow[]> {
+  const { core, trace, policy } = await prepare(traffic, options);
+  return newsIn(core, withAllTitles(trace), policy);
 }
 
 /** Every minute of every live rate series, by time and then account, made as they are read. */

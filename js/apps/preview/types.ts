@@ -57,6 +57,15 @@ export interface Send {
   reason: string;
 }
 
+/** A kind's departure from what is normal. `time` is when it was noticed. */
+export interface NewsRow {
+  time: number;
+  account: string;
+  /** A higher level than before is `new`. */
+  news: "new" | "surge" | "back";
+  title: string;
+}
+
 /** One clock minute of one account, by its start. */
 export interface SeriesRow {
   time: number;

@@ -4,6 +4,7 @@ import type { Draft, Excerpt, Line, RankedKind } from "../../core/generated/mess
 import { type AlertRow, alertRows, isAlert } from "./alert-lines.ts";
 import { eventsIn, standsOut } from "./kind-rows.ts";
 import type { ListedEvent, Listing } from "./listing.ts";
+import { foldedRoutine, hasChanged } from "./news.ts";
 import { eventRows, type FactRow, factRow, groupRow } from "./recap-lines.ts";
 import { inSections } from "./sections.ts";
 
@@ -34,6 +35,8 @@ export interface Contents {
   /** Whether the kinds tell the whole recap. Else they add what the lists leave untold. */
   isByKind: boolean;
   shownKinds: RankedKind[];
+  /** How many routine events are on lines that are left out. */
+  foldedCount: number;
   /** The events whose titles are on the rows. */
   excerpts: Excerpt[];
 }
@@ -79,14 +82,22 @@ export function contentsOf(draft: Draft, listing: Listing): Contents {
     facts: facts.map((line) => factRow(line, listing)),
   };
   const rowCount = leading.length + facts.length + events.opening.length;
-  if (!isActivity && (unlisted > 0 || (rowCount > FEW_ROWS && !isAllAlerts))) {
+  // Only the lines can put what changed first.
+  const hasNews =
+    email.count > 1 && leading.length + facts.length === 0 && draft.kinds.some(hasChanged);
+  if (!isActivity && (unlisted > 0 || hasNews || (rowCount > FEW_ROWS && !isAllAlerts))) {
     const onlyGroups = { opening: rowsOf(groups), unlisted: 0, closing: [] };
     const addsNothing =
       draft.kinds.length > 0 &&
       draft.kinds.every(({ isUniform }) => isUniform) &&
       [...events.opening, ...events.closing].every(({ body, url }) => !body && !url);
     const shownEvents = draft.kinds.length > FEW_KINDS || addsNothing ? onlyGroups : events;
-    return { ...common, shownEvents, isByKind: true, shownKinds: draft.kinds, excerpts: urgent };
+    const folded = foldedRoutine(draft.kinds);
+    return {
+      ...{ ...common, shownEvents, isByKind: true, excerpts: urgent },
+      shownKinds: draft.kinds.filter((kind) => !folded.includes(kind)),
+      foldedCount: eventsIn(folded),
+    };
   }
 
   const isFolded = draft.folds.length > 0;
@@ -114,6 +125,7 @@ export function contentsOf(draft: Draft, listing: Listing): Contents {
     },
     isByKind: false,
     shownKinds: draft.kinds.filter((kind) => !isTold(kind)),
+    foldedCount: 0,
     excerpts,
   };
 }

@@ -14,6 +14,7 @@ import {
   RULE_ABOVE,
   table,
 } from "./markup.ts";
+import { hasChanged, isRoutine, type News, newsOf, newsText } from "./news.ts";
 import { MUTED } from "./theme.ts";
 import { oddityText, summaryOf, tallyOf, variationsText, withTally } from "./variation.ts";
 
@@ -35,6 +36,8 @@ export interface KindRow {
   type: string;
   level: string;
   isNew: boolean;
+  news: News | "";
+  isRoutine: boolean;
   isOdd: boolean;
   /** In ISO form. */
   firstAt: string;
@@ -55,8 +58,10 @@ export const eventsIn = (lines: { count: number }[]): number =>
   lines.reduce((sum, { count }) => sum + count, 0);
 
 /** Whether its events must not be left to a count on another row. */
-export const standsOut = ({ oddity, isNew, level }: RankedKind): boolean =>
-  oddity !== null || isNew || level === "warning" || level === "error" || level === "critical";
+export const standsOut = (kind: RankedKind): boolean =>
+  kind.oddity !== null ||
+  hasChanged(kind) ||
+  ["warning", "error", "critical"].includes(kind.level ?? "");
 
 /** Those that there is room for, in their order. */
 export function withinRoom(kinds: RankedKind[], room: number): RankedKind[] {
@@ -64,24 +69,27 @@ export function withinRoom(kinds: RankedKind[], room: number): RankedKind[] {
   return kinds.filter((kind) => first.has(kind));
 }
 
-/** `unsorted` events are on no line. */
+/** `unsorted` events are on no line, and `folded` ones on routine lines that are not among these. */
 export function kindList(
   kinds: RankedKind[],
   unsorted: number,
   pageUrl: string,
   listing: Listing,
+  folded = 0,
 ): KindList {
   const { words, detail } = listing;
   const shown = withinRoom(kinds, detail.kinds);
   const described = new Set(withinRoom(shown, detail.described ?? Infinity));
   const hidden = kinds.length - shown.length;
-  const leftOut =
+  const routine = folded > 0 ? words.say("count.routine", { count: folded }) : "";
+  const unshown =
     hidden > 0
       ? words.say("kinds.leftOut", {
           events: words.say("count.events", { count: eventsIn(kinds) - eventsIn(shown) }),
           count: hidden,
         })
       : "";
+  const leftOut = words.list([unshown, routine].filter(Boolean));
   const other = unsorted > 0 ? words.say("kinds.other", { count: unsorted }) : "";
   const rest = leftOut || other;
   return {
@@ -112,6 +120,8 @@ function kindRow(
   const typeName = oneLine(plainName(kind.type), detail.label);
   return {
     ...{ count, title, tally, type, level, isNew, isOdd, values },
+    news: newsOf(kind) ?? "",
+    isRoutine: isRoutine(kind),
     summary: summaryOf(title, tally, words),
     note: dotted(oddityText(kind, words), isDescribed && variationsText(values, words)),
     body: tellsOfEvent && isDescribed ? event.body : "",
@@ -119,7 +129,7 @@ function kindRow(
     firstAt: new Date(firstAtMs).toISOString(),
     lastAt: new Date(lastAtMs).toISOString(),
     byline: dotted(
-      isNew && words.say("kinds.new"),
+      newsText(kind, words),
       ...(count === 1
         ? [event.byline]
         : [
@@ -136,7 +146,7 @@ export function kindsMarkup({ rows, rest }: KindList, theme: LocalTheme): Markup
   const { words } = theme;
   const row = ({ title, tally, note, body, url, byline, link, ...kind }: KindRow): Markup => {
     const named = linked(title, url ?? (tally ? undefined : link), theme);
-    const isBold = kind.isNew || kind.isOdd || kind.level === "critical";
+    const isBold = kind.news || kind.isOdd || (kind.level === "critical" && !kind.isRoutine);
     const summary = withTally(
       title,
       isBold ? html`<b>${named}</b>` : named,

@@ -41,7 +41,7 @@ const VARIATION: Record<keyof Variation, Shape> = {
   top: [scalars("value", "count")],
 };
 const KIND: Record<keyof KindRow, Shape> = {
-  ...scalars("count", "title", "body", "url", "type", "level", "isNew"),
+  ...scalars("count", "title", "body", "url", "type", "level", "isNew", "news", "isRoutine"),
   ...scalars("firstAt", "lastAt", "byline", "link", "tally", "summary", "note", "isOdd"),
   values: [VARIATION],
 };

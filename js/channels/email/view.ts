@@ -25,7 +25,8 @@ import {
   totals,
   typeNaming,
 } from "./listing.ts";
-import { newKindOf, occasionOf } from "./occasion.ts";
+import { isAll, isRoutine, newsText } from "./news.ts";
+import { causeOf, occasionOf, topOf } from "./occasion.ts";
 import type { FactRow } from "./recap-lines.ts";
 
 export const SUBJECT_CHARACTERS = 200;
@@ -88,7 +89,13 @@ export function viewOf(draft: Draft, links: EmailLinks, detail: Detail, words: W
   const contents = isSectioned ? byCategory(listed, draft, links.all, listing) : listed;
   const { leading, alerts, isAllAlerts, facts, isByKind, shownEvents } = contents;
   const unsorted = email.count - eventsIn(draft.kinds);
-  const shownKinds = kindList(contents.shownKinds, isByKind ? unsorted : 0, links.all, listing);
+  const shownKinds = kindList(
+    contents.shownKinds,
+    isByKind ? unsorted : 0,
+    links.all,
+    listing,
+    contents.foldedCount,
+  );
   const types = event ? [] : totals(email, listing);
 
   const occasion = occasionOf(draft, words);
@@ -99,16 +106,23 @@ export function viewOf(draft: Draft, links: EmailLinks, detail: Detail, words: W
   const counted = headline(email, isActivity, words);
   const heading = event?.title ?? (isAllAlerts ? alertsHeadline(alerts, words) : counted);
   const lead = event || isAllAlerts ? undefined : leadOf(draft, listed);
-  const story = lead ? storyOf(lead, email.count, listing) : "";
+  const nothingNew = lead ? nothingNewIn(draft, words) : "";
+  const story = nothingNew || (lead ? storyOf(lead, email.count, listing) : "");
   const stream = event || isAllAlerts ? "" : streamName(email);
+  const unshownNews = draft.kinds.find((kind) =>
+    event ? kind.novelty.absenceMs > 0 : kind.novelty.rate && !contents.shownKinds.includes(kind),
+  );
   const subheading = dotted(
     email.reason === "digest" && label,
+    unshownNews && newsText(unshownNews, words),
     event?.byline,
     isAllAlerts && counted,
     stream,
     clock.period,
   );
-  const others = draft.kinds.filter(({ number }) => number !== lead?.kind).slice(0, 3);
+  const others = draft.kinds
+    .filter(({ number }) => nothingNew || number !== lead?.kind)
+    .slice(0, 3);
   const gist = event
     ? event.body
     : story
@@ -123,7 +137,10 @@ export function viewOf(draft: Draft, links: EmailLinks, detail: Detail, words: W
     name ? words.say("recap.subject", { label: name, subject }) : subject;
   const isSummed = !isSectioned && (!isActivity || shownEvents.unlisted > 0);
   return {
-    subject: oneLine(named(label, story || named(stream, heading)), SUBJECT_CHARACTERS),
+    subject: oneLine(
+      named(nothingNew && email.reason === "repeat" ? "" : label, story || named(stream, heading)),
+      SUBJECT_CHARACTERS,
+    ),
     heading,
     period: clock.period,
     subheading,
@@ -131,7 +148,7 @@ export function viewOf(draft: Draft, links: EmailLinks, detail: Detail, words: W
     preheader: oneLine(gist || subheading, Infinity)
       .slice(0, PREHEADER_CHARACTERS)
       .replace(/\p{Cs}$/u, ""),
-    notices: [occasion.notice, droppedNote(email, words)].filter(Boolean),
+    notices: [...occasion.notices, droppedNote(email, words)].filter(Boolean),
     event,
     leading,
     chart: isSummed ? chartOf(draft, clock, words) : undefined,
@@ -165,11 +182,20 @@ export function gapText({ unlisted, closing }: EventList, words: Words): string 
 
 /** The event that the subject names. It is one that the body shows. */
 function leadOf(draft: Draft, { shownKinds, excerpts }: Contents): Excerpt | undefined {
-  const news = newKindOf(draft);
+  const news = causeOf(draft);
   if (!news && draft.urgent[0]) return draft.urgent[0];
-  const top = news ?? draft.kinds[0];
+  const top = news ?? topOf(draft);
   const onRow = excerpts.find(({ kind }) => kind === top?.number);
   return top && (shownKinds.includes(top) ? top.example : (onRow ?? top.example));
+}
+
+/** Such as "Nothing new: 1,910 routine events". One title says more, if they all have it. */
+function nothingNewIn(draft: Draft, words: Words): string {
+  const { email, kinds, isActivity } = draft;
+  if (isActivity || (kinds.length === 1 && kinds[0]?.isUniform) || !isAll(draft, isRoutine))
+    return "";
+  const subject = words.say("count.routine", { count: email.count });
+  return words.say("recap.subject", { label: words.say("label.nothingNew"), subject });
 }
 
 /** Such as "Disk failed on db-3, and 4,998 more". Nothing if that event has no title. */

@@ -4,6 +4,7 @@ import type { StoredEvent } from "../../core/schemas/events.ts";
 import { oneLine } from "../../core/text.ts";
 import type { RenderContext } from "../channel.ts";
 import { standsOut } from "../email/kind-rows.ts";
+import { isRoutine, newsOf } from "../email/news.ts";
 
 /** Kinds and events together. It has room for the largest event, within Express's usual 100 KB. */
 const LISTS_BYTES = 95_000;
@@ -12,7 +13,7 @@ const MAX_EVENTS = 100;
 const TITLE_CHARACTERS = 200;
 
 export function webhookBody(draft: Draft, { account, link }: RenderContext): object {
-  const { count, stream, reason, newestAtMs } = draft.email;
+  const { count, stream, reason, newestAtMs, nextRepeatAtMs } = draft.email;
   const byTurn = draft.kinds.toSorted((a, b) => a.turn - b.turn);
   const shown = new Set(within(KINDS_BYTES, byTurn, (kind) => kindOf(kind, link)));
   const kinds = draft.kinds.filter((kind) => shown.has(kind)).map((kind) => kindOf(kind, link));
@@ -27,7 +28,10 @@ export function webhookBody(draft: Draft, { account, link }: RenderContext): obj
   return {
     type: "recap",
     timestamp: isoTime(newestAtMs),
-    data: { account, stream, reason, total: count, kinds, otherCount, events, url: link },
+    data: {
+      ...{ account, stream, reason, total: count, kinds, otherCount, events, url: link },
+      ...(nextRepeatAtMs && { nextRepeatAt: isoTime(nextRepeatAtMs) }),
+    },
   };
 }
 
@@ -51,6 +55,8 @@ function kindOf(kind: RankedKind, link: string) {
   return {
     title: oneLine(title || type, TITLE_CHARACTERS),
     ...{ count, type, level, isNew, isUniform, values },
+    news: newsOf(kind),
+    isRoutine: isRoutine(kind),
     isOdd: kind.oddity !== null,
     firstAt: isoTime(kind.firstAtMs),
     lastAt: isoTime(kind.lastAtMs),

@@ -80,6 +80,27 @@ const TRACE = {
   },
 } as const satisfies Table;
 
+const KINDS = {
+  /** The kinds of event that the account's streams remember, with their rates. */
+  kinds: {
+    route: "GET /v1/accounts/{account}/kinds",
+    query: "kindQuerySchema",
+    gives: "kindPageSchema",
+  },
+  /** Reads old events into a stream's memory, creating the account if need be. It sends nothing. */
+  learn: {
+    route: "POST /v1/accounts/{account}/kinds/learn",
+    body: "lessonSchema",
+    gives: "learnResultSchema",
+  },
+  /** Mutes a remembered kind, up to the highest level that it has had. */
+  muteKind: { route: "PUT /v1/accounts/{account}/kinds/{kind}/mute" },
+  /** Undoes that. */
+  unmuteKind: { route: "DELETE /v1/accounts/{account}/kinds/{kind}/mute" },
+  /** Forgets a kind, so that its next event can be new. */
+  forgetKind: { route: "DELETE /v1/accounts/{account}/kinds/{kind}" },
+} as const satisfies Table;
+
 const PERSONAL = {
   /** Erases the account, with its pending events and its topic subscriptions. Safe to repeat. */
   erase: { route: "DELETE /v1/accounts/{account}" },
@@ -349,6 +370,7 @@ const SCALING = {
 const BY_METHOD = {
   ...ACCOUNT,
   ...PERSONAL,
+  ...KINDS,
   ...BELL,
   ...TENANT,
   ...PREVIEW,
@@ -375,6 +397,7 @@ interface TraceApi {
 export interface SumbucketApi extends Methods<typeof BY_METHOD>, TraceApi {}
 
 export type AccountApi = Methods<typeof ACCOUNT> & TraceApi;
+export type KindsApi = Methods<typeof KINDS>;
 export type PersonalApi = Methods<typeof PERSONAL>;
 export type BellApi = Methods<typeof BELL>;
 export type TenantApi = Methods<typeof TENANT>;

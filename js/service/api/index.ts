@@ -49,6 +49,7 @@ export type {
 } from "./schemas/accounts.ts";
 export type { Fact, FactList, FactPage, FactQuery } from "./schemas/facts.ts";
 export type { Failure, FailureQuery } from "./schemas/failures.ts";
+export type { KindPage, Lesson, RememberedKind } from "./schemas/kinds.ts";
 export type { DeploymentInfo, Health } from "./schemas/monitoring.ts";
 export type { AccountListing, AccountQuery, MailerStatus } from "./schemas/operations.ts";
 export type {

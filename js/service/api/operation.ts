@@ -31,6 +31,7 @@ export interface PathArguments {
   email: [email: number];
   eventId: [id: string];
   key: [key: string];
+  kind: [kind: string];
   schedule: [name: string];
   silence: [id: string];
   source: [source: string];

@@ -21,7 +21,7 @@ import { inboxThrough } from "../inbox.ts";
 import { Memberships } from "../memberships.ts";
 import type { Platform } from "../platform.ts";
 import type { Settings } from "../settings.ts";
-import type { AccountApi, BellApi, PersonalApi } from "./api.ts";
+import type { AccountApi, BellApi, KindsApi, PersonalApi } from "./api.ts";
 import { feedItem } from "./feed-api.ts";
 import { jsonDocument } from "./json-document.ts";
 import type { AccountTopics } from "./schemas/listings.ts";
@@ -37,7 +37,7 @@ export function createPersonalApi(
   settings: Settings,
   messenger: Messenger,
   platform: Platform,
-  api: AccountApi & BellApi,
+  api: AccountApi & BellApi & KindsApi,
 ): PersonalApi {
   const accounts: Accounts = new ActorClient("account", messenger);
   const addresses: Addresses = new ActorClient("address", messenger);
@@ -66,6 +66,14 @@ export function createPersonalApi(
     for (let query: { after?: string } | null = {}; query; ) {
       const { facts, after } = await api.facts(account, query);
       yield facts;
+      query = after === null ? null : { after };
+    }
+  }
+
+  async function* kindsOf(account: string): AsyncGenerator<object[]> {
+    for (let query: { after?: string } | null = {}; query; ) {
+      const { kinds, after } = await api.kinds(account, query);
+      yield kinds;
       query = after === null ? null : { after };
     }
   }
@@ -151,6 +159,7 @@ export function createPersonalApi(
       );
       return jsonDocument(known, {
         facts: status ? factsOf(account) : [],
+        kinds: status ? kindsOf(account) : [],
         emails: status ? emailsOf(account) : [],
         events: status ? eventsOf(account) : [],
         scheduled: status ? scheduledOf(account) : [],

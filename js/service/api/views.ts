@@ -1,5 +1,6 @@
 // Between the core's values and the public shapes.
 
+import { isRoutine, newsOf } from "../../channels/email/news.ts";
 import { iso, isoOrNull } from "../../core/duration.ts";
 import type {
   DestinationStatus as CoreDestinationStatus,
@@ -107,14 +108,19 @@ export function emailSummary(email: NumberedEmail): EmailSummary {
 export function eventPage({ email, kinds, events, next }: CoreEventPage): EventPage {
   return {
     email: emailSummary(email),
-    kinds: kinds.map(({ number, count, type, pattern, level, isNew, ...kind }) => ({
-      ...{ number, count, type, pattern, level, isNew },
-      ...{
-        isUniform: kind.isUniform,
-        isOdd: kind.oddity !== null,
-        values: kind.values,
-        only: kind.only,
-      },
+    kinds: kinds.map((kind) => ({
+      number: kind.number,
+      count: kind.count,
+      type: kind.type,
+      pattern: kind.pattern,
+      level: kind.level,
+      isNew: kind.isNew,
+      news: newsOf(kind),
+      isRoutine: isRoutine(kind),
+      isUniform: kind.isUniform,
+      isOdd: kind.oddity !== null,
+      values: kind.values,
+      only: kind.only,
       title: String(JSON.parse(kind.example.json).title ?? ""),
       firstAt: iso(kind.firstAtMs),
       lastAt: iso(kind.lastAtMs),

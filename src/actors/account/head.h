@@ -8,15 +8,14 @@
 
 #include "actors/account/destination/destination.h"
 #include "actors/account/filter/filter.h"
+#include "actors/account/memory/remembered.h"
 #include "actors/account/timer/timers.h"
 #include "actors/account/timer/watch.h"
 #include "actors/turn/actor_turn.h"
 #include "actors/turn/overrides.h"
 #include "delivery/notices.h"
 #include "delivery/outbox.h"
-#include "policy/storm.h"
 #include "policy/stream.h"
-#include "recap/news.h"
 
 namespace sumbucket {
 
@@ -61,16 +60,13 @@ struct Lane {
   std::string name;  // Of its stream; empty while the lane is free.
   Purpose purpose = Purpose::kRecap;
   Stream stream;
-  StormWatch storm;
+  HeadsUp storm;
   std::uint64_t first_open_event = 0;  // The bucket holds the events from here to `next_event`,
   std::uint64_t next_event = 0;        // and the dropped ones.
   std::uint64_t open_bytes = 0;
   Dropped dropped;
   std::uint32_t stored_emails = 0;
   std::optional<Key> unswept;  // The bucket's rows from here on have yet to be swept.
-  Lookout lookout;
-  bool has_kind_memory = false;
-  std::vector<std::uint64_t> news;  // As in Email.
 
   std::uint32_t slot = 0;                  // Of its destination.
   std::optional<std::uint32_t> other_log;  // As in EventRange.
@@ -99,9 +95,7 @@ struct Lane {
     field(8, dropped);
     field(9, stored_emails);
     field(10, unswept);
-    field(11, lookout);
-    field(12, has_kind_memory);
-    field(13, news);
+    // Tags 11 to 13 are retired.
     field(14, slot);
     field(15, other_log);
     field(16, first_kept);
@@ -189,6 +183,7 @@ struct Head : ActorHead {
   std::optional<TimetableSize> timetable;
   // New logs are numbered from here, so that no key that an event's `feed_key` names comes again.
   std::optional<std::uint64_t> first_free_event;
+  std::vector<Remembered> memories;
 
   Millis oldest_settled_ms = kNever;  // No stored email was settled earlier.
   Millis tidy_after_ms = 0;           // Set when tidying met a damaged record.
@@ -270,6 +265,7 @@ struct Head : ActorHead {
     field(53, declined_defaults);
     field(54, was_opened_for_feed);
     if (has_rules) field(60, watches);
+    field(70, memories);
     field.require(layout < kLayout || (layout == kLayout && is_sound()));
   }
 };

@@ -82,6 +82,12 @@ struct OldSeenMark {
   }
 };
 
+struct OldLane {
+  bool has_storm_kinds = false;
+
+  void fields(auto& field) { field(12, has_storm_kinds); }
+};
+
 // Tag 26, a bucket that might have been opened again, is dropped: its email is in the outbox.
 struct OldHead {
   static constexpr std::string_view kClassName = Head::kClassName;
@@ -93,11 +99,13 @@ struct OldHead {
   std::uint64_t unmailed = 0;
   std::vector<OldSeenMark> marks;
   Millis held_until_ms = 0;
+  std::vector<OldLane> lanes;
 
   void fields(auto& field) {
     field(3, email.address);
     field(5, email.standing);
     field(9, email.counters);
+    field(10, lanes);
     field(13, email.tickets[0]);
     field(14, email.tickets[1]);
     field(15, head.topic_marks.rows);
@@ -123,6 +131,8 @@ void migrate(Store& store, std::string_view bytes, Head& head) {
   head.destinations = {old.email.migrated()};
   for (OldDestination& other : old.others) head.destinations.push_back(other.migrated());
   head.layout = Head::kLayout;
+  if (std::ranges::count(old.lanes, true, &OldLane::has_storm_kinds) > 0)
+    store.erase(whole_space(kStormKindsSpace));
   head.accepted = old.email.counters.accepted + old.unmailed;
   head.timers.set(Job::kReport, old.report_due_ms);
   if (old.held_until_ms > 0)

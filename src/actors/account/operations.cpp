@@ -6,6 +6,7 @@
 #include "actors/account/filter/silences.h"
 #include "actors/account/log/ingest.h"
 #include "actors/account/log/log.h"
+#include "actors/account/memory/kinds.h"
 #include "actors/account/send/send.h"
 #include "actors/account/send/steps.h"
 #include "actors/account/send/telling.h"
@@ -280,6 +281,9 @@ constexpr std::array kAccountOperations{
     operation<on_account_silences>("silences", Access::kRead),
     operation<on_open_feed>("openFeed", Access::kWrite),
     operation<on_scheduled>("scheduled", Access::kRead),
+    operation<on_learn>("learn", Access::kWrite),
+    operation<on_forget_kind>("forgetKind", Access::kWrite),
+    operation<on_kinds>("kinds", Access::kRead),
     operation<on_feed>("feed", Access::kRead),
     operation<on_feed_access>("feedAccess", Access::kRead),
     operation<on_pending>("pending", Access::kRead),

@@ -5,6 +5,7 @@
 #include "actors/account/destination/alerts.h"
 #include "actors/account/destination/defaults.h"
 #include "actors/account/filter/filtering.h"
+#include "actors/account/memory/memories.h"
 #include "actors/account/send/send.h"
 #include "actors/account/timer/jobs.h"
 #include "actors/account/timer/retention.h"
@@ -22,7 +23,7 @@ void catch_up(Turn& turn) {
     const Bucket& bucket = lane.stream.bucket;
     if (bucket.count == 0 || lane.purpose != Lane::Purpose::kRecap) continue;
     const Policy policy = turn.policy_of(lane);
-    if (bucket.due_ms - bucket.opened_ms > policy.max_wait_ms) reconsider(lane.stream, policy);
+    if (bucket.due_ms - bucket.start_ms() > policy.max_wait_ms) reconsider(lane.stream, policy);
   }
   for (OutboxEntry& entry : turn.head.outbox) {
     follow_clock(entry, turn.now_ms, turn.lease_ms);
@@ -77,7 +78,10 @@ bool is_fleeting(Turn& turn) {
                ? is_being_asked_for(lane)
                : entry.attempts == 1 && entry.leased && is_prompt(lane, entry.due_ms);
   };
-  return has_only_mail(turn) && head.feed_count() == 0 &&
+  // The index drops it with its last email, which a memory may outlive.
+  const bool is_only_memory =
+      !head.memories.empty() && pending_events(head) == 0 && head.oldest_settled_ms == kNever;
+  return has_only_mail(turn) && head.feed_count() == 0 && !is_only_memory &&
          (head.next_email > 1 || pending_events(head) > 0) && turn.retention_ms >= kIdLifetimeMs &&
          std::ranges::all_of(head.lanes, has_passing_bucket) &&
          std::ranges::all_of(head.outbox, is_passing);
@@ -86,7 +90,7 @@ bool is_fleeting(Turn& turn) {
 bool is_empty(Turn& turn) {
   const Head& head = turn.head;
   return head.lanes.empty() && has_only_mail(turn) && head.topic_marks.empty() &&
-         head.feed.empty() && head.notices.empty() &&
+         head.feed.empty() && head.notices.empty() && head.memories.empty() &&
          recall_expiry_ms(head.recall, turn.retention_ms) == kNever;
 }
 
@@ -135,7 +139,7 @@ void Turn::set_tenant(const std::string& name) {
 }
 
 Policy Turn::policy_for(std::uint32_t slot, std::string_view stream) const {
-  if (is_prompt(slot)) return {.max_wait_ms = 0, .new_kinds_per_hour = 0};
+  if (is_prompt(slot)) return {.max_wait_ms = 0, .new_kinds_per_hour = 0, .repeats_word = static_cast<std::int64_t>(Repeats::kOff)};
   return changed(settings(stream).policy, head.destinations[slot].choices.policy);
 }
 
@@ -214,6 +218,7 @@ Commit commit(Turn& turn) {
   review_alerts(head);
   // This spares a wake-up for a filter that was only for what is pending.
   if (head.filters.is_open() && filters_expiry_ms(turn) <= turn.now_ms) expire_filters(turn);
+  drop_empty_memories(head);
   if (is_empty(turn)) return {};
   plan_timers(turn);
   close_tables(head, turn.store);

@@ -2,6 +2,7 @@
 
 import { type Rendered, renderEmail } from "../../../channels/email/render.ts";
 import { previewRecap } from "../../../channels/preview.ts";
+import { parsePolicy } from "../../../core/policy.ts";
 import { DEFAULT_STREAM, type EventContent } from "../../../core/schemas/events.ts";
 import { wordingAt } from "../../../planning/trace/trace.ts";
 import { eventLine } from "../../../service/api/event-lines.ts";
@@ -49,9 +50,9 @@ export async function renderSend(
     }
   };
   try {
-    for (const event of outcome.news) {
-      if (event >= firstEvent && event < firstEvent + count) drafter.markNews(event - firstEvent);
-    }
+    drafter.recollect(
+      core.traceMemory(outcome.trace, parsePolicy(core, outcome.policy ?? {}), number),
+    );
     // An event's kind is known only once all the titles have been seen.
     eachPage((lines) => drafter.learn(lines));
     while (!drafter.isDone()) eachPage((lines, someTimesMs) => drafter.add(lines, someTimesMs));

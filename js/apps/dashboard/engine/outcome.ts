@@ -1,8 +1,7 @@
 import { pickEvents, type Trace } from "../../../planning/trace/trace.ts";
-import { loadPreviewCore } from "../../preview/core.ts";
-import { replaySends, rivalSends } from "../../preview/replay.ts";
+import { replayNews, replaySends, rivalSends } from "../../preview/replay.ts";
 import { traceOf } from "../../preview/traffic.ts";
-import type { ReplayOptions } from "../../preview/types.ts";
+import type { NewsRow, ReplayOptions } from "../../preview/types.ts";
 import type { Traffic } from "./traffic.ts";
 
 /** One email of a replay. Times are seconds on the trace's clock. */
@@ -23,8 +22,7 @@ export interface Outcome extends Traffic {
   trace: Trace;
   policy: ReplayOptions["policy"];
   marks: Mark[];
-  /** The indexes of the events that were of a new kind. */
-  news: Float64Array;
+  news: NewsRow[];
   rivals: { name: string; times: Float64Array }[];
 }
 
@@ -41,7 +39,7 @@ export async function outcomeOf(
     firstEvent += count;
   }
   const rivals = await rivalSends(trace, { policy });
-  const news = (await loadPreviewCore()).traceNews(trace);
+  const news = trace.lostTitles ? [] : await replayNews(trace, { policy });
   return { trace, isGenerated: traffic.isGenerated, policy, marks, news, rivals };
 }
 

@@ -1,5 +1,6 @@
 // Cuts an outcome down to what a screen can show, so that drawing costs the same for any trace.
 import { replaySeries } from "../../preview/replay.ts";
+import type { NewsRow } from "../../preview/types.ts";
 import type { Mark, Outcome } from "./outcome.ts";
 
 /** Seconds on the trace's clock. */
@@ -36,6 +37,8 @@ export interface Timeline {
   columns: Record<Column, number[]>;
   /** Of emails too close together to tell apart, the largest. */
   marks: Mark[];
+  /** Likewise, the first. */
+  news: NewsRow[];
   selected: Mark | undefined;
   /** On a running clock: the open bucket, as it goes if nothing more comes. */
   upcoming: Mark | undefined;
@@ -44,6 +47,7 @@ export interface Timeline {
 
 const MAX_STEPS = 1000;
 const MAX_MARKS = 300;
+const MAX_NEWS = 100;
 const LEAST_MARGIN_SECONDS = 180;
 
 export async function timelineOf(outcome: Outcome, request: TimelineRequest): Promise<Timeline> {
@@ -65,6 +69,13 @@ export async function timelineOf(outcome: Outcome, request: TimelineRequest): Pr
     span,
     ...(await stepsOf(outcome, span, now)),
     marks: thinned(sent, span, MAX_MARKS, ({ time }) => time, rank),
+    news: thinned(
+      outcome.news.filter(({ time }) => time <= now),
+      span,
+      MAX_NEWS,
+      ({ time }) => time,
+      () => 0,
+    ),
     selected,
     upcoming: outcome.marks[sent.length],
     rivals: outcome.rivals.map(({ name, times }) => {

@@ -6,6 +6,7 @@ import { loadPreviewCore } from "../../preview/core.ts";
 import { compare, type ReplayOptions, replay, tune } from "../../preview/index.ts";
 import { planAndBacktest, readLoadFile } from "./capacity.ts";
 import { renderSend } from "./email.ts";
+import { rememberedKinds } from "./kinds.ts";
 import { type Outcome, outcomeOf } from "./outcome.ts";
 import { type TimelineRequest, timelineOf } from "./timeline.ts";
 import { readTraffic, type Traffic } from "./traffic.ts";
@@ -35,6 +36,7 @@ const engine = {
     timelineOf(await outcomeFor(options), request),
   email: async (options: ReplayOptions, number: number, channel: string, stream?: string) =>
     renderSend(await outcomeFor(options), number, channel, stream),
+  kinds: async (options: ReplayOptions) => rememberedKinds(await outcomeFor(options)),
   compare: (options: ReplayOptions) => compare(traffic.trace, options),
   tune: (options: ReplayOptions, onProgress: (share: number) => void) =>
     tune(traffic.trace, { ...options, onProgress }),

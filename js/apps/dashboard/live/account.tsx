@@ -13,6 +13,7 @@ import type { Connection } from "./connection.ts";
 import { DeliveryLog } from "./delivery-log.tsx";
 import { Destinations } from "./destinations.tsx";
 import { Facts } from "./facts.tsx";
+import { Kinds } from "./kinds.tsx";
 import { type LiveStreamOf, liveStreams, type ReadStream, streamsOf } from "./live-streams.ts";
 
 const EVERY_MS = 1500;
@@ -125,6 +126,7 @@ export function Account({ id, connection, params, setParams, onReplay }: Account
         onResent={refresh}
       />
       <AccountSilences {...{ id, connection }} />
+      <Kinds {...{ id, connection }} version={versionOf(status)} />
       <Facts {...{ id, client, params, setParams }} version={acceptedInAll} />
     </div>
   );

@@ -111,7 +111,7 @@ function Kinds({ kinds, picked, onPick }: KindsProps) {
   if (kinds.length === 0) return null;
   return (
     <ul class="kinds" aria-label="Kinds">
-      {kinds.map(({ number, title, type, level, isNew, isOdd, values, ...kind }) => (
+      {kinds.map(({ number, title, type, level, news, isOdd, values, ...kind }) => (
         <li key={number}>
           <button
             type="button"
@@ -121,7 +121,7 @@ function Kinds({ kinds, picked, onPick }: KindsProps) {
           >
             {title || type || "Untitled"} <b>{tallyOf(kind, kind.pattern, inEnglish())}</b>
           </button>{" "}
-          {level && <Badge>{level}</Badge>} {isNew && <Badge tone="warn">new</Badge>}{" "}
+          {level && <Badge>{level}</Badge>} {news && <Badge tone="warn">{news}</Badge>}{" "}
           {isOdd && <Badge tone="warn">odd</Badge>}{" "}
           <span class="muted">{variationsText(values, inEnglish())}</span>
         </li>

@@ -100,6 +100,32 @@ export function OurLane(props: { timeline: Timeline; picker: EmailPicker }) {
   );
 }
 
+const NEWS_SIGNS = { new: "◆", surge: "▲", back: "↺" };
+
+export const NEWS_LEGEND = Object.entries(NEWS_SIGNS)
+  .map(([news, sign]) => `${sign} ${news}`)
+  .join(", ");
+
+export function NewsLane({ timeline: { news: all, span } }: { timeline: Timeline }) {
+  return (
+    <ul class="lane news" aria-label="News">
+      {all.map(({ time, news, title }) => {
+        const label = `${traceTime(time)}, ${news}: ${title}`;
+        return (
+          <li
+            key={time}
+            style={{ left: percent(placeOf(time, span)) }}
+            title={label}
+            aria-label={label}
+          >
+            {NEWS_SIGNS[news]}
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
+
 export function RivalLanes({ timeline: { rivals, span } }: { timeline: Timeline }) {
   return (
     <div class="rivals">

@@ -23,6 +23,7 @@ import { useLatest } from "../ui/use-latest.ts";
 import { Comparison } from "./comparison.tsx";
 import { EmailPanel } from "./email-panel.tsx";
 import type { FastClock } from "./fast-clock.ts";
+import { Kinds } from "./kinds.tsx";
 import type { EmailPicker } from "./lanes.tsx";
 import { FileControls, FireControls, TrafficPicker } from "./pickers.tsx";
 import { eventsOf, generatedTraffic, SCENARIOS, type Scenario, START_TIME } from "./scenarios.ts";
@@ -189,6 +190,7 @@ function Replay(props: ReplayProps) {
                 onScope={(isOfAll) => setParams({ compare: isOfAll ? "all" : undefined })}
               />
               <Settings {...{ traffic, policy, basePolicy }} onChange={setPolicy} />
+              {now === undefined && <Kinds traffic={shown.traffic} {...shown.options} />}
             </>
           )}
         </div>

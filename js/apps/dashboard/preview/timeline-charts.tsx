@@ -10,7 +10,7 @@ import {
 } from "../format.ts";
 import { Chart, type ChartProps, countRange, type Line } from "../ui/chart.tsx";
 import { fitted, ZoomButtons } from "../ui/zoom.tsx";
-import { type EmailPicker, OurLane, RivalLanes } from "./lanes.tsx";
+import { type EmailPicker, NEWS_LEGEND, NewsLane, OurLane, RivalLanes } from "./lanes.tsx";
 
 export const LEAST_SPAN_SECONDS = 300;
 
@@ -124,6 +124,15 @@ export function TimelineCharts({ timeline, askedSpan, now, onZoom, picker }: Tim
         )}
       </div>
       {ourLane}
+      {timeline.news.length > 0 && (
+        <div>
+          <div class="panel-head">
+            <h2>News</h2>
+            <span class="muted grow">{NEWS_LEGEND}</span>
+          </div>
+          <NewsLane timeline={timeline} />
+        </div>
+      )}
       {PANELS.map((panel) => (
         <div key={panel.title}>
           <div class="panel-head">

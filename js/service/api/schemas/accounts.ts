@@ -3,6 +3,7 @@ import { actorNameSchema, count, instant, wholeNumber } from "../../../core/sche
 import { levelSchema, storedEventSchema } from "../../../core/schemas/events.ts";
 import { LIMITS } from "../../../core/schemas/limits.ts";
 import { gridSchema } from "./categories.ts";
+import { newsSchema } from "./kinds.ts";
 import { onlySchema, preferencesSchema } from "./recipients.ts";
 import { choicesSchema, overridesSchema, policySchema } from "./settings.ts";
 
@@ -198,7 +199,9 @@ const kindSchema = z
     isOdd: z.boolean().describe("It was set apart from the rest of its kind."),
     values: z.array(variationSchema).describe("How its events differ, in up to four places."),
     only: onlySchema,
-    isNew: z.boolean().describe("The storm had not brought it before."),
+    isNew: z.boolean().describe("Its stream had not had it before."),
+    news: newsSchema.nullable(),
+    isRoutine: z.boolean(),
     firstAt: instant,
     lastAt: instant,
   })

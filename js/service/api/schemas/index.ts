@@ -10,6 +10,7 @@ export * from "./alerts.ts";
 export * from "./facts.ts";
 export * from "./failures.ts";
 export * from "./feed.ts";
+export * from "./kinds.ts";
 export * from "./listings.ts";
 export * from "./monitoring.ts";
 export * from "./operations.ts";

@@ -22,7 +22,7 @@ export const policySchema = z
   )
   .meta({ maxProperties: LIMITS.policySettings })
   .describe(
-    "emailCost, maxWait, minWait, emailsPerHour, emailsPerDay, newKindsPerHour, and what `sumbucket tune` prints.",
+    "emailCost, maxWait, minWait, emailsPerHour, emailsPerDay, newKindsPerHour, repeats, repeatWait, and what `sumbucket tune` prints.",
   );
 
 /** For one stream, or for all. */

@@ -33,7 +33,6 @@ void remove_destination(Turn& turn, std::uint32_t slot) {
     lane.dropped = {};
     lane.unswept.reset();
     lane.item.reset();
-    lane.lookout = {};
   }
   if (turn.channel(slot).is_feed) clear_feed(turn);
   if (head.destinations[slot].alerts.is_in_record) turn.store.erase(key_of(kAlertStateSpace, slot));

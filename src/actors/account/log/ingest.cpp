@@ -6,6 +6,7 @@
 #include "actors/account/destination/alerts.h"
 #include "actors/account/log/lanes.h"
 #include "actors/account/log/log.h"
+#include "actors/account/memory/looking.h"
 #include "actors/account/send/send.h"
 #include "actors/account/timer/watching.h"
 #include "actors/account/send/transactional.h"
@@ -191,6 +192,7 @@ std::vector<IntakeResult> ingest(Turn& turn, std::span<const std::string_view> r
   // Every read comes before the screen's.
   turn.filters();
   turn.watches();
+  fetch_memories(turn, events);
   if (std::ranges::any_of(events, [](const Event& event) { return !event.alert.empty(); })) {
     for (std::uint32_t slot = 0; slot < turn.head.destinations.size(); ++slot) turn.alerts(slot);
   }

@@ -7,7 +7,8 @@
 #include "actors/account/choice/modes.h"
 #include "actors/account/filter/filtering.h"
 #include "actors/account/log/log.h"
-#include "actors/account/log/looking.h"
+#include "actors/account/memory/looking.h"
+#include "actors/account/memory/memories.h"
 #include "actors/account/send/transactional.h"
 #include "actors/account/wait/waiting.h"
 #include "base/hash.h"
@@ -143,22 +144,24 @@ void LaneSorter::add_anywhere(const Event& event, Readers readers) {
 
 void LaneSorter::write(RecallNote note) {
   std::vector<Lane>& lanes = turn_.head.lanes;
-  for (const auto& [index, share] : shares_) {
+  for (auto& [index, share] : shares_) {
     Stream& stream = lanes[index].stream;
-    if (!share.reason) plan_look(turn_, lanes[index], share.policy, share.has_new_type);
-    const bool was_open = stream.bucket.count > 0;
+    share.opens = stream.bucket.count == 0;
     arrive(stream, {turn_.now_ms, share.arrival.count, share.arrival.type_hash}, share.policy);
-    if (share.reason && !was_open) {
+    if (share.reason && share.opens) {
       stream.bucket.reason = *share.reason;
       stream.bucket.promised = true;
     }
     if (share.reason)
       stream.bucket.due_ms =
-          std::min(was_open ? stream.bucket.due_ms : kNever, share.passing_due_ms);
+          std::min(share.opens ? kNever : stream.bucket.due_ms, share.passing_due_ms);
     if (share.arrival.count > share.logged)
       withdraw(stream, share.arrival.count - share.logged, turn_.now_ms);
   }
-  for (const auto& [log, events] : logs_) append_to_log(turn_, log, turn_.now_ms, events, note);
+  for (const auto& [log, events] : logs_) {
+    look(log, events);
+    append_to_log(turn_, log, turn_.now_ms, events, note);
+  }
   put_note(turn_.head.recall, turn_.store, turn_.now_ms, std::move(note));
 }
 
@@ -200,11 +203,12 @@ bool LaneSorter::add_to_recap(const Event& event, Route& route, Readers readers)
     Lane& lane = turn_.head.lanes[*route.recap_lanes[slot]];
     const bool after_quiet = is_quiet(lane.stream, turn_.now_ms);
     if (after_quiet && share.arrival.count == 1) lane.storm = {};
-    if (after_quiet && share.policy.min_wait_ms == 0) return;
-    const StormWatch::Sight sight = lane.storm.see(type_hash);
-    share.has_new_type = share.has_new_type || sight == StormWatch::Sight::kNewType;
-    if (sight == StormWatch::Sight::kStormStart && !is_resting(turn_, slot))
-      starting |= reader_bit(slot);
+    remembered_for(turn_, route.stream)
+        .lookout.watch_type(type_hash, turn_.now_ms, after_quiet, lane.storm.is_on());
+    // Repeats that wait are no storm.
+    if ((after_quiet && share.policy.min_wait_ms == 0) || lane.stream.bucket.is_backing_off())
+      return;
+    if (lane.storm.hold() && !is_resting(turn_, slot)) starting |= reader_bit(slot);
   });
   if (starting != 0)
     readers = (readers ^ starting) |
@@ -309,6 +313,17 @@ void LaneSorter::log(std::span<const std::uint32_t> lanes, const Event& event) {
   logged.set_readers(readers);
   if (head.lanes[lanes.front()].is_digest()) logged.stream = event.stream;
   link_to_feed(event, key, readers);
+}
+
+void LaneSorter::look(std::uint32_t log, std::span<const LoggedEvent> events) {
+  std::optional<std::uint32_t> reader;
+  bool opens = false;
+  for (const auto& [index, share] : shares_) {
+    if (!turn_.head.reads(index, log)) continue;
+    reader = index;
+    opens = opens || share.opens;
+  }
+  if (reader) look_on_arrival(turn_, *reader, events, opens);
 }
 
 }  // namespace sumbucket

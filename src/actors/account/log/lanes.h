@@ -41,7 +41,7 @@ class LaneSorter {
     Policy policy;
     std::optional<Reason> reason;  // Set for a lane that passes the recap.
     Millis passing_due_ms = kNever;
-    bool has_new_type = false;  // Known only with `headsUp`.
+    bool opens = false;            // Its bucket was empty.
   };
 
   struct Route {
@@ -60,6 +60,7 @@ class LaneSorter {
   void log(std::span<const std::uint32_t> lanes, const Event& event);
   // So that seeing it in the feed also finds its copies in other logs.
   void link_to_feed(const Event& event, Key key, Readers readers);
+  void look(std::uint32_t log, std::span<const LoggedEvent> events);
 
   Turn& turn_;
   Filters filters_;

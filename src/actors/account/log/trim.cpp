@@ -123,7 +123,6 @@ void withdraw_from_lane(Turn& turn, std::uint32_t lane_index, std::uint64_t coun
     return;
   lane.first_open_event = lane.next_event;
   lane.storm = {};
-  lane.news.clear();
 }
 
 }  // namespace sumbucket

@@ -3,6 +3,8 @@
 
 #include "actors/account/choice/modes.h"
 #include "actors/account/destination/growing.h"
+#include "actors/account/memory/looking.h"
+#include "actors/account/memory/memories.h"
 #include "actors/account/send/send.h"
 #include "actors/account/wait/waiting.h"
 
@@ -18,12 +20,15 @@ std::optional<Digest> continue_digest(Turn& turn, OutboxEntry& entry, const Emai
   const Key key = key_of(kDigestSpace, entry.email);
   std::optional<Digest> digest;
   if (entry.has_digest) digest = turn.store.expect<Digest>(key);
+  const Lane& lane = turn.head.lanes[entry.lane];
+  if (!turn.store.ok() || !look_before_sending(turn, lane, email.events.end)) return std::nullopt;
+  Recollection recollection = recollect(turn, lane, email.oldest_ms, email.newest_ms);
   if (!turn.store.ok()) return std::nullopt;
   if (!digest || !digest->is_resumable() || digest->events.first != email.events.first) {
     digest = Digest::of(email.events, email.oldest_ms, email.newest_ms);
     digest->totals = email.dropped.totals;
   }
-  digest_page(turn.store, *digest, email.count == 1, email.news);
+  digest_page(turn.store, *digest, email.count == 1, recollection);
   if (!turn.store.ok()) return std::nullopt;
   if (digest->is_done) return digest;
   turn.store.put(key, *digest);

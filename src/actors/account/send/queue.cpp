@@ -104,6 +104,7 @@ void close_bucket(Turn& turn, std::uint32_t lane_index, std::string_view secret)
   Lane& lane = turn.head.lanes[lane_index];
   const Reason reason = own_wait(turn, lane).reason;
   const Bucket bucket = close(lane.stream, turn.now_ms);
+  const bool has_waited_repeats = bucket.gap_from_ms && bucket.other_ms != bucket.opened_ms;
   Email email{.nonce = turn.random,
               .stream = lane.name,
               .events = turn.head.open_events(lane_index),
@@ -114,7 +115,9 @@ void close_bucket(Turn& turn, std::uint32_t lane_index, std::string_view secret)
               .newest_ms = lane.stream.pace.last_arrival_ms,
               .closed_ms = turn.now_ms,
               .reason = reason,
-              .news = std::exchange(lane.news, {}),
+              .new_type = lane.storm.new_type,
+              .has_waited_repeats = has_waited_repeats,
+              .next_repeat_ms = has_waited_repeats ? next_repeat_ms(turn, lane) : kNever,
               .destination = turn.head.destinations[lane.slot].name,
               .secret = std::string(secret)};
   note_growth(turn, lane, turn.head.next_email, email);

@@ -5,7 +5,8 @@
 #include "actors/account/filter/filtering.h"
 #include "actors/account/filter/silences.h"
 #include "actors/account/log/ingest.h"
-#include "actors/account/log/looking.h"
+#include "actors/account/memory/looking.h"
+#include "actors/account/memory/memories.h"
 #include "actors/account/send/send.h"
 #include "actors/account/send/telling.h"
 #include "actors/account/timer/retention.h"
@@ -34,6 +35,7 @@ constexpr std::array kJobs{
     JobRow{Job::kSweep, next_sweep_ms, run<sweep>},
     JobRow{Job::kSend, queue_place_ms, nullptr},  // It needs a permit first: see `on_wake`.
     JobRow{Job::kLook, next_look_ms, run<look_for_news>},
+    JobRow{Job::kExpireMemories, memory_expiry_ms, run<expire_memories>},
     JobRow{Job::kTidy, next_tidy_ms, run<tidy>},
     JobRow{Job::kExpireFilters, filters_expiry_ms, run<expire_filters>},
     JobRow{Job::kExpireTopicMarks, topic_marks_expiry_ms, run<expire_topic_marks>},

@@ -113,7 +113,6 @@ void free_idle_lanes(Turn& turn) {
   std::vector<Lane>& lanes = turn.head.lanes;
   for (Lane& lane : lanes) {
     if (lane_expiry_ms(turn.head, lane) > turn.now_ms) continue;
-    if (lane.has_kind_memory) turn.store.erase(key_of(kKindMemorySpace, &lane - lanes.data()));
     if (turn.head.feed_count() > 0)
       turn.head.first_free_event =
           std::max(turn.head.first_free_event.value_or(0), lane.next_event);

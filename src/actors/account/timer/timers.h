@@ -24,6 +24,7 @@ enum class Job : std::uint8_t {
   kWatch,
   kExpireFeed,
   kRelease,  // Its subject is a row of the timetable.
+  kExpireMemories,
 };
 
 struct Timer {

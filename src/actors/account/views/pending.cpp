@@ -1,6 +1,7 @@
 #include "actors/account/views/pending.h"
 
 #include "actors/account/choice/modes.h"
+#include "actors/account/memory/memories.h"
 
 namespace sumbucket {
 namespace {
@@ -58,10 +59,11 @@ Draft draft_pending(Turn& turn, const std::optional<std::string>& stream) {
   for (const auto& [at_ms, event] : events) learn_event(digest, event);
   finish_learning(digest);
   ActorSet actors;
+  Recollection recollection =
+      recollect(turn, turn.head.lanes[*lane], events.front().first, events.back().first);
   for (; !digest.is_done; finish_count(digest, actors)) {
     for (const auto& [at_ms, event] : events)
-      digest_event(digest, at_ms, event,
-                   events.size() == 1 ? Treatment::kAlone : Treatment::kOrdinary, actors);
+      digest_event(digest, at_ms, event, events.size() == 1, actors, recollection);
   }
   Email email{.stream = turn.head.lanes[*lane].name,
               .count = events.size(),

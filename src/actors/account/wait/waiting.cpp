@@ -88,6 +88,12 @@ Wait wait_of(const Turn& turn, const OutboxEntry& entry) {
   return shown(turn, turn.head.lanes[entry.lane], own_wait(turn, entry));
 }
 
+Millis next_repeat_ms(const Turn& turn, const Lane& lane) {
+  const Millis at_ms = next_repeat_ms(lane.stream, turn.policy_of(lane));
+  if (at_ms == kNever || has_digest_time(turn, lane.slot)) return kNever;
+  return after_quiet_hours(turn, lane.slot, later({at_ms}, pause_of(turn, lane.slot))).until_ms;
+}
+
 Reason reason_of(const OutboxEntry& entry) {
   if (entry.error.empty()) return Reason::kSending;
   if (entry.last_outcome == Outcome::Result::kNeedsSetup) return Reason::kMailerSetup;

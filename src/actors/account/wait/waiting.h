@@ -19,6 +19,9 @@ Wait wait_of(const Turn& turn, const OutboxEntry& entry);
 // The recipient's pause holds all but transactional mail, and the feed.
 Wait pause_of(const Turn& turn, std::uint32_t slot);
 
+// When the lane's next message would go, if only repeats came. kNever if that cannot be said.
+Millis next_repeat_ms(const Turn& turn, const Lane& lane);
+
 // What came of its last attempt.
 Reason reason_of(const OutboxEntry& entry);
 

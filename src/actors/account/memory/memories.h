@@ -1,0 +1,26 @@
+#pragma once
+
+#include "actors/account/turn.h"
+#include "recap/memory/recollection.h"
+
+// The records that hold an account's memories, one for each stream.
+namespace sumbucket {
+
+Remembered* find_remembered(Head& head, std::string_view stream);
+// At the limit of streams, the memory that has gone longest unused makes room.
+Remembered& remembered_for(Turn& turn, std::string_view stream);
+
+// Empty until the store is `ok`. A damaged one is reported and begun again: it must not stop mail.
+Memory read_memory(Turn& turn, Remembered& remembered);
+void write_memory(Turn& turn, Remembered& remembered, Memory& memory);
+// Only a recap tells news from routine.
+Recollection recollect(Turn& turn, const Lane& lane, Millis from_ms, Millis to_ms);
+
+// Call before the head is encoded.
+void drop_empty_memories(Head& head);
+
+Millis memory_expiry_ms(Turn& turn);
+// A few streams a turn.
+void expire_memories(Turn& turn);
+
+}  // namespace sumbucket

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "policy/reason.h"
+#include "recap/memory/lookout.h"
+#include "recap/memory/memory.h"
+
+namespace sumbucket {
+
+// What the head keeps of a stream's memory, which is a record. It outlives the stream's lanes.
+struct Remembered {
+  std::string stream;
+  std::uint32_t number = 0;
+  Lookout lookout;
+  MemoryAges ages;
+  bool is_fetched = false;  // In this turn.
+
+  Key key() const { return key_of(kMemorySpace, number); }
+  bool is_stored() const { return ages.newest_ms != kNever; }
+
+  void fields(auto& field) {
+    field(1, stream);
+    field(2, number);
+    field(3, lookout);
+    field(4, ages);
+  }
+};
+
+// For `headsUp`: how far a lane has come towards a storm.
+struct HeadsUp {
+  static constexpr std::uint32_t kStormEvents = 10;
+
+  std::uint32_t held = 0;  // Counts up to kStormEvents.
+  std::string new_type;    // As in Email.
+
+  bool is_on() const { return held == kStormEvents; }
+  // Call for each event that is held for a recap. True for the one that makes a storm.
+  bool hold() { return held < kStormEvents && ++held == kStormEvents; }
+  // A storm goes on through a recap that left only because a limit, news or the API made it.
+  void on_close(Reason reason) {
+    const bool was_forced =
+        reason == Reason::kMaxWait || reason == Reason::kFlush || is_news(reason);
+    *this = {was_forced && is_on() ? held : 0};
+  }
+
+  void fields(auto& field) {
+    field(1, held);
+    field(3, new_type);
+  }
+};
+
+}  // namespace sumbucket
