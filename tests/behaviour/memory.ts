@@ -125,6 +125,15 @@ export function memoryTests(world) {
     expect(last().text).toContain("Back after 10 days");
   });
 
+  test("a digest leads with what changed, and says when nothing has", async () => {
+    await world.update({ digest: { at: new Date(Date.now() + HOUR).toISOString().slice(11, 16) } });
+    await every(DAY, 4, () => timeouts(5));
+    expect(last().subject).toBe("Daily digest: Nothing new: 5 routine events");
+    await every(DAY, 1, () => [...timeouts(5), BACKUP]);
+    expect(last().subject).toBe(`Daily digest: ${BACKUP.title}, and 5 more`);
+    expect(last().text).toMatch(/- Backup.*New · Error.*Routine/s);
+  });
+
   test("much routine is folded into a count", async () => {
     const names = "ant bee cat dog eel fox gnu hen ibis jay kiwi lark".split(" ");
     const makers = names.map((name) => () => ({ account: ANN, title: `${name} ${name}s` }));

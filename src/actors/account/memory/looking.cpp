@@ -33,8 +33,8 @@ struct Unread {
   }
 };
 
-bool is_recap_of(const Lane& lane, std::string_view stream) {
-  return lane.name == stream && lane.purpose == Lane::Purpose::kRecap;
+bool is_read_by(const Lane& lane, const Remembered& remembered) {
+  return memory_name_of(lane) == remembered.stream;
 }
 
 void tell_bucket(Turn& turn, Lane& lane, const Unread& unread, std::span<const Judgement> all) {
@@ -60,11 +60,11 @@ void show(Turn& turn, Remembered& remembered, Memory memory, const Unread& unrea
   OpenBuckets buckets{.storm_ms = remembered.lookout.storm_ms,
                       .new_types_ms = remembered.lookout.new_types_ms};
   for (const Lane& lane : turn.head.lanes) {
-    if (is_of_recap && is_recap_of(lane, remembered.stream)) buckets.add(lane.slot, lane.stream);
+    if (is_of_recap && is_read_by(lane, remembered)) buckets.add(lane.slot, lane.stream);
   }
   const std::vector<Judgement> judgements = memory.look(unread.events, buckets, turn.now_ms);
   for (Lane& lane : turn.head.lanes) {
-    if (is_of_recap && is_recap_of(lane, remembered.stream))
+    if (is_of_recap && is_read_by(lane, remembered) && !lane.is_digest())
       tell_bucket(turn, lane, unread, judgements);
   }
   write_memory(turn, remembered, memory);
@@ -87,8 +87,8 @@ std::uint64_t read_page(Store& store, const EventRange& range, Unread& unread) {
 std::size_t look_at(Turn& turn, Remembered& remembered) {
   Lookout& lookout = remembered.lookout;
   const std::vector<Lane>& lanes = turn.head.lanes;
-  const auto lane = std::ranges::find_if(
-      lanes, [&](const Lane& each) { return is_recap_of(each, remembered.stream); });
+  const auto lane =
+      std::ranges::find_if(lanes, [&](const Lane& each) { return is_read_by(each, remembered); });
   if (lane == lanes.end() || lookout.first_unread.value_or(UINT64_MAX) >= lane->next_event) {
     lookout.note_look(turn.now_ms);
     return 0;
@@ -110,7 +110,7 @@ std::size_t look_at(Turn& turn, Remembered& remembered) {
 
 Millis look_ms_of(const Turn& turn, const Remembered& remembered) {
   const Lookout& lookout = remembered.lookout;
-  if (!lookout.first_unread) return kNever;
+  if (!lookout.first_unread || lookout.look_ms == kNever) return kNever;
   // If the clock has stepped back.
   return lookout.look_ms > turn.now_ms + Lookout::kPeriodMs ? turn.now_ms : lookout.look_ms;
 }
@@ -126,7 +126,7 @@ void fetch_memories(Turn& turn, std::span<const Event> events) {
   int streams = 0;
   for (Remembered& each : turn.head.memories) {
     const auto may_open = [&](const Lane& lane) {
-      return lane.name == each.stream &&
+      return is_read_by(lane, each) &&
              (lane.stream.bucket.count == 0 || is_due(lane.stream, turn.now_ms));
     };
     const bool is_ready =
@@ -147,10 +147,15 @@ void fetch_memories(Turn& turn, std::span<const Event> events) {
 void look_on_arrival(Turn& turn, std::uint32_t index, std::span<const LoggedEvent> events,
                      bool opens) {
   const Lane& lane = turn.head.lanes[index];
-  const bool is_of_recap = lane.purpose == Lane::Purpose::kRecap;
-  if (!is_of_recap && !lane.is_urgent()) return;
-  Remembered& remembered = remembered_for(turn, lane.name);
+  const bool is_of_recap = !memory_name_of(lane).empty();
+  if (!is_of_recap && lane.purpose != Lane::Purpose::kUrgent) return;
+  Remembered& remembered = remembered_for(turn, is_of_recap ? memory_name_of(lane) : lane.name);
   Lookout& lookout = remembered.lookout;
+  // Nothing hurries a digest, so it is read as it goes.
+  if (lane.is_digest()) {
+    if (!lookout.first_unread) lookout.first_unread = lane.next_event;
+    return;
+  }
   const auto is_pressing = [&](const Lane& each) {
     return each.name == lane.name && each.purpose == lane.purpose &&
            Lookout::is_pressing(events.size(), each.stream, turn.now_ms);
@@ -167,7 +172,7 @@ void look_on_arrival(Turn& turn, std::uint32_t index, std::span<const LoggedEven
     return;
   }
   for (const Lane& each : turn.head.lanes) {
-    if (!is_of_recap || !is_recap_of(each, lane.name)) continue;
+    if (!is_of_recap || !is_read_by(each, remembered)) continue;
     const Policy policy = each.stream.bucket.is_backing_off() ? turn.policy_of(each) : Policy{};
     lookout.put_off(lane.next_event, turn.now_ms, each.stream, policy);
   }
@@ -176,11 +181,11 @@ void look_on_arrival(Turn& turn, std::uint32_t index, std::span<const LoggedEven
 bool look_before_sending(Turn& turn, const Lane& lane, std::uint64_t end) {
   // A turn runs again once it has its rendering, so a long look gets a turn of its own.
   constexpr std::size_t kFewEvents = 500;
-  Remembered* remembered = find_remembered(turn.head, lane.name);
+  Remembered* remembered = find_remembered(turn.head, memory_name_of(lane));
   const auto has_unread = [&] {
     return remembered != nullptr && remembered->lookout.first_unread.value_or(UINT64_MAX) < end;
   };
-  if (lane.purpose != Lane::Purpose::kRecap || !has_unread()) return true;
+  if (!has_unread()) return true;
   return look_at(turn, *remembered) <= kFewEvents && turn.store.ok() && !has_unread();
 }
 

@@ -6,6 +6,14 @@
 
 namespace sumbucket {
 
+std::string_view memory_name_of(const Lane& lane) {
+  constexpr std::string_view kDaily = "daily digest";
+  constexpr std::string_view kWeekly = "weekly digest";
+  if (lane.is_digest()) return lane.purpose == Lane::Purpose::kDaily ? kDaily : kWeekly;
+  const bool is_taken = lane.name == kDaily || lane.name == kWeekly;
+  return lane.purpose != Lane::Purpose::kRecap || is_taken ? std::string_view() : lane.name;
+}
+
 Remembered* find_remembered(Head& head, std::string_view stream) {
   const auto found = std::ranges::find(head.memories, stream, &Remembered::stream);
   return found == head.memories.end() ? nullptr : &*found;
@@ -47,12 +55,18 @@ void write_memory(Turn& turn, Remembered& remembered, Memory& memory) {
 }
 
 Recollection recollect(Turn& turn, const Lane& lane, Millis from_ms, Millis to_ms) {
-  Remembered* remembered = find_remembered(turn.head, lane.name);
-  if (remembered == nullptr || lane.purpose != Lane::Purpose::kRecap) return {};
+  Remembered* remembered = find_remembered(turn.head, memory_name_of(lane));
+  if (remembered == nullptr) return {};
   return {read_memory(turn, *remembered), from_ms, to_ms};
 }
 
 void drop_empty_memories(Head& head) {
+  for (Remembered& each : head.memories) {
+    // A log that no lane reads has gone, and starts again from 0.
+    if (each.lookout.first_unread &&
+        std::ranges::count(head.lanes, each.stream, memory_name_of) == 0)
+      each.lookout = {};
+  }
   std::erase_if(head.memories, [](const Remembered& each) {
     return !each.is_stored() && !each.lookout.first_unread;
   });
