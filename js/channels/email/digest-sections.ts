@@ -17,11 +17,14 @@ export function byCategory(
   listing: Listing,
 ): Contents {
   const rows = contents.isByKind ? [] : contents.shownEvents.opening;
-  const opening = inCategories(rows, contents.shownKinds, draft, pageUrl, listing);
+  // Each section counts what it leaves out, routine or not.
+  const kinds = contents.isByKind ? draft.kinds : contents.shownKinds;
+  const opening = inCategories(rows, kinds, draft, pageUrl, listing);
   return {
     ...contents,
     isByKind: false,
     shownKinds: [],
+    foldedCount: 0,
     shownEvents: { opening, unlisted: 0, closing: [] },
   };
 }

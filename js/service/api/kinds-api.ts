@@ -14,7 +14,7 @@ const TEXT_CHARACTERS = 1025;
 
 const idOf = (account: unknown): string => validate(actorNameSchema, account, "account");
 const start = (text: string | null | undefined): string =>
-  (text ?? "").slice(0, TEXT_CHARACTERS).toWellFormed();
+  (text ?? "").slice(0, TEXT_CHARACTERS).replace(/\p{Cs}/gu, "\ufffd");
 
 function kindNamed(given: unknown): { number: number; stream: string } {
   const id = validate(kindIdSchema, given, "kind");
