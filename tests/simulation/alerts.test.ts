@@ -8,7 +8,8 @@ import { DAY, HOUR, MINUTE, SECOND } from "./clock.ts";
 import { backUp, restore } from "./moves.ts";
 import { LEAD, ON_CALL, playOnRig } from "./rig.ts";
 
-const SEEDS = 20;
+// In the last, an account's silence ends between its import and its source's.
+const SEEDS = [...Array.from({ length: 21 }, (_, index) => index + 1), 89];
 const SOURCE = "alerts";
 const RESTING = "resting@example.com";
 
@@ -26,15 +27,17 @@ async function heardBy(api, account, backup) {
     if (state === "sent") heard.push(...events);
   }
   heard.reverse().sort((a, b) => a.receivedAt.localeCompare(b.receivedAt));
-  const firstAt = new Map();
-  const news = {};
+  const isOfBackup = (atMs) => atMs >= backup.fromMs && atMs <= backup.untilMs;
+  const [ids, toldInBackup, news] = [new Set(), new Set(), {}];
   for (const { event, receivedAt } of heard) {
-    const atMs = firstAt.get(event.id);
     const about = event.rule ?? event.actor;
     const said = event.alert?.news ?? (event.silent.until ? "resumed" : "stopped");
-    if (atMs === undefined || event.rule) news[about] = [...(news[about] ?? []), said];
-    else expect(atMs >= backup.fromMs && atMs <= backup.untilMs, `${event.id} twice`).toBe(true);
-    firstAt.set(event.id, Date.parse(receivedAt));
+    const key = said === "reminder" ? event.id : `${about} ${said}`;
+    if (event.alert && isOfBackup(Date.parse(receivedAt))) toldInBackup.add(key);
+    else if (toldInBackup.delete(key)) continue;
+    expect(ids.has(event.id), `${event.id} twice`).toBe(false);
+    if (event.id) ids.add(event.id);
+    news[about] = [...(news[about] ?? []), said];
   }
   return news;
 }
@@ -115,7 +118,7 @@ async function story(rig) {
 }
 
 test("an alert is escalated once, reminded of until heeded, and its last word is true", async () => {
-  for (let seed = 1; seed <= SEEDS; seed++) {
+  for (const seed of SEEDS) {
     await setImmediate();
     await playOnRig(core, seed, undefined, story).catch((error) => {
       error.message = `Seed ${seed}: ${error.message}`;

@@ -79,7 +79,9 @@ AlertList on_list(AlertsTurn& turn, Context& /*context*/, AlertQuery& query) {
     }
   }
   AlertList list{.total = open.size()};
-  const auto place_of = [](const Alert* alert) { return std::pair(alert->since_ms, alert->number); };
+  const auto place_of = [](const Alert* alert) {
+    return std::pair(alert->since_ms, alert->number);
+  };
   for (std::pair last(query.since_ms, query.number);;) {
     const Alert* next = nullptr;
     for (const Alert* alert : open) {
@@ -122,7 +124,10 @@ std::vector<Alert> on_acknowledge(AlertsTurn& turn, Context& context, AlertSelec
 
 // An account's silence has ended, and only the account knows which alerts it has missed.
 void on_repeat(AlertsTurn& turn, Context& /*context*/, Nothing& /*args*/) {
+  turn.review_all_now();
   for (std::size_t index = 0; index < kAlertPages; ++index) {
+    turn.open_if_due(index);
+    if (turn.head.pages[index].due_ms > turn.now_ms) continue;
     for (Alert& alert : turn.page(index)) {
       for (Audience& audience : alert.audiences) audience.wants_repeat = true;
     }
@@ -144,9 +149,11 @@ std::vector<Silence> on_silences(AlertsTurn& turn, Context& /*context*/, Nothing
   return turn.head.silences;
 }
 
-void on_restored(AlertsTurn& turn, Context& /*context*/, Nothing& /*args*/) {
+void on_restored(AlertsTurn& turn, Context& context, Nothing& args) {
   for (OldAlert& old : turn.head.old_alerts) ++old.episode;
   turn.head.restored_ms = turn.now_ms;
+  // An account that was imported earlier may have asked while there was nothing here.
+  on_repeat(turn, context, args);
 }
 
 constexpr std::array kAlertsOperations{
