@@ -45,7 +45,7 @@ async function openLog(t) {
         stop: stopper.signal,
         say,
       };
-      const ended = followFile(path, join(folder, "place.json"), 0, following).then(() =>
+      const ended = followFile(path, join(folder, "place.json"), undefined, following).then(() =>
         outbox.drain(),
       );
       return () => {

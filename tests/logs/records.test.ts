@@ -22,7 +22,7 @@ const journal = (PRIORITY, MESSAGE, SYSLOG_IDENTIFIER = "shop") =>
 /** Read in pieces that end within lines and letters. */
 function eventsOf(lines, floor = "warning") {
   const events = [];
-  const records = new LogRecords(floor, 0, (event) => events.push(event));
+  const records = new LogRecords({ floor }, 0, (event) => events.push(event));
   const bytes = Buffer.from(lines.join("\r\n"));
   for (let at = 0; at < bytes.length; at += 7) records.push(bytes.subarray(at, at + 7));
   records.end();
@@ -169,7 +169,7 @@ test("a private key's lines are masked as one", () => {
 
 test("a bare line that comes a while after a routine one is not left out with it", () => {
   const titles = [];
-  const records = new LogRecords("warning", 0, ({ title }) => titles.push(title));
+  const records = new LogRecords({ floor: "warning" }, 0, ({ title }) => titles.push(title));
   records.push(Buffer.from(`${AT} INFO Up\n`));
   records.tellOpen();
   records.push(Buffer.from("Segmentation fault\n"));
@@ -179,7 +179,7 @@ test("a bare line that comes a while after a routine one is not left out with it
 
 test("a line or a trace with no end is not held whole", () => {
   const events = [];
-  const records = new LogRecords("warning", 0, (event) => events.push(event));
+  const records = new LogRecords({ floor: "warning" }, 0, (event) => events.push(event));
   records.push(Buffer.from(`ERROR Lost\n${"\tat a.B.run(B.java:7)\n".repeat(10_000)}`));
   for (let count = 0; count < 10; count++) records.push(Buffer.alloc(1 << 18, "x"));
   expect(events.map(({ level }) => level)).toEqual([...Array(4).fill("error"), undefined]);

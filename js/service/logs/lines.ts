@@ -1,5 +1,6 @@
 // One line of a log that is read as it is written, when its other lines are yet to come.
 import { LIMITS } from "../../core/schemas/limits.ts";
+import type { TimeFormat } from "../../planning/read/dates.ts";
 import { levelOfValue, levelOfWord } from "../../planning/read/levels.ts";
 import {
   type Field,
@@ -40,21 +41,21 @@ export interface Line extends LogRecord {
   cursor?: string | undefined;
 }
 
-export function readLine(written: string): Line {
+export function readLine(written: string, format?: TimeFormat): Line {
   const text = plainLine(written);
   const record = text[0] === "{" ? recordIn(text) : undefined;
   if (record && "MESSAGE" in record && ("PRIORITY" in record || "__CURSOR" in record))
     return readJournal(record);
   // Docker's own files.
   if (typeof record?.log === "string" && "stream" in record)
-    return readOwn(plainLine(record.log.trimEnd()));
+    return readOwn(plainLine(record.log.trimEnd()), format);
   for (const carrier of record ? [] : CARRIERS) {
     const match = carrier.exec(text);
     if (!match || levelOfWord(match.groups?.host ?? match.groups?.service ?? "")) continue;
-    const line = readOwn(text.slice(match[0].length));
+    const line = readOwn(text.slice(match[0].length), format);
     return { ...line, service: match.groups?.service ?? line.service };
   }
-  return readOwn(text, record);
+  return readOwn(text, format, record);
 }
 
 function readJournal({ MESSAGE, SYSLOG_IDENTIFIER, _COMM, PRIORITY, __CURSOR }: JsonObject): Line {
@@ -86,9 +87,9 @@ function ofFields(all: Field<unknown>[]): LogRecord {
   };
 }
 
-function readOwn(text: string, record?: JsonObject): Line {
+function readOwn(text: string, format?: TimeFormat, record?: JsonObject): Line {
   const isIndented = /^\s/.test(text);
-  const stamped = record || isIndented ? undefined : splitAtStamp(text);
+  const stamped = record || isIndented ? undefined : splitAtStamp(text, format);
   const isNear = stamped !== undefined && startsLine(stamped);
   const line = isNear ? stamped : { before: "", stamp: "", after: text };
   const json = record ?? (isIndented ? undefined : recordIn(line.after));
@@ -116,7 +117,7 @@ function readOwn(text: string, record?: JsonObject): Line {
 }
 
 /** "Retrying at 12:00:00" has no stamp, and a time within a JSON record is that record's. */
-function startsLine(line: Stamped): boolean {
+export function startsLine(line: Stamped): boolean {
   const { before, form } = line;
   if (before === "") return true;
   if (wordsBefore(line) > MOST_WORDS_BEFORE_TIME || before.includes("{")) return false;

@@ -7,6 +7,7 @@ import { DEFAULT_DATA_DIRECTORY, DEFAULT_PORT, parsePort } from "../../node/loca
 const EXAMPLES = `
 Examples:
   journalctl -f -o json | sumbucket tail - --account me@example.com
+  sumbucket tail app.log --account me@example.com --learn app.log
   sumbucket tail app.log --account me@example.com --url https://notify.acme.example`;
 
 /** A log's own spelling will do, such as WARN. */
@@ -20,7 +21,7 @@ export function tailCommand(): Command {
   return (
     new Command("tail")
       .description("mail a log's errors, without a flood")
-      .argument("<files...>", "logs to follow; - for standard input")
+      .argument("[files...]", "logs to follow; - for standard input")
       .requiredOption("--account <id>", "the recipient, such as an email address")
       .option(
         "--url <url>",
@@ -32,6 +33,12 @@ export function tailCommand(): Command {
           .argParser(parseLevel)
           .default(DEFAULT_FLOOR),
       )
+      .option(
+        "--learn <file>",
+        "an old log that shows what is normal; none of it is sent. It may be given again",
+        (path: string, earlier: string[] = []) => [...earlier, path],
+      )
+      .option("--time-format <format>", 'such as "dd.MM.yyyy HH:mm:ss", if the times are not read')
       .option("--data <folder>", "where its state is kept", DEFAULT_DATA_DIRECTORY)
       .addOption(
         new Option(

@@ -7,7 +7,7 @@ import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { SumbucketEvent } from "../../../core/schemas/events.ts";
 import type { Outbox } from "./outbox.ts";
-import { LogRecords } from "./records.ts";
+import { LogRecords, type RecordOptions } from "./records.ts";
 import {
   digestOf,
   hasMark,
@@ -27,11 +27,10 @@ const POLL_MS = 200;
 /** After so many polls with nothing new, the last record is whole and a rotated file is done with. */
 const QUIET_POLLS = 3;
 
-export interface Following {
+export interface Following extends RecordOptions {
   account: string;
   stream: string;
-  floor: string;
-  outbox: Outbox;
+  outbox: Outbox<SumbucketEvent>;
   stop: AbortSignal;
   say(text: string): void;
 }
@@ -46,9 +45,10 @@ interface Place {
 
 const newRun = (): string => randomBytes(9).toString("base64url");
 
-function recordsFrom(run: string, offset: number, { account, stream, floor }: Following) {
+function recordsFrom(run: string, offset: number, following: Following) {
+  const { account, stream } = following;
   const events: SumbucketEvent[] = [];
-  const records = new LogRecords(floor, offset, ({ id, title, body, level }, _, start) => {
+  const records = new LogRecords(following, offset, ({ id, title, body, level }, _, start) => {
     events.push({ id: id ?? `${run}:${start}`, account, stream, title, body, level });
   });
   return { records, take: () => events.splice(0) };
@@ -79,11 +79,11 @@ export async function followPipe(input: Readable, following: Following): Promise
   await outbox.add(take());
 }
 
-/** With no place in `placeFile`, it starts `skippedBytes` in. */
+/** With no place in `placeFile`, it starts where `learnt` is, or else at the start. */
 export async function followFile(
   path: string,
   placeFile: string,
-  skippedBytes: number,
+  learnt: Mark | undefined,
   following: Following,
 ): Promise<void> {
   const { outbox, say, stop } = following;
@@ -91,7 +91,7 @@ export async function followFile(
     writeFileSync(`${placeFile}.new`, JSON.stringify(place), { flush: true });
     renameSync(`${placeFile}.new`, placeFile);
   };
-  let place = existsSync(placeFile) ? savedPlace(placeFile) : await firstPlace(path, skippedBytes);
+  let place = existsSync(placeFile) ? savedPlace(placeFile) : await firstPlace(path, learnt);
   while (!stop.aborted) {
     save(place);
     const { run, doneBytes, mark } = place;
@@ -119,11 +119,11 @@ function savedPlace(placeFile: string): Place {
   }
 }
 
-async function firstPlace(path: string, skippedBytes: number): Promise<Place> {
-  const file = await open(path);
-  const mark = await markAt(file, skippedBytes).finally(() => file.close());
-  if (skippedBytes === 0) return { doneBytes: 0, mark: startMark(Date.now()) };
-  return { run: newRun(), doneBytes: skippedBytes, mark };
+async function firstPlace(path: string, learnt: Mark | undefined): Promise<Place> {
+  if (learnt?.offset) return { run: newRun(), doneBytes: learnt.offset, mark: learnt };
+  // A wrong name should show now.
+  await (await open(path)).close();
+  return { doneBytes: 0, mark: startMark(Date.now()) };
 }
 
 /** Undefined if the command stops first. */

@@ -11,30 +11,26 @@ const ROOM = { events: 5000, characters: LIMITS.requestBytes / 4 };
 /** The names of an event's fields, its id and its account. */
 const OVERHEAD_CHARACTERS = 150;
 
-type Entry = SumbucketEvent | (() => void);
+type Push<Event> = (events: Event[]) => Promise<Pick<PushResult, "warnings">>;
 
-export class Outbox {
-  readonly #push: (events: SumbucketEvent[]) => Promise<PushResult>;
+export class Outbox<Event extends Pick<SumbucketEvent, "title" | "body">> {
+  readonly #push: Push<Event>;
   readonly #say: (text: string) => void;
   /** It is aborted from here too, so that a failure ends the reading of a quiet log. */
   readonly #stop: AbortController;
-  readonly #entries: Entry[] = [];
+  readonly #entries: (Event | (() => void))[] = [];
   readonly #warnings = new Set<string>();
   #posting: Promise<void> | undefined;
   #hasStored = false;
 
-  constructor(
-    push: (events: SumbucketEvent[]) => Promise<PushResult>,
-    say: (text: string) => void,
-    stop: AbortController,
-  ) {
+  constructor(push: Push<Event>, say: (text: string) => void, stop: AbortController) {
     this.#push = push;
     this.#say = say;
     this.#stop = stop;
   }
 
   /** Waits for room. `onStored` is called once these events, and all before them, are on disk. */
-  async add(events: SumbucketEvent[], onStored?: () => void): Promise<void> {
+  async add(events: Event[], onStored?: () => void): Promise<void> {
     for (const event of events) this.#entries.push(event);
     if (onStored) this.#entries.push(onStored);
     this.#postNext();
@@ -68,7 +64,7 @@ export class Outbox {
   }
 
   /** All are sent again after a partial failure, as their ids count them once. */
-  async #post(events: SumbucketEvent[]): Promise<void> {
+  async #post(events: Event[]): Promise<void> {
     for (let failures = 0; events.length > 0; ) {
       try {
         const { warnings = [] } = await this.#push(events);

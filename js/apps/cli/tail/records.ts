@@ -1,6 +1,7 @@
 // Makes events of a log's bytes, which may end anywhere: a record is a line with its stack trace.
 import type { EventContent } from "../../../core/schemas/events.ts";
 import { oneLine } from "../../../core/text.ts";
+import type { TimeFormat } from "../../../planning/read/dates.ts";
 import { type Line, readLine } from "../../../service/logs/lines.ts";
 import { masked } from "../../../service/logs/mask.ts";
 import { EXCEPTION_LINE, isBelow, wordingOf } from "../../../service/logs/wording.ts";
@@ -37,15 +38,23 @@ interface OpenRecord {
 /** `written` is the record's first line, and `offset` where that starts. */
 export type OnEvent = (event: EventContent, written: string, offset: number) => void;
 
+export interface RecordOptions {
+  /** Records below this level are left out. */
+  floor: string;
+  timeFormat?: TimeFormat | undefined;
+}
+
 export class LogRecords {
   readonly #floor: string;
+  readonly #timeFormat: TimeFormat | undefined;
   readonly #onEvent: OnEvent;
   #unread: Buffer = Buffer.alloc(0);
   #offset: number;
   #open: OpenRecord | undefined;
 
-  constructor(floor: string, offset: number, onEvent: OnEvent) {
+  constructor({ floor, timeFormat }: RecordOptions, offset: number, onEvent: OnEvent) {
     this.#floor = floor;
+    this.#timeFormat = timeFormat;
     this.#offset = offset;
     this.#onEvent = onEvent;
   }
@@ -97,7 +106,7 @@ export class LogRecords {
   }
 
   #addLine(written: string): void {
-    const line = readLine(written);
+    const line = readLine(written, this.#timeFormat);
     const { text } = line;
     const open = this.#open;
     const isPlace = line.form === "bare" && PLACE_FIRST.test(text);

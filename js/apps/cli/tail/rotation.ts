@@ -1,11 +1,9 @@
 // Finds a log's older files, and knows a file by its bytes, which survive a rename, a copy and gzip.
-import { createHash, randomUUID } from "node:crypto";
-import { createReadStream, existsSync, type Stats } from "node:fs";
-import { type FileHandle, open, readdir, stat, unlink } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { createHash } from "node:crypto";
+import { existsSync, type Stats } from "node:fs";
+import { type FileHandle, readdir, stat } from "node:fs/promises";
 import { join, parse } from "node:path";
-import { pipeline } from "node:stream/promises";
-import { createGunzip } from "node:zlib";
+import { openUnpacked } from "./spool.ts";
 
 export const MARK_BYTES = 1024;
 /** Some programs round a file's time to the second when they copy or compress it. */
@@ -119,8 +117,7 @@ export async function rotatedAfter(path: string, mark: Mark): Promise<string[]> 
 /** Undefined if there is no such file, or it cannot be unpacked. */
 async function openLog(path: string): Promise<FileHandle | undefined> {
   try {
-    if (path.endsWith(".gz")) return await unpacked(path);
-    return COMPRESSED.test(path) ? undefined : await open(path);
+    return COMPRESSED.test(path) && !path.endsWith(".gz") ? undefined : await openUnpacked(path);
   } catch (error) {
     if (/^(?:ENOENT$|Z_)/.test((error as NodeJS.ErrnoException).code ?? "")) return undefined;
     throw error;
@@ -132,24 +129,6 @@ async function openWithMark(path: string, mark: Mark): Promise<FileHandle | unde
   if (file && (await hasMark(file, mark))) return file;
   await file?.close();
   return undefined;
-}
-
-/** A copy with no name, which goes when it is closed. */
-async function unpacked(path: string): Promise<FileHandle> {
-  const { atimeMs, mtimeMs } = await stat(path);
-  const name = join(tmpdir(), `sumbucket-${randomUUID()}`);
-  const copy = await open(name, "wx+", 0o600);
-  try {
-    await unlink(name);
-    await pipeline(createReadStream(path), createGunzip(), async (chunks) => {
-      for await (const chunk of chunks) await copy.appendFile(chunk);
-    });
-    await copy.utimes(atimeMs / 1000, mtimeMs / 1000);
-    return copy;
-  } catch (error) {
-    await copy.close();
-    throw error;
-  }
 }
 
 /** Oldest first. */
