@@ -63,6 +63,17 @@ export function memoryTests(world) {
     expect(world.counts()).toEqual([1, 1, 1, 1, 1, 1]);
   });
 
+  test.each([
+    [{}, "kind"],
+    [{ policy: { repeats: "identical" } }, "kind"],
+    [{ policy: { repeats: "off" } }, "off"],
+    [{ streams: { logs: { policy: { repeats: "identical" } } } }, "identical"],
+  ])("under %j, the stream logs has repeats %s", async (settings, repeats) => {
+    await world.update(settings);
+    await world.push({ ...BACKUP, stream: "logs" });
+    expect((await world.status()).streams.logs.policy.repeats).toBe(repeats);
+  });
+
   test("what was learnt is routine: it sends nothing, then waits, and news ends the wait", async () => {
     await world.update({ policy: { repeats: "kind" } });
     expect(await learn(30, timeout)).toEqual({ learned: 60, kinds: 1 });

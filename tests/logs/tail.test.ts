@@ -1,4 +1,4 @@
-import { appendFileSync } from "node:fs";
+import { appendFileSync, globSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { eventually, freePort, sandboxOf } from "../e2e/processes.ts";
@@ -62,4 +62,31 @@ test("mail that cannot go at the end fails the command, and goes at the next run
     code: 0,
     stdout: expect.stringMatching(/^Subject: Lost\n/),
   });
+});
+
+test("what it learns is never sent, and what follows is told as new or routine", async (t) => {
+  const sandbox = sandboxOf(t);
+  const data = sandbox.folder();
+  const path = join(data, "app.log");
+  const timeouts = (count) =>
+    Array.from({ length: count }, (_, n) => `ERROR Request ${n} timed out\n`).join("");
+  const args = ["js/apps/cli/main.ts", "tail", path, "--learn", path, "--account", ME];
+  const start = () => sandbox.launch(process.execPath, [...args, "--port", "0", "--data", data]);
+  async function subjectsOf(tail) {
+    await eventually(() => {
+      const [place] = globSync(join(data, "tail-*.json"));
+      expect(JSON.parse(readFileSync(place, "utf8")).doneBytes).toBe(statSync(path).size);
+    });
+    tail.signal("SIGTERM");
+    expect(await tail.ended).toBe(0);
+    return tail.stdout.match(/(?<=^Subject: ).*/gm);
+  }
+
+  writeFileSync(path, timeouts(200));
+  const first = start();
+  await eventually(() => expect(first.stderr).toContain("from 200 events"));
+  appendFileSync(path, timeouts(5));
+  expect(await subjectsOf(first)).toEqual(["Nothing new: 5 routine events"]);
+  appendFileSync(path, `${timeouts(5)}ERROR No space left on /var\n`);
+  expect(await subjectsOf(start())).toEqual([expect.stringContaining("No space left on /var")]);
 });

@@ -7,6 +7,7 @@ import type { Field } from "../../planning/read/log-message.ts";
 import { firstLine, joined } from "../sources/wording.ts";
 import { masked, maskedField } from "./mask.ts";
 
+/** The core gives the stream of this name `repeats: "kind"`. */
 export const LOG_STREAM = "logs";
 export const DEFAULT_FLOOR = "warning";
 

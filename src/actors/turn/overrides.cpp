@@ -5,6 +5,9 @@
 namespace sumbucket {
 namespace {
 
+// Where `sumbucket tail` and OTLP sources post. A log's lines are seldom identical.
+constexpr std::string_view kLogStream = "logs";
+
 void apply(const Overrides& overrides, std::string_view stream, StreamSettings& settings) {
   const auto found = std::ranges::find(overrides, stream, &Override::stream);
   if (found == overrides.end()) return;
@@ -26,6 +29,8 @@ StreamSettings resolve(const Overrides& deployment, const PolicyChanges& tenant,
   settings.policy = changed(settings.policy, tenant);
   apply(account, "", settings);
   if (stream.empty()) return settings;
+  if (stream == kLogStream && settings.policy.repeats() == Repeats::kIdentical)
+    settings.policy.repeats_word = static_cast<std::int64_t>(Repeats::kKind);
   apply(deployment, stream, settings);
   apply(account, stream, settings);
   return settings;
