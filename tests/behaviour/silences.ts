@@ -97,12 +97,12 @@ export function silenceTests(world) {
   });
 
   test("it is told each time that it stops, and never held back as a repeat", async () => {
-    await watch({ hourly: { when: { type: "backup", silentFor: "1h" } } });
-    for (let round = 1; round <= 5; round++) {
-      await world.advance(HOUR + SECOND);
+    await watch({ often: { when: { type: "backup", silentFor: "20m" } } });
+    for (let round = 1; round <= 12; round++) {
+      await world.advance(20 * MINUTE);
       expect(subjects()).toHaveLength(2 * round - 1);
       await world.advance(20 * MINUTE);
-      await post({ type: "backup" });
+      await world.push({ account: ANN, type: "backup" });
       expect(subjects()).toHaveLength(2 * round);
     }
   });

@@ -17,13 +17,14 @@ struct Unread {
   void add(std::uint64_t number, Millis at_ms, const LoggedEvent& event) {
     if (event.is_cancelled()) return;
     const Gist gist(event);
-    Observation& seen =
-        events.emplace_back(Observation{.at_ms = at_ms,
-                                        .titled = gist.titled(),
-                                        .level = gist.level(),
-                                        .url = gist.text("url"),
-                                        .readers = event.readers(),
-                                        .may_wait = !event.role && !event.fact_key});
+    // A rule raises only on a change.
+    const bool may_wait = !event.role && !event.fact_key && gist.text("rule").empty();
+    Observation& seen = events.emplace_back(Observation{.at_ms = at_ms,
+                                                        .titled = gist.titled(),
+                                                        .level = gist.level(),
+                                                        .url = gist.text("url"),
+                                                        .readers = event.readers(),
+                                                        .may_wait = may_wait});
     Titled& titled = seen.titled;
     for (std::string_view* text :
          {&titled.title, &titled.actor, &titled.group, &titled.body, &seen.url}) {
