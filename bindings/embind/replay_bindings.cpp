@@ -20,7 +20,7 @@ EMSCRIPTEN_DECLARE_VAL_TYPE(Columns);
 EMSCRIPTEN_DECLARE_VAL_TYPE(RivalSends);
 EMSCRIPTEN_DECLARE_VAL_TYPE(OnProgress);
 
-// A column that holds each distinct text once. A trace may lack it.
+// A column that stores each distinct text once. A trace may lack it.
 template <class Index>
 class Names {
  public:

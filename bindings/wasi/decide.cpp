@@ -35,14 +35,14 @@ void decide(const Policy& policy) {
   Millis now_ms = std::numeric_limits<Millis>::min();
   while (const std::optional<std::string_view> line = lines.next()) {
     const Input input = parse_line(*line);
-    if (input.kind == Input::Kind::kNothing) continue;
-    if (input.kind == Input::Kind::kBad) lines.refuse(std::string(input.complaint));
+    if (input.what == Input::What::kNothing) continue;
+    if (input.what == Input::What::kBad) lines.refuse(std::string(input.complaint));
     if (input.at_ms < now_ms) {
       lines.refuse("the time goes back from " + format_time(now_ms) + " to " +
                    format_time(input.at_ms));
     }
     now_ms = input.at_ms;
-    if (input.kind == Input::Kind::kEvent) {
+    if (input.what == Input::What::kEvent) {
       timeline.add(now_ms, input.account, input.type);
     } else {
       timeline.run_until(now_ms);

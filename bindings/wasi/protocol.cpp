@@ -46,7 +46,7 @@ std::optional<double> parse_duration_ms(std::string_view text) {
 }
 
 Input bad(std::string_view complaint) {
-  return {.kind = Input::Kind::kBad, .complaint = complaint};
+  return {.what = Input::What::kBad, .complaint = complaint};
 }
 
 Input with_time(std::string_view time, Input input) {
@@ -73,7 +73,7 @@ Input parse_line(std::string_view line) {
   const bool is_header = line == "time" || line == "time,account" || line == "time,account,type";
   if (line.empty() || is_header) return {};
   if (line.starts_with(kTickPrefix)) {
-    return with_time(line.substr(kTickPrefix.size()), {.kind = Input::Kind::kTick});
+    return with_time(line.substr(kTickPrefix.size()), {.what = Input::What::kTick});
   }
 
   const auto commas = std::count(line.begin(), line.end(), ',');
@@ -82,7 +82,7 @@ Input parse_line(std::string_view line) {
   const std::string_view time = take_until(',', line);
   const std::string_view account = commas == 0 ? kDefaultAccount : take_until(',', line);
   if (account.empty()) return bad("the account is empty");
-  return with_time(time, {.kind = Input::Kind::kEvent, .account = account, .type = line});
+  return with_time(time, {.what = Input::What::kEvent, .account = account, .type = line});
 }
 
 std::optional<std::string> parse_policy(std::span<char* const> arguments, Policy& policy) {

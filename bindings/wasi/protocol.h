@@ -13,9 +13,9 @@
 namespace sumbucket::wasi {
 
 struct Input {
-  enum class Kind : std::uint8_t { kNothing, kEvent, kTick, kBad };
+  enum class What : std::uint8_t { kNothing, kEvent, kTick, kBad };
 
-  Kind kind = Kind::kNothing;
+  What what = What::kNothing;
   Millis at_ms = 0;
   std::string_view account;
   std::string_view type;

@@ -30,7 +30,7 @@ std::span<const ActorClass* const> all_classes();
 // Every class takes these, beside its own.
 std::span<const Operation> common_operations();
 
-// Every actor of a host. It holds only caches: an actor's state comes with each step.
+// Every actor of a host. It keeps only caches: an actor's state comes with each step.
 class Engine {
  public:
   // From a frame with a StepRequest to one with a StepOutput.

@@ -6,7 +6,7 @@
 
 namespace sumbucket {
 
-// The offset from UTC that holds from `from_ms` until the next entry's.
+// The offset from UTC that applies from `from_ms` until the next entry's.
 struct ZoneOffset {
   Millis from_ms = 0;
   Millis offset_ms = 0;
@@ -17,7 +17,7 @@ struct ZoneOffset {
   }
 };
 
-// A time zone over the span that the host gave offsets for; outside it, the nearest one holds.
+// A time zone over the span that the host gave offsets for; outside it, the nearest one applies.
 // A local time is milliseconds since 1970-01-01 00:00 on the zone's own clocks.
 class Zone {
  public:

@@ -97,7 +97,7 @@ struct ZonedWindow {
 // About one process type.
 struct DueQuery {
   Millis at_ms = 0;
-  std::vector<int> counts;  // Claims that hold at any time, such as a floor.
+  std::vector<int> counts;  // Claims that apply at any time, such as a floor.
   std::vector<ZonedWindow> windows;
 
   void fields(auto& field) {

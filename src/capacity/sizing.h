@@ -43,7 +43,7 @@ struct Demand {
   double rate = 0;  // Arrivals a second.
   double service_seconds = 0;
 
-  // Little's law. It holds for averages over a span in which the queue does not grow.
+  // Little's law. It is true of averages over a span in which the queue does not grow.
   double busy_threads() const { return rate * service_seconds; }
 };
 

@@ -39,7 +39,7 @@ struct KindPattern {
     kSevere = 1,
     kActor = 2,
     kIdentifier = 4,
-    kTrusted = 8,  // Held while its type's titles repeated: if it is rare, it is no chatter.
+    kTrusted = 8,  // Seen while its type's titles repeated: if it is rare, it is no chatter.
   };
   bool is(Mark mark) const { return (marks & mark) != 0; }
 

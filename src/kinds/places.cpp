@@ -20,7 +20,7 @@ std::size_t start_before(std::string_view text, std::size_t at_byte) {
   return at_byte;
 }
 
-// Takes the characters for which `is_outside` holds off both ends.
+// Trims the characters that pass `is_outside` from both ends.
 std::string_view trimmed(std::string_view text, bool (*is_outside)(Character)) {
   while (!text.empty() && is_outside(character_at(text, 0)))
     text.remove_prefix(character_at(text, 0).size_bytes);
@@ -187,11 +187,11 @@ void Places::add_marks() {
          one = character_at(title, at))
       at += one.size_bytes;
     const std::string_view marks = title.substr(begin, at - begin);
-    const auto holds_marks = [&](const PlacedValue& value) {
+    const auto has_marks = [&](const PlacedValue& value) {
       return is_in_wildcards(value.place) && value.text.data() < marks.data() &&
              marks.data() < value.text.data() + value.text.size();
     };
-    if (std::ranges::none_of(values(), holds_marks)) add(next++, Form::kSign, marks);
+    if (std::ranges::none_of(values(), has_marks)) add(next++, Form::kSign, marks);
   }
 }
 

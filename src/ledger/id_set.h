@@ -71,7 +71,7 @@ class IdSet {
   std::vector<Sighting> log_;
   std::size_t oldest_ = 0;
   std::size_t size_ = 0;
-  // Open addressing: each slot holds the index in `log_` of an id's last sighting.
+  // Open addressing: each slot has the index in `log_` of an id's last sighting.
   std::vector<std::uint32_t> slots_;
 };
 

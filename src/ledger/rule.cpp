@@ -19,7 +19,7 @@ FactLookup lookup_in(const FactTable& facts, const FactsBefore& changed) {
   };
 }
 
-// A key holds no control characters, so only these two need escaping.
+// A key has no control characters, so only these two need escaping.
 std::string quoted(std::string_view key) {
   std::string json = "\"";
   for (const char character : key) {

@@ -9,7 +9,7 @@ namespace sumbucket {
 
 inline constexpr Space kIdSegmentSpace = 1;
 inline constexpr Space kFactSegmentSpace = 2;
-inline constexpr Space kNoteRowSpace = 3;  // Log rows that hold a request's note and no events.
+inline constexpr Space kNoteRowSpace = 3;  // Log rows with a request's note and no events.
 
 // An account's own.
 inline constexpr Space kEmailSpace = 8;

@@ -13,7 +13,7 @@ constexpr bool has_budget(const Policy& policy) {
   return policy.emails_per_hour > 0 || policy.emails_per_day > 0;
 }
 
-// When a stream's last emails went. The windows slide, so no hour or day ever holds too many.
+// When a stream's last emails went. The windows slide, so no hour or day ever has too many.
 class Budget {
  public:
   static constexpr std::size_t kLargest = 500;
@@ -38,7 +38,7 @@ class Budget {
 };
 
 // The default ceiling of 12 emails an hour: when it lets the next one go that is free to wait.
-// Unlike a budget it never holds a lone event or passes `maxWait`, so it keeps room for those.
+// Unlike a budget it never delays a lone event or passes `maxWait`, so it keeps room for those.
 std::optional<Millis> busy_until(const Budget& last_hour, const Policy& policy);
 
 }  // namespace sumbucket

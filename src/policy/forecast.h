@@ -35,7 +35,7 @@ constexpr float rough_exp2(float x) {
   return std::bit_cast<float>(static_cast<std::int32_t>((x + 127) * 0x1p23F));
 }
 
-// The clues that a Pace holds after an arrival. The Pace must outlive it.
+// The clues that a Pace gives after an arrival. The Pace must outlive it.
 class Clues {
  public:
   Clues(const Pace& pace, const Policy& policy);

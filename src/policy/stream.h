@@ -113,7 +113,7 @@ void withdraw(Stream& stream, std::uint32_t count, Millis now_ms);
 // Empties the bucket and returns what it was.
 Bucket close(Stream& stream, Millis now_ms);
 
-// How many events the open bucket is expected to hold when it goes; 1 when none is open.
+// How many events the open bucket is expected to have when it goes; 1 when none is open.
 std::uint64_t expected_bucket_size(const Stream& stream, const Policy& policy, Millis now_ms);
 
 }  // namespace sumbucket

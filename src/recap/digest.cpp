@@ -12,7 +12,7 @@ namespace {
 using Role = LoggedEvent::Role;
 
 constexpr std::uint32_t kRowsPerPage = 10'000;
-constexpr std::uint32_t kEventsPerTurn = 10'000;  // More titles would hold the host up.
+constexpr std::uint32_t kEventsPerTurn = 10'000;  // More titles would stall the host.
 
 constexpr std::size_t kNameBytes = 100;
 constexpr std::size_t kCommentBytes = 240;

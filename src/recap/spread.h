@@ -140,7 +140,7 @@ struct Pin {
   }
 };
 
-// The places that held a state in a line. Muting the line mutes those states alone.
+// The places that had a state in a line. Muting the line mutes those states alone.
 std::vector<Pin> pins_of(std::span<const Spread> spreads, std::uint64_t count);
 
 // Indexes, by falling value. Stable, and smaller in WebAssembly than a sort for each use.

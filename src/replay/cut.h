@@ -25,7 +25,7 @@ struct Cuts {
     email_of_arrival.clear();
   }
 
-  // Starts an email, which holds no arrival yet, and returns its index.
+  // Starts an email, which has no arrival yet, and returns its index.
   std::size_t open(Cut email) {
     emails.push_back(email);
     return emails.size() - 1;

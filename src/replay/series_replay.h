@@ -17,7 +17,7 @@ struct SeriesRow {
   Millis minute_ms = 0;
   std::uint32_t account = 0;
   Sample sample;
-  // As the minute ends: the events in the open bucket, and how many it is expected to hold.
+  // As the minute ends: the events in the open bucket, and how many it is expected to have.
   std::uint32_t pending = 0;
   std::uint64_t bucket_size = 0;
 };

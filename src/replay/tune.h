@@ -17,7 +17,7 @@ namespace sumbucket {
 inline constexpr std::uint64_t kMinTuningDecisions = 50;
 
 enum class TuneOutcome : std::uint8_t {
-  kImproved,       // `policy` holds the fitted values.
+  kImproved,       // `policy` has the fitted values.
   kNoGain,         // They did no better on the part set aside, so `policy` is unchanged.
   kTooLittleData,  // A part has under kMinTuningDecisions. `policy` is unchanged; no ratio is set.
 };

@@ -15,7 +15,7 @@ namespace sumbucket {
 
 inline constexpr std::uint8_t kFormatVersion = 2;
 
-// A 10-bit space and a 43-bit number: at most 2^53, which JavaScript and SQLite both hold exactly.
+// A 10-bit space and a 43-bit number: at most 2^53, which JavaScript and SQLite both store exactly.
 using Key = std::uint64_t;
 using Space = std::uint32_t;
 inline constexpr int kNumberBits = 43;

@@ -11,7 +11,7 @@
 
 namespace sumbucket {
 
-// A host stops filling a page once it holds this much, which bounds the memory of one read.
+// A host stops filling a page once it has this much, which bounds the memory of one read.
 inline constexpr std::size_t kPageBytes = std::size_t{4} << 20;
 
 struct Read {
@@ -45,7 +45,7 @@ class Store {
   explicit Store(std::span<const Page> pages, const std::vector<Record>* whole = nullptr)
       : pages_(pages), whole_(whole) {}
 
-  // Whether every read so far was answered, and held what it should.
+  // Whether every read so far was answered, with no record missing or damaged.
   bool ok() const { return needs_.empty() && !fault_; }
   const std::vector<Read>& needs() const { return needs_; }
   const std::optional<Fault>& fault() const { return fault_; }
@@ -70,7 +70,7 @@ class Store {
   }
 
   // As `scan`, but reads no more than one page, for work that is spread over several turns.
-  // Returns whether `range` may hold records after that page.
+  // Returns whether `range` may have records after that page.
   template <class Value, class Visit>
   bool scan_page(KeyRange range, std::uint32_t limit, Visit visit) {
     const Page* page = find_page({range, limit});

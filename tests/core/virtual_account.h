@@ -42,10 +42,10 @@ class VirtualAccount : public VirtualActor {
   }
   IntakeResult take(std::string_view lines, std::optional<Hash64> topic);
   std::uint64_t cancel(const Selection& selection);
-  // Makes every wake-up call until then, and sends what each one claims.
+  // Makes every wake-up call until then, and sends what each one leases.
   void run_until(Millis end_ms);
   void run_for(Millis span_ms) { run_until(now_ms + span_ms); }
-  // One wake-up call, whose claims are left to the caller.
+  // One wake-up call, whose leases are left to the caller.
   std::vector<Leased> wake(std::optional<Ticket> ticket = std::nullopt);
   void change(const SettingsChange& change);
 

@@ -1,7 +1,7 @@
 // One actor's state and the messages that it gets, run through the engine with all that they set
 // off. The input is parts, each after a separator but the first:
 //
-//     KIND:NAME                  the actor
+//     CLASS:NAME                 the actor
 //     R, 8-byte key, fields      a record, which is given a right checksum
 //     B                          store the head and the records as one bundle
 //     M, operation, space, args  a message
@@ -45,9 +45,9 @@ std::string_view take_until(std::string_view separator, std::string_view& input)
 
 // Any other name stands for some class too, so that a class with no sample is tried as well.
 const ActorClass& class_named(std::string_view name) {
-  const auto kinds = all_classes();
-  const auto found = std::ranges::find(kinds, name, &ActorClass::name);
-  return found != kinds.end() ? **found : *kinds[name.size() % kinds.size()];
+  const auto classes = all_classes();
+  const auto found = std::ranges::find(classes, name, &ActorClass::name);
+  return found != classes.end() ? **found : *classes[name.size() % classes.size()];
 }
 
 void add_record(std::string_view part, StoredActor& stored) {

@@ -44,14 +44,14 @@ void decide(const std::string& all) {
   });
   for (Millis now_ms = sent_ms; std::getline(text, line);) {
     const Input input = wasi::parse_line(line);
-    require((input.kind == Input::Kind::kBad) != input.complaint.empty(), "a bad line says why");
-    const bool has_time = input.kind == Input::Kind::kEvent || input.kind == Input::Kind::kTick;
+    require((input.what == Input::What::kBad) != input.complaint.empty(), "a bad line says why");
+    const bool has_time = input.what == Input::What::kEvent || input.what == Input::What::kTick;
     if (!has_time || input.at_ms < now_ms) continue;
     now_ms = input.at_ms;
     const std::string printed = wasi::format_time(now_ms);
     const Input again = wasi::parse_line(printed);
-    require(again.kind == Input::Kind::kBad || again.at_ms == now_ms, "a time reads as printed");
-    if (input.kind == Input::Kind::kTick) {
+    require(again.what == Input::What::kBad || again.at_ms == now_ms, "a time reads as printed");
+    if (input.what == Input::What::kTick) {
       timeline.run_until(now_ms);
       require(timeline.next_wake_ms() > now_ms, "a tick does all that is due");
     } else {

@@ -149,7 +149,7 @@ struct TimetableSize {
 // The one record that every operation on an account reads, and every change rewrites.
 struct Head : ActorHead {
   static constexpr std::string_view kClassName = "account";
-  // Earlier heads have email's standing here, from 0 to 2. So an earlier release refuses this one.
+  // Its tag was email's standing, from 0 to 2, so an earlier release refuses this head.
   static constexpr std::uint32_t kLayout = 3;
 
   std::uint32_t layout = kLayout;
@@ -187,7 +187,7 @@ struct Head : ActorHead {
 
   Millis oldest_settled_ms = kNever;  // No stored email was settled earlier.
   Millis tidy_after_ms = 0;           // Set when tidying met a damaged record.
-  std::string last_error;             // Of no one destination.
+  std::string last_error;             // One that concerns the whole account.
   Millis last_error_ms = kNever;
 
   std::uint64_t accepted = 0;

@@ -9,18 +9,8 @@
 namespace sumbucket {
 namespace {
 
-struct OldAlerts : AlertStates {
-  Millis untold_ms = 0;
-
-  void fields(auto& field) {
-    AlertStates::fields(field);
-    field(4, untold_ms);
-  }
-};
-
 struct OldDestination : Destination {
   std::array<Ticket, 2> tickets;
-  OldAlerts states;
   Millis put_off_until_ms = 0;
 
   Destination migrated() {
@@ -29,8 +19,6 @@ struct OldDestination : Destination {
     }
     if (put_off_until_ms > 0)
       waits.set({put_off_until_ms, Reason::kPutOff, put_off_until_ms - kPutOffMs});
-    untold_ms = states.untold_ms;
-    alerts.rows = static_cast<AlertStates&>(states);
     return static_cast<Destination&>(*this);
   }
 
@@ -43,15 +31,14 @@ struct OldDestination : Destination {
     field(6, counters);
     field(7, tickets[0]);
     field(8, tickets[1]);
-    field(9, states);
+    field(9, alerts.rows);
     field(10, last_error);
     field(11, last_error_ms);
     field(12, put_off_until_ms);
-    field(13, failing_since_ms);
   }
 };
 
-// It covered what any one of its parts did.
+// An event was seen if any one of these parts fitted it.
 struct OldSeenMark {
   Match by_id, by_group, by_type, by_message;
   bool is_all = false;
@@ -110,7 +97,7 @@ struct OldHead {
     field(14, email.tickets[1]);
     field(15, head.topic_marks.rows);
     field(22, report_due_ms);
-    field(23, email.states);
+    field(23, email.alerts.rows);
     field(27, others);
     field(28, unmailed);
     field(29, email.choices);

@@ -64,7 +64,7 @@ struct SettingsChange {
 };
 
 // Creates the account if need be. The change applies to what is already pending, and a new or
-// changed rule that holds at once has turned true.
+// changed rule that is true at once raises its event.
 void change_settings(Turn& turn, const SettingsChange& change);
 
 struct RuleStatus {

@@ -50,14 +50,15 @@ bool has_settings(const Head& head) {
          !head.locale.empty() || !head.data.empty();
 }
 
-// Whether it has no more than its mail, and the ids of that.
+// Whether the account stores nothing but its messages and their events' ids.
 bool has_only_mail(Turn& turn) {
   const Head& head = turn.head;
   return !has_settings(head) && head.filters.empty() && !head.timers.has_added() &&
          untold_expiry_ms(turn) == kNever;
 }
 
-// Whether all its mail has settled, and so been reported, or is in a send that began on arrival.
+// Whether the index alone can list the account: each message has settled, and so been reported, or
+// is in a send that began when its event arrived.
 bool is_fleeting(Turn& turn) {
   const Head& head = turn.head;
   const auto is_prompt = [&](const Lane& lane, Millis end_ms) {
@@ -216,7 +217,7 @@ Commit commit(Turn& turn) {
   Head& head = turn.head;
   close_due_buckets(turn);
   review_alerts(head);
-  // This spares a wake-up for a filter that was only for what is pending.
+  // A filter that only swept pending events ends here, which spares it a wake-up.
   if (head.filters.is_open() && filters_expiry_ms(turn) <= turn.now_ms) expire_filters(turn);
   drop_empty_memories(head);
   if (is_empty(turn)) return {};

@@ -53,7 +53,7 @@ void absorb(AddressTurn& turn, AddressHead imported) {
   for (const Hash64 account : head.opted_out) std::erase(imported.opted_out, account);
   head.opted_out.insert(head.opted_out.end(), imported.opted_out.begin(), imported.opted_out.end());
   for (const auto queue : {&AddressHead::choices, &AddressHead::deliveries}) {
-    // Ours are the newer, so they go last.
+    // The notices made here are newer than the imported ones, so they go last.
     NoticeQueue ours = std::exchange(head.*queue, std::move(imported.*queue));
     for (Notice& notice : ours.notices) (head.*queue).push(std::move(notice), turn.now_ms);
   }

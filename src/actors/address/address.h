@@ -44,7 +44,7 @@ struct AddressHead : ActorHead {
 
   std::optional<Suppression> suppression;
   std::vector<Hash64> opted_out;  // Accounts.
-  // Apart, so that a listener that is down does not hold up the other.
+  // Apart, so that a listener that is down does not delay the other.
   NoticeQueue choices;
   NoticeQueue deliveries;
 

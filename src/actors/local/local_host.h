@@ -81,7 +81,7 @@ class Host {
   // A task whose effects are under way.
   struct Errand {
     ActorId actor;
-    std::shared_ptr<const Stepped> stepped;  // Holds `task`.
+    std::shared_ptr<const Stepped> stepped;  // Owns `task`.
     JsonValue task;
     std::string payload;  // Of the message that began it.
     OnReply on_end;

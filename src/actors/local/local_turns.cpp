@@ -61,7 +61,7 @@ ActorId Turns::take_wake() {
 std::shared_ptr<const Stepped> Turns::step(const ActorId& id, const Actor& actor,
                                            const std::optional<std::string>& head,
                                            const Letter& letter, Millis now_ms) {
-  // The same input gives the same output. JSON holds 53 bits exactly.
+  // The same input gives the same output. JSON carries 53 bits exactly.
   const std::uint64_t random = hash_of(std::to_string(now_ms), ++last_serial_) >> 11;
   FrameWriter frame;
   StepRequest request{.actor_class = id.actor_class,

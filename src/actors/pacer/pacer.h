@@ -86,7 +86,7 @@ struct PacerHead : ActorHead, Throttle {
   std::optional<std::uint32_t> failed_stamp;
   Millis watch_until_ms = 0;
   Millis saved_ms = 0;         // When the head was last sure to be written.
-  double yielding_end_ms = 0;  // Of the tickets that give way. They hold up only each other.
+  double yielding_end_ms = 0;  // Of the tickets that give way. They delay only each other.
 
   void fields(auto& field) {
     field(1, incarnation);

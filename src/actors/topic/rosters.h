@@ -18,7 +18,7 @@ inline constexpr std::size_t kMaxRosterSize = 250;
 // In account order.
 using Roster = std::vector<Subscriber>;
 
-// The roster that holds, or would hold, this account. There must be one.
+// The roster that lists, or would list, this account. There must be one.
 std::size_t roster_index_of(const TopicHead& head, std::string_view account);
 std::optional<Roster> read_roster(TopicTurn& turn, std::size_t index);
 Subscriber* find_subscriber(Roster& roster, std::string_view account);

@@ -19,7 +19,7 @@ inline constexpr std::uint64_t kNoPosition = std::numeric_limits<std::uint64_t>:
 
 // What the head knows of a roster: enough to tell, without reading it, whether it has work.
 struct RosterEntry {
-  std::string first_account;  // It holds the accounts from here to the next entry's.
+  std::string first_account;  // It lists the accounts from here to the next entry's.
   std::uint64_t number = 0;
   std::uint32_t size = 0;
   std::uint32_t failing = 0;
@@ -56,7 +56,7 @@ struct TopicHead : ActorHead {
   static constexpr std::string_view kClassName = "topic";
 
   TopicCounters counters;
-  std::uint64_t first_position = 0;  // The backlog holds the events from here to `next_position`.
+  std::uint64_t first_position = 0;  // The backlog has the events from here to `next_position`.
   std::uint64_t next_position = 0;
   std::uint64_t backlog_bytes = 0;
   std::vector<RosterEntry> rosters;

@@ -99,7 +99,7 @@ Wave start_wave(TopicTurn& turn) {
   std::optional<Roster> roster = index ? read_roster(turn, *index) : std::nullopt;
   if (!roster) return wave;
 
-  // Those that keep up come first, so that one that lags holds up no other.
+  // Those that keep up come first, so that one that lags delays no other.
   std::map<std::uint64_t, std::vector<Subscriber*>, std::greater<>> by_cursor;
   for (Subscriber& subscriber : *roster) {
     if (is_due(turn, subscriber)) by_cursor[subscriber.cursor].push_back(&subscriber);

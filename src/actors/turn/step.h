@@ -251,7 +251,7 @@ struct Task {
   std::optional<Deliver> deliver;
   std::optional<Message> onward;
   Millis timeout_ms = kNever;   // For each effect.
-  Millis patience_ms = kNever;  // A slower call holds up no other: its result comes late, alone.
+  Millis patience_ms = kNever;  // A slower call delays no other: its result comes late, alone.
   std::optional<Renewal> renewal;
   bool is_send = false;  // It takes up send room, until its last message is answered.
   std::string_view
@@ -274,9 +274,9 @@ struct StepCommit {
   std::vector<KeyRange> deletes;
   std::vector<BlobRecord> puts;
   Millis wake_ms = kNever;
-  bool is_lazy = false;  // A host that alone holds this actor may keep the head in memory.
-  // It will be gone before the index drops it. So a host whose storage cannot list actors, and
-  // that keeps a list itself, can spare itself this one.
+  bool is_lazy = false;  // The only host of this actor may keep the head in memory.
+  // The index lists this account for as long as it will exist. So a host that keeps its own list
+  // of actors may leave it out.
   bool is_fleeting = false;
 
   void fields(auto& field) {

@@ -27,7 +27,7 @@ void remove_destination(Turn& turn, std::uint32_t slot) {
     Lane& lane = head.lanes[index];
     if (lane.slot != slot) continue;
     withdraw_from_lane(turn, index, lane.stream.bucket.count);
-    // It stays for the emails that are kept, and is as new for the slot's next destination.
+    // The lane stays for its stored emails. The slot's next destination must find it empty.
     lane.stream = {};
     lane.open_bytes = 0;
     lane.dropped = {};

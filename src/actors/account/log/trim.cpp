@@ -88,7 +88,7 @@ void drop_oldest(Turn& turn) {
     if (!exceeds(detail, handling)) return false;
     detail = {detail.count - 1, detail.bytes - event.stored_bytes()};
     ++fullest->dropped.count;
-    // The head has room for the types of one destination.
+    // The head has room for the dropped totals of only one destination.
     fullest->dropped.totals.add(*slot == head.main_slot() ? event.type : "");
     ++head.destinations[*slot].counters.dropped;
     return true;

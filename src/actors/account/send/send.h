@@ -56,7 +56,7 @@ struct NextSend {
 
 // Of those that are due, one that can start comes first, and then an urgent one.
 NextSend next_send(const Turn& turn, Readers destinations = kAllReaders);
-// That one, if it is due and nothing else keeps it from starting.
+// The first in line, if it is due and nothing else keeps it from starting.
 std::optional<NextSend> due_send(const Turn& turn, Readers destinations = kAllReaders);
 OutboxEntry* first_due_entry(Turn& turn, std::uint32_t lane);
 // Whether the host has room for one more of this lane's emails, and the account is within its

@@ -124,7 +124,7 @@ std::vector<Rendering> renderings_of(const Context& context) {
   return renderings;
 }
 
-// All who had to be asked have answered.
+// The hold, the address and the pacer have answered.
 void go_ahead(Turn& turn, Context& context, Sending& send) {
   if (turn.head.waits.until_ms(Reason::kHold) <= turn.now_ms) turn.head.waits.end(Reason::kHold);
   Progress progress = use_permit(turn, send, renderings_of(context));
@@ -152,7 +152,7 @@ void report_held(Turn& turn, Context& context) {
   context.start(std::move(task));
 }
 
-// No release can be relied on to wake it.
+// The index may not know that the account is held, so a release might not wake it.
 void look_again_soon(Turn& turn) {
   const Millis soon_ms = turn.now_ms + 30 * kSecondMs;
   turn.changes_nothing = turn.head.waits.until_ms(Reason::kHold) <= soon_ms;
@@ -174,7 +174,7 @@ void leave_out(std::string& text, const std::string& address) {
 }  // namespace
 
 void on_wake(Turn& turn, Context& context, Nothing& /*args*/) {
-  // An import wakes every account, and its copy of the index may be older than this one's hold.
+  // An import wakes every account, and the imported index may not list this one as held.
   if (turn.head.waits.until_ms(Reason::kHold) > turn.now_ms) report_held(turn, context);
   if (const std::optional<NextSend> next = due_send(turn)) {
     turn.changes_nothing = true;
@@ -191,7 +191,7 @@ void follow_intake(Turn& turn, Context& context) {
     if (may_report_now(turn) && pending_events(turn.head) > 0) send_report(turn, context);
   } else if (expects_to_stay_small(turn.head)) {
     const std::uint32_t slot = turn.head.lanes[next->lane].slot;
-    // So that no wake-up asks as well, unless this host dies.
+    // Keeps a wake-up from starting the same send. It ends by itself if this host dies.
     turn.head.destinations[slot].waits.set(
         {turn.now_ms + turn.lease_ms, Reason::kSending, turn.now_ms});
     const bool takes_room = turn.channel(slot).uses_mailers;

@@ -6,7 +6,7 @@
 namespace sumbucket {
 
 struct FailureQuery {
-  Millis since_ms = 0;  // What is stuck is so now, however long ago that began.
+  Millis since_ms = 0;  // Limits only those that failed: a stuck one is always listed.
   Millis until_ms = kNever;
   std::optional<std::string> cause;
   std::optional<std::string> provider;

@@ -35,7 +35,7 @@ struct PendingPage {
   }
 };
 
-// Those for email. Stream by stream, and oldest first in each.
+// The events that wait for email. Stream by stream, and oldest first in each.
 PendingPage list_pending(Turn& turn, const PendingQuery& query);
 
 // The recap that the first page of a stream's pending events would make. With no stream, the first

@@ -71,7 +71,7 @@ struct DestinationStatus {
   }
 };
 
-// It is that of its main destination.
+// The inherited members describe the account's main destination.
 struct AccountStatus : DestinationStatus {
   std::vector<DestinationStatus> destinations;
   PolicyChanges policy;  // In force for the account as a whole.
