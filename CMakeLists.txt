@@ -17,8 +17,7 @@ if(SUMBUCKET_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 if(SUMBUCKET_FUZZ)
-  # Recoverable, so that one target can pass over these: see tests/fuzz/stored_state.supp.
-  add_compile_options(-fsanitize=fuzzer-no-link -fsanitize-recover=signed-integer-overflow,float-cast-overflow)
+  add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
 # Only these headers are copied: the rest of their folder is for the host, not for WebAssembly.

@@ -125,14 +125,9 @@ for (const [name, { runs, firstInputs }] of Object.entries(TARGETS)) {
   for (const [index, input] of firstInputs.entries())
     writeFileSync(join(corpus, `first-${index}`), input);
   console.log(`Fuzzing ${name}`);
-  const excused = name === "stored_state" ? ":suppressions=tests/fuzz/stored_state.supp" : "";
-  run(
-    `build/sanitize/tests/fuzz/fuzz_${name}`,
-    [
-      ...(seconds ? [`-max_total_time=${seconds}`] : ["-seed=1", `-runs=${runs}`]),
-      ...["-timeout=30", "-artifact_prefix=build/fuzz/"],
-      ...["-verbosity=0", "-print_funcs=0", "-print_final_stats=1", corpus],
-    ],
-    { UBSAN_OPTIONS: `halt_on_error=1${excused}` },
-  );
+  run(`build/sanitize/tests/fuzz/fuzz_${name}`, [
+    ...(seconds ? [`-max_total_time=${seconds}`] : ["-seed=1", `-runs=${runs}`]),
+    ...["-timeout=30", "-artifact_prefix=build/fuzz/"],
+    ...["-verbosity=0", "-print_funcs=0", "-print_final_stats=1", corpus],
+  ]);
 }

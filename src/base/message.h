@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -135,12 +134,9 @@ class MessageReader : public NamedFields<MessageReader> {
     return json;
   }
 
-  // Held within the type's range, and within what a double holds exactly.
   template <class T>
   T whole(JsonValue json) {
-    constexpr auto kMost = std::min(static_cast<double>(std::numeric_limits<T>::max()), 0x1p53);
-    return static_cast<T>(
-        std::clamp(expect(json, Type::kNumber).number(), std::is_signed_v<T> ? -kMost : 0, kMost));
+    return to_whole<T>(expect(json, Type::kNumber).number());
   }
 
   template <Look kLook, class T>

@@ -1,7 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
+
+#include "base/whole.h"
 
 namespace sumbucket {
 
@@ -14,7 +15,7 @@ inline constexpr Millis kHourMs = 60 * kMinuteMs;
 inline constexpr Millis kDayMs = 24 * kHourMs;
 
 // Later than every deadline, so `std::min` finds the earliest without a special case.
-inline constexpr Millis kNever = std::numeric_limits<Millis>::max();
+inline constexpr Millis kNever = kMaxWhole;
 
 // Never negative, also on a trace whose clock starts below zero.
 constexpr Millis floor_mod(Millis at_ms, Millis period_ms) {

@@ -45,10 +45,13 @@ Policy changed(Policy base, const PolicyChanges& changes) {
   for (const PolicyChange& change : changes) {
     const PolicySetting* setting = find_setting(change.name);
     if (setting == nullptr || !change.value) continue;
+    // A stored value was checked when it was set, but is not checked when it is read.
+    const double value =
+        *change.value >= setting->min ? std::min(*change.value, setting->max) : setting->min;
     if (setting->whole != nullptr) {
-      base.*setting->whole = static_cast<std::int64_t>(*change.value);
+      base.*setting->whole = static_cast<std::int64_t>(value);
     } else {
-      base.*setting->number = *change.value;
+      base.*setting->number = value;
     }
   }
   return base;

@@ -220,7 +220,7 @@ std::uint64_t expected_bucket_size(const Stream& stream, const Policy& policy, M
   const Millis closes_ms = renewing ? bucket.start_ms() + policy.max_wait_ms : bucket.due_ms;
   const double minutes_left = static_cast<double>(closes_ms - now_ms) / kMinuteMs;
   const double more = events_per_minute(stream.pace, now_ms) * std::max(minutes_left, 0.0);
-  return bucket.count + static_cast<std::uint64_t>(more);
+  return bucket.count + to_whole<std::uint64_t>(more);
 }
 
 }  // namespace sumbucket

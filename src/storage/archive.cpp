@@ -1,12 +1,21 @@
 #include "storage/archive.h"
 
+#include <algorithm>
 #include <cstring>
+
+#include "base/whole.h"
 
 namespace sumbucket {
 
 void Writer::put_varint(std::uint64_t value) {
   for (; value >= 0x80; value >>= 7) bytes_.push_back(static_cast<char>(value | 0x80));
   bytes_.push_back(static_cast<char>(value));
+}
+
+// kNever is stored as the largest number, as in every release.
+void Writer::put_signed(std::int64_t value) {
+  const auto bits = static_cast<std::uint64_t>(value >= kMaxWhole ? INT64_MAX : value);
+  put_varint(value < 0 ? ~(bits << 1) : bits << 1);
 }
 
 void Writer::put_eight_bytes(std::uint64_t bits) {
@@ -45,6 +54,13 @@ std::uint64_t Reader::take_varint() {
   }
   ok_ = false;
   return 0;
+}
+
+// Clamped, so that no stored time or count can overflow the arithmetic that follows.
+std::int64_t Reader::take_signed() {
+  const std::uint64_t bits = take_varint();
+  const auto number = static_cast<std::int64_t>((bits & 1) != 0 ? ~(bits >> 1) : bits >> 1);
+  return std::clamp(number, -kMaxWhole, kMaxWhole);
 }
 
 std::uint64_t Reader::take_eight_bytes() {

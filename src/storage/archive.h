@@ -62,6 +62,8 @@ class Writer : public StoredFields<Writer> {
   std::string& bytes() { return bytes_; }
 
  private:
+  void put_signed(std::int64_t value);
+
   template <class T>
   void put_field(std::uint32_t tag, T& value) {
     put_tag(tag, wire_of<T>());
@@ -73,8 +75,7 @@ class Writer : public StoredFields<Writer> {
     if constexpr (wire_of<T>() == Wire::kEightBytes) {
       put_eight_bytes(std::bit_cast<std::uint64_t>(value));
     } else if constexpr (std::is_signed_v<T>) {
-      const auto bits = static_cast<std::uint64_t>(static_cast<std::int64_t>(value));
-      put_varint(value < 0 ? ~(bits << 1) : bits << 1);
+      put_signed(value);
     } else if constexpr (wire_of<T>() == Wire::kVarint) {
       put_varint(static_cast<std::uint64_t>(value));
     } else if constexpr (Text<T>) {
@@ -130,6 +131,7 @@ class Reader : public StoredFields<Reader> {
 
   // Skips the fields before `tag`. True if that one is next; its value is then to be taken.
   bool find(std::uint64_t tag, Wire wire);
+  std::int64_t take_signed();
   std::string_view take_bytes(std::uint64_t size);
 
   template <class T>
@@ -137,8 +139,7 @@ class Reader : public StoredFields<Reader> {
     if constexpr (wire_of<T>() == Wire::kEightBytes) {
       value = std::bit_cast<T>(take_eight_bytes());
     } else if constexpr (std::is_signed_v<T>) {
-      const std::uint64_t bits = take_varint();
-      value = static_cast<T>((bits & 1) != 0 ? ~(bits >> 1) : bits >> 1);
+      value = static_cast<T>(take_signed());
     } else if constexpr (wire_of<T>() == Wire::kVarint) {
       value = static_cast<T>(take_varint());
     } else if constexpr (Text<T>) {

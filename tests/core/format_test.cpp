@@ -60,6 +60,23 @@ TEST_CASE("a member that a record lacks keeps its default, and one that a type l
 }
 
 // The stored sample has every other kind of record.
+TEST_CASE("a stored number is clamped as it is read, and never is stored as it always was") {
+  const auto stored = [](std::uint64_t zigzag) {
+    Writer writer;
+    writer.bytes().push_back(kFormatVersion);
+    writer.put_tag(4, Wire::kVarint);
+    writer.put_varint(zigzag);
+    append_checksum(kKey, writer.bytes());
+    return writer.bytes();
+  };
+  Earlier value;
+  CHECK(encode(kKey, value) == stored(UINT64_MAX - 1));
+  REQUIRE(Store({}).parse(kKey, stored(UINT64_MAX), value));
+  CHECK(value.at_ms == -kMaxWhole);
+  REQUIRE(Store({}).parse(kKey, stored(UINT64_MAX - 1), value));
+  CHECK(value.at_ms == kNever);
+}
+
 TEST_CASE("a format 1 digest of a half-read recap opens") {
   using namespace std::string_literals;
   const std::string unread = "\0\5\11"s;

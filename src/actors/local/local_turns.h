@@ -80,7 +80,7 @@ inline bool is_given(JsonValue value) { return value.type() > JsonValue::Type::k
 
 // kNever for null.
 inline Millis millis_of(JsonValue value) {
-  return is_given(value) ? static_cast<Millis>(value.number()) : kNever;
+  return is_given(value) ? to_whole<Millis>(value.number()) : kNever;
 }
 
 // Makes actors' steps: gives the core what it needs, and commits what it writes, to memory.

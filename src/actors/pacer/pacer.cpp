@@ -84,7 +84,7 @@ std::optional<double> busy_until_ms(const Throttle& throttle, Rank rank, double 
 Ticket join(double& end_ms, Rank rank, double busy_ms, double sends_per_second, Millis now_ms) {
   const double at_ms = std::max(busy_ms, end_ms);
   end_ms = at_ms + 1000 / sends_per_second;
-  return {rank, static_cast<Millis>(std::ceil(at_ms)), now_ms};
+  return {rank, to_whole<Millis>(std::ceil(at_ms)), now_ms};
 }
 
 }  // namespace
@@ -115,7 +115,7 @@ std::uint32_t provider_for(PacerTurn& turn, const Ask& ask) {
 std::uint32_t in_flight_limit(const Throttle& throttle, double sends_per_second) {
   const double under_way =
       sends_per_second * throttle.latency_ms.value_or(kAssumedLatencyMs) / 1000;
-  return static_cast<std::uint32_t>(std::min<double>(std::ceil(2 * under_way) + 1, kMostInFlight));
+  return to_whole<std::uint32_t>(std::min<double>(std::ceil(2 * under_way) + 1, kMostInFlight));
 }
 
 std::uint32_t in_flight_count(const Throttle& throttle, Millis now_ms) {
@@ -124,7 +124,7 @@ std::uint32_t in_flight_count(const Throttle& throttle, Millis now_ms) {
 }
 
 Millis queue_end_ms(const Throttle& throttle) {
-  return static_cast<Millis>(promised_until_ms(throttle, Rank::kNew));
+  return to_whole<Millis>(promised_until_ms(throttle, Rank::kNew));
 }
 
 std::variant<InFlight, Ticket> ask_to_send(PacerTurn& turn, Rank rank, double sends_per_second,
@@ -137,7 +137,7 @@ std::variant<InFlight, Ticket> ask_to_send(PacerTurn& turn, Rank rank, double se
     throttle.next_send_ms =
         std::max(throttle.next_send_ms, static_cast<double>(turn.now_ms)) + 1000 / sends_per_second;
     const auto lease_ms =
-        std::max(turn.lease_ms, static_cast<Millis>(4 * throttle.latency_ms.value_or(0)));
+        std::max(turn.lease_ms, to_whole<Millis>(4 * throttle.latency_ms.value_or(0)));
     return throttle.in_flight.emplace_back(
         InFlight{++throttle.permits_given, turn.now_ms + lease_ms});
   }
@@ -229,7 +229,7 @@ Commit commit(PacerTurn& turn) {
   Millis forget_ms = 0;
   for (std::uint32_t provider = 0; provider < turn.provider_count(); ++provider) {
     const Throttle& throttle = turn.throttle(provider);
-    next_send_ms = std::max(next_send_ms, static_cast<Millis>(throttle.next_send_ms));
+    next_send_ms = std::max(next_send_ms, to_whole<Millis>(throttle.next_send_ms));
     forget_ms = std::max({forget_ms, throttle.used_ms + turn.retention_ms, next_send_ms,
                           queue_end_ms(throttle), throttle.paused_until_ms});
   }

@@ -91,7 +91,7 @@ ScheduleTarget served_target(ScheduleTurn& turn, Context& context, bool is_pause
     const std::string_view process = last.root().name_at(index);
     auto count = std::ranges::find(counts, process, &ProcessCount::name);
     if (count == counts.end()) count = counts.insert(count, {std::string(process)});
-    count->value = static_cast<int>(last.root().at(index).number());
+    count->value = to_whole<int>(last.root().at(index).number());
   }
   return {std::move(target->at), std::move(counts)};
 }

@@ -78,7 +78,7 @@ std::uint32_t take_samples_of(ScheduleTurn& turn, std::size_t place,
       day->merge(*sample);
       ++kept;
       // History that comes late does not wait for tomorrow's plan.
-      if (sample->at_ms + static_cast<Millis>(sample->span_ms) < turn.now_ms - kDayMs) {
+      if (sample->at_ms + to_whole<Millis>(sample->span_ms) < turn.now_ms - kDayMs) {
         posted.replan_ms = 0;
         turn.head.next_step_ms = turn.now_ms;
       }

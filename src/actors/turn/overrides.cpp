@@ -15,7 +15,7 @@ void apply(const Overrides& overrides, std::string_view stream, StreamSettings& 
   for (const PolicyChange& change : found->handling) {
     for (const auto& [name, member] : kHandlingSettings) {
       if (name == change.name && change.value)
-        settings.handling.*member = static_cast<std::int64_t>(*change.value);
+        settings.handling.*member = to_whole<std::int64_t>(*change.value);
     }
   }
 }
