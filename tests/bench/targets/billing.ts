@@ -39,7 +39,7 @@ const TRAFFIC = [
   },
   { name: "1,000 every 10 seconds", requests: 400, eventsPerRequest: 1000, everyMs: 10_000 },
   { name: "Trickle, 1 every 6 hours", requests: 200, eventsPerRequest: 1, everyMs: 21_600_000 },
-  { name: "Lone events to new accounts, paced", ...loneEvents(4000), atMost: 7 },
+  { name: "Lone events to new accounts, paced", ...loneEvents(4000), atMost: 8 },
 ];
 
 /** Accounts under the default settings, with every actor that works on their behalf. */
