@@ -11,6 +11,7 @@ interface SampleActor {
 }
 
 const CHECKSUM_BYTES = 8;
+const BUNDLE_TAG = 1000n;
 
 const EVENT_LINES =
   '\t"new"\t\tlike\t\t\t"post"\tAnn\t\t\t\t{}\n\t\t\t\t\t1\t\t\tpump/pressure\t9\t\t{}\n';
@@ -24,7 +25,7 @@ const ALERTS = [
   },
 ];
 
-/** What changes each kind of actor. The target itself sends every operation that only reads. */
+/** What changes each class of actor. The target itself sends every operation that only reads. */
 const MESSAGES: Record<string, Record<string, unknown>> = {
   account: {
     ingest: EVENT_LINES,
@@ -71,14 +72,49 @@ const MESSAGES: Record<string, Record<string, unknown>> = {
   },
 };
 
+/** The varints and sized values of a record's fields, in order: see src/storage/archive.h. */
+function fieldsOf(bytes: Buffer) {
+  let place = 0;
+  const varint = (): bigint => {
+    const byte = BigInt(bytes.readUint8(place++));
+    return byte < 128n ? byte : (byte & 127n) | (varint() << 7n);
+  };
+  const sized = (): Buffer => {
+    const size = Number(varint());
+    place += size;
+    return bytes.subarray(place - size, place);
+  };
+  return { varint, sized, hasMore: () => place < bytes.length };
+}
+
+/** By key. A bundle is taken apart, since a mutation inside it would only fail a checksum. */
+function recordsOf({ head, records }: SampleActor): [bigint, Buffer][] {
+  const stored = Object.entries({ 0: head, ...records }).map(([key, base64]): [bigint, Buffer] => [
+    BigInt(key),
+    Buffer.from(base64, "base64"),
+  ]);
+  const bundle = fieldsOf(Buffer.from(head, "base64").subarray(1, -CHECKSUM_BYTES));
+  if (Buffer.from(head, "base64")[0] === 1 || bundle.varint() >> 2n !== BUNDLE_TAG) return stored;
+  const unbundled: [bigint, Buffer][] = [[0n, bundle.sized()]];
+  if (!bundle.hasMore()) return unbundled;
+  bundle.varint();
+  for (const list = fieldsOf(bundle.sized()); list.hasMore(); ) {
+    const record = fieldsOf(list.sized());
+    const [, key] = [record.varint(), record.varint(), record.varint()];
+    unbundled.push([key, record.sized()]);
+  }
+  return unbundled;
+}
+
 /** With and without its state, bundled and not, in the form that tests/fuzz/stored_state.cpp reads. */
-function storedInputs({ key, head, records }: SampleActor): Buffer[] {
+function storedInputs(actor: SampleActor): Buffer[] {
+  const { key } = actor;
   const kind = key.slice(0, key.indexOf(":"));
-  const state = Object.entries({ 0: head, ...records }).map(([number, base64]) =>
+  const state = recordsOf(actor).map(([number, bytes]) =>
     Buffer.concat([
       Buffer.from("R"),
-      Buffer.from(BigUint64Array.of(BigInt(number)).buffer),
-      Buffer.from(base64, "base64").subarray(0, -CHECKSUM_BYTES),
+      Buffer.from(BigUint64Array.of(number).buffer),
+      bytes.subarray(0, -CHECKSUM_BYTES),
     ]),
   );
   const messages = Object.entries(MESSAGES[kind] ?? {}).map(

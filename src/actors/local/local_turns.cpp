@@ -6,7 +6,7 @@ namespace sumbucket::local {
 namespace {
 
 Key key_in(JsonValue object, std::string_view name) {
-  return static_cast<Key>(object.member(name).number());
+  return to_whole<Key>(object.member(name).number());
 }
 
 PageRead read_page(JsonValue need, const StoredActor& stored, FrameWriter& frame) {
