@@ -61,7 +61,7 @@ describe.each(RUNTIMES)("$name, sending to Mailpit", (runtime) => {
     const [, recap] = await mailpit.received(account, 2);
     expect(recap.Subject).toMatch(/, and 4,999 more$/);
     expect(recap.headers["X-Sumbucket-Reason"]).toEqual(["rate-fell"]);
-    expect(recap.Text).toMatch(/like: 4,000\s+comment: 1,000/);
+    expect(recap.Text).toMatch(/Like: 4,000\s+Comment: 1,000/);
     expect(recap.HTML).toContain(`href="${recap.link}"`);
     expect(recap.Size).toBeLessThan(80_000);
     expect(ascending(await eventsBehind(recap.link))).toEqual(range(0, 5000));
