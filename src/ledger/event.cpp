@@ -34,6 +34,7 @@ void append_event_lines(std::string_view lines, std::vector<Event>& events) {
     if (firing == "goes on") event.firing = Event::Firing::kGoesOn;
     const std::string_view send_ms = next();
     std::from_chars(send_ms.data(), send_ms.data() + send_ms.size(), event.send_ms);
+    event.send_ms = std::clamp(event.send_ms, -kMaxWhole, kMaxWhole);
   }
 }
 

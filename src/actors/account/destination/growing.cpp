@@ -25,7 +25,7 @@ bool is_to_grow(const Lane& lane, Millis opened_ms) {
 Wait wait_to_grow(const Lane& lane) {
   const Millis opened_ms = lane.stream.bucket.opened_ms;
   if (!is_to_grow(lane, opened_ms)) return {};
-  const Millis rest_ms = static_cast<Millis>(lane.item->count) * kRestPerEventMs;
+  const Millis rest_ms = to_whole<Millis>(static_cast<double>(lane.item->count) * kRestPerEventMs);
   return {std::min(lane.item->shown_ms, opened_ms) +
               std::clamp(rest_ms, kShortestRestMs, kLongestRestMs),
           Reason::kMinWait};
