@@ -22,7 +22,7 @@ struct Bucket {
   Reason reason = Reason::kFirst;
   bool promised = false;    // The deadline keeps a promise, so later events do not move it.
   bool budgeted = false;    // Its email counts against a budget.
-  Millis news_ms = kNever;  // It holds news, and goes by then.
+  Millis news_ms = kNever;  // It has news, and goes by then.
   Reason news_reason = Reason::kNewKind;
   bool has_repeat = false;
   // If it opened with repeats: when their gap began, and when anything else then came.

@@ -25,7 +25,7 @@ struct Breaches {
 };
 
 // Adds one account's breaches. It goes by the emails' times and counts, as a recipient would, and
-// excuses only repeats and what a budget held.
+// excuses only repeats and what a budget delayed.
 void audit(std::span<const Arrival> arrivals, std::span<const Send> sends, const Policy& policy,
            Breaches& breaches);
 

@@ -28,8 +28,8 @@ class StreamReplay {
   Millis next_ms() const { return next_ < arrivals_.size() ? arrivals_[next_].at_ms : kNever; }
   void take_next(const Policy& policy) { arrive(stream, arrivals_[next_++], policy); }
 
-  // `on_send(bucket, arrival_end)`: the email went at `bucket.due_ms` and holds every arrival
-  // before index `arrival_end` that no earlier email held.
+  // `on_send(bucket, arrival_end)`: the email went at `bucket.due_ms` and has every arrival
+  // before index `arrival_end` that no earlier email had.
   template <class OnSend>
   void run_until(Millis now_ms, const Policy& policy, OnSend on_send) {
     for (; unheeded_ < next_; ++unheeded_) {

@@ -78,7 +78,7 @@ class Looks {
       std::vector<Observation> page;
       for (std::size_t place = first; place < next_; ++place) {
         const Millis at_ms = event_at(place).at_ms;
-        // A request is not split, and holds at most two pages.
+        // A request is not split, and fills at most two pages.
         const std::size_t pages = !page.empty() && page.back().at_ms == at_ms ? 2 : 1;
         if (page.size() >= pages * Memory::kEventsPerLook) break;
         page.emplace_back(titled_(rows_[place])).at_ms = at_ms;

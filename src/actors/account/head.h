@@ -61,7 +61,7 @@ struct Lane {
   Purpose purpose = Purpose::kRecap;
   Stream stream;
   HeadsUp storm;
-  std::uint64_t first_open_event = 0;  // The bucket holds the events from here to `next_event`,
+  std::uint64_t first_open_event = 0;  // The bucket has the events from here to `next_event`,
   std::uint64_t next_event = 0;        // and the dropped ones.
   std::uint64_t open_bytes = 0;
   Dropped dropped;
@@ -165,7 +165,7 @@ struct Head : ActorHead {
   std::string data;                      // JSON of the app's own, for templates.
   std::optional<Hash64> defaults_stamp;  // Of the default destinations that it last followed.
   std::vector<std::string> declined_defaults;
-  bool was_opened_for_feed = false;  // It is kept, since a token holds only while it is there.
+  bool was_opened_for_feed = false;  // It is kept, since a token works only while it is there.
 
   std::vector<Destination> destinations;  // By slot.
   std::vector<Lane> lanes;

@@ -39,7 +39,7 @@ struct Recipient {
 struct Turn : ActorTurn {
   Turn(const TurnInput& input, RecallCache& cache, const Deployment& for_all);
 
-  // These two hold until `set_tenant`.
+  // These two are valid until `set_tenant`.
   const TenantPolicy& tenant() const;
   const Categories& categories() const;
   void set_tenant(const std::string& name);

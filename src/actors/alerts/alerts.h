@@ -54,7 +54,7 @@ struct AlertsHead : ActorHead {
   std::array<AlertPageSummary, kAlertPages> pages{};
   std::uint64_t next_number = 0;
   std::vector<Silence> silences;
-  // The pages' times hold for these rules, and until a silence begins or ends.
+  // The pages' times are valid for these rules, and until a silence begins or ends.
   Hash64 rules_hash{};
   Millis valid_until_ms = kNever;
   Millis restored_ms = 0;  // By an import.

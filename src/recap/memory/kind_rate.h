@@ -65,7 +65,7 @@ class KindRate {
   std::optional<double> usual_per_hour() const;
   std::uint32_t peak_per_slot() const;
   std::uint32_t peak_per_hour() const;
-  // Oldest first, ending with the day in UTC, or the slot, that holds `now_ms`.
+  // Oldest first, ending with the day in UTC, or the slot, that contains `now_ms`.
   Bins days(Millis now_ms) const;
   Bins slots(Millis now_ms) const;
   std::size_t stored_bytes() const;
@@ -88,7 +88,7 @@ class KindRate {
   void advance(Millis to_ms);
   bool begins_surge(std::uint32_t in_slot, std::uint32_t in_hour);
 
-  Millis last_ms_ = 0;  // The newest of each of the bins holds this time.
+  Millis last_ms_ = 0;  // The newest of each of the bins contains this time.
   Bins days_;
   Bins slot_peaks_;  // By day: the most in any five minutes,
   Bins hour_peaks_;  // and in any hour.

@@ -43,7 +43,7 @@ struct MemoryAges {
 class Memory {
  public:
   static constexpr Millis kLifeMs = 30 * kDayMs;
-  static constexpr std::uint32_t kEventsPerLook = 5000;  // More titles would hold the host up.
+  static constexpr std::uint32_t kEventsPerLook = 5000;  // More titles would stall the host.
 
   // Takes in events, oldest first, and returns a judgement for each.
   std::vector<Judgement> look(std::span<const Observation> events, const OpenBuckets& buckets,

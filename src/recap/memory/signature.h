@@ -8,7 +8,7 @@
 
 namespace sumbucket {
 
-// A pattern with an 18-bit hash in place of each word. It recognises a title, and holds no text.
+// A pattern with an 18-bit hash in place of each word. It recognises a title, and has no text.
 class KindSignature {
  public:
   // Gives a title's words the hashes that signatures have. Pass only such shapes below.

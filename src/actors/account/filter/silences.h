@@ -34,8 +34,8 @@ std::vector<std::string> on_account_silences(Turn& turn, Context& context, Nothi
 
 bool is_silenced(Turn& turn, const Event& event);
 
-// After a silence, has what it kept back told: the rules that hold, and the alerts that fire. Only
-// their sources know which those are, so they are asked until they have all answered.
+// After a silence, has what it kept back told: the rules that are true, and the alerts that fire.
+// Only their sources know which those are, so they are asked until they have all answered.
 void follow_silence(Turn& turn, Context& context);
 void on_sources_asked(Turn& turn, Context& context, Millis& ask_again_ms);
 

@@ -3,7 +3,7 @@
 #include "actors/account/turn.h"
 #include "recap/memory/recollection.h"
 
-// The records that hold an account's memories, one for each stream.
+// The records of an account's memories, one for each stream.
 namespace sumbucket {
 
 // Of the memory that reads the lane's log; empty for none. A digest mixes streams, so it has its

@@ -52,7 +52,7 @@ class Timetable {
   bool has_id_of(const Event& event);
   void add(const ScheduledEvent& event);
 
-  // The rows that may hold these, in order. None, if any row may.
+  // The rows that may have these, in order. None, if any row may.
   std::optional<std::vector<Key>> rows_with(std::span<const Hash64> ids,
                                             std::span<const Hash64> groups);
   // None if it is gone, or is damaged, which is then noted.

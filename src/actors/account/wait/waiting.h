@@ -16,7 +16,7 @@ Wait shared_wait(const Turn& turn, const Lane& lane);
 Wait wait_of(const Turn& turn, const Lane& lane);
 Wait wait_of(const Turn& turn, const OutboxEntry& entry);
 
-// The recipient's pause holds all but transactional mail, and the feed.
+// The recipient's pause delays all but transactional mail, and the feed.
 Wait pause_of(const Turn& turn, std::uint32_t slot);
 
 // When the lane's next message would go, if only repeats came. kNever if that cannot be said.
