@@ -62,7 +62,7 @@ test("a new kind in a log's storm is sent early", () => {
   expect(sends().stdout.match(/,new-kind$/gm)).toHaveLength(1);
   expect(sends("--policy", '{"newKindsPerHour":0}').stdout).toMatch(/^time(?!.*new-kind)/s);
   expect(sumbucket(["replay", "-", "--news"], lines.join("\n")).stdout).toBe(
-    "time,account,news,title\n1709295120,default,new,Disk failed on db-3\n",
+    "time,account,news,title\n1709295121,default,new,Disk failed on db-3\n",
   );
 });
 

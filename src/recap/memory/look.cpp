@@ -166,7 +166,7 @@ class Memory::Look {
     if (!kind.has_text()) {
       kind.type = titled.type;
       if (kind.is_titled()) kind.pattern = kind.signature.pattern_in(titled.title, shape.tokens());
-      if (kind.pattern.size() > kPatternBytesMax) kind.pattern.clear();
+      if (kind.pattern.size() > kPatternBytesMax) kind.type = kind.pattern = {};
     }
     kind.marks |= shape.has_actor ? KindPattern::kActor : 0;
     memory_.since_ms_ = std::min(memory_.since_ms_, event.at_ms);
