@@ -27,6 +27,17 @@ export function transactionalTests(world) {
     expect(text + html + JSON.stringify(headers)).not.toMatch(/unsubscribe|\/[rup]\//i);
   });
 
+  test("it passes a silence, and is never held as a repeat", async () => {
+    await world.restart({ config: { ...CONFIG, policy: { repeats: "kind" } } });
+    await world.update({ email: ANN });
+    await world.ok("POST", `${PATH}/silences`, { match: { types: ["*"] }, for: "1d" });
+    for (let hour = 0; hour < 3; hour++) {
+      await world.push(reset({ title: "Reset your password", level: "error" }));
+      await world.advance(HOUR);
+    }
+    expect(sent()).toEqual(Array(3).fill("transactional 1"));
+  });
+
   test("one that is being retried outlasts an opt-out and a mute", async () => {
     await world.restart({ config: CONFIG });
     world.mailbox.respond = () => Promise.reject(new Error("down"));

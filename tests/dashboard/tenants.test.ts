@@ -63,7 +63,7 @@ test.skipIf(skipsBrowserTests)("a tenant's account is found, and its mail previe
   await link(page, "Messages").press("Enter");
   const message = region(page, "Rendered message");
   await shows(message, "From Rye <hi@rye.example>");
-  await shows(emailBody(page), "Ereignisse");
+  await shows(emailBody(page), "Benachrichtigungen");
   await enter("tenant", "oat");
   await enter("locale", "fr");
   await shows(message, "From Oat <hi@oat.example>");

@@ -27,7 +27,9 @@ const itemsOf = (page) => page.locator("[part~=item]");
 async function startBoth(t) {
   const site = await startSite(t);
   const app = await startApp(t, { feedOrigins: [site.url] });
-  await app.sumbucket.update(ANN, BELL);
+  // With a policy of its own, an item does not take in the next.
+  const bell = { channel: "feed", policy: { maxWait: "1m" } };
+  await app.sumbucket.update(ANN, { destinations: { bell } });
   Object.assign(site, { service: app.url, issue: () => app.sumbucket.feedToken(ANN) });
   async function read() {
     const headers = { Authorization: `Bearer ${(await site.issue()).token}` };

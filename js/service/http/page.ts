@@ -29,7 +29,7 @@ input, select { flex: none; margin: 0; padding: 6px 8px; border: 1px solid #8888
 [role=search] input, .choice span { flex: 1 1 12em; min-width: 0 }
 [role=search] button, .choice button { padding: 6px 14px }
 .cells b { flex: 1 0 100% }
-.cells label { flex: 1 1 9em; flex-direction: column; align-items: stretch; gap: 2px; min-width: 0 }
+.cells label { flex: 1 1 7em; flex-direction: column; align-items: stretch; gap: 2px; min-width: 0 }
 select[name=timeZone] { width: 100%; max-width: 20em }
 [role=status], [role=alert] { padding: 10px 14px; border-radius: 8px; background: #2f9e4426 }
 [role=alert] { background: #e0313126 }
