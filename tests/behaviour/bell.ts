@@ -33,6 +33,15 @@ export function bellTests(world) {
     expect((await asBrowser("GET", "")).items).toMatchObject([{ total: 1 }, { total: 21 }]);
   });
 
+  test("an event that is the same as the last is not held back", async () => {
+    await start();
+    for (let items = 1; items <= 3; items++) {
+      await world.push(event("comment", { title: "Bo commented" }));
+      expect((await asBrowser("GET", "")).unseen).toBe(items);
+      await world.advance(HOUR);
+    }
+  });
+
   test("an unseen item outlasts its events, for 90 days", async () => {
     await start();
     await world.push(event("comment", { title: "Seen" }));

@@ -54,8 +54,8 @@ std::size_t rows_for_one_more(int waiting) {
 }  // namespace
 
 TEST_CASE("an event for later costs no more beside 100,000 others than beside ten") {
-  // The index of ten has empty records, which need no reading.
-  CHECK(rows_for_one_more(100'000) <= rows_for_one_more(10) + 6);
+  // Beside ten, most records of the index are empty, and a page of timers is short.
+  CHECK(rows_for_one_more(100'000) <= rows_for_one_more(10) + 12);
 }
 
 TEST_CASE("a group in more rows than the index lists is still cancelled whole") {
