@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "actors/account/destination/alerts.h"
 #include "actors/account/choice/modes.h"
+#include "actors/account/destination/alerts.h"
 #include "actors/account/filter/filtering.h"
 #include "actors/account/log/log.h"
 #include "actors/account/memory/looking.h"
@@ -108,10 +108,10 @@ Sifted LaneSorter::sift(const Event& event) {
   Sifted sifted{takers_, takers_};
   if (!filters_.empty()) {
     // It comes after a stored filter, even one of this very millisecond.
-    sifted = sumbucket::sift(
-        filters_, takers_,
-        {turn_.now_ms + 1, stream, event.type, event.json, event.urgent, turn_.hash(event.id),
-         turn_.hash(event.group), 0, 0, awaiting_end(turn_, event), category_name(turn_, event.type)});
+    sifted = sumbucket::sift(filters_, takers_,
+                             {turn_.now_ms + 1, stream, event.type, event.json, event.urgent,
+                              turn_.hash(event.id), turn_.hash(event.group), 0, 0,
+                              awaiting_end(turn_, event), category_name(turn_, event.type)});
   }
   if (sifted.counters != 0) return sifted;
   // No destination has chosen it, but it must count somewhere.
@@ -208,7 +208,7 @@ bool LaneSorter::add_to_recap(const Event& event, Route& route, Readers readers)
     // Repeats that wait are no storm.
     if ((after_quiet && share.policy.min_wait_ms == 0) || lane.stream.bucket.is_backing_off())
       return;
-    if (lane.storm.hold() && !is_resting(turn_, slot)) starting |= reader_bit(slot);
+    if (lane.storm.count_event() && !is_resting(turn_, slot)) starting |= reader_bit(slot);
   });
   if (starting != 0)
     readers = (readers ^ starting) |

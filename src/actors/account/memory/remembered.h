@@ -32,21 +32,25 @@ struct Remembered {
 struct HeadsUp {
   static constexpr std::uint32_t kStormEvents = 10;
 
-  std::uint32_t held = 0;  // Counts up to kStormEvents.
-  std::string new_type;    // As in Email.
+  std::uint32_t waiting = 0;  // Counts up to kStormEvents.
+  std::string new_type;       // As in Email.
 
-  bool is_on() const { return held == kStormEvents; }
-  // Call for each event that is held for a recap. True for the one that makes a storm.
-  bool hold() { return held < kStormEvents && ++held == kStormEvents; }
+  bool is_on() const { return waiting >= kStormEvents; }
+  // Call for each event that waits for a recap. True for the one that makes a storm.
+  bool count_event() {
+    if (is_on()) return false;
+    ++waiting;
+    return is_on();
+  }
   // A storm goes on through a recap that left only because a limit, news or the API made it.
   void on_close(Reason reason) {
     const bool was_forced =
         reason == Reason::kMaxWait || reason == Reason::kFlush || is_news(reason);
-    *this = {was_forced && is_on() ? held : 0};
+    *this = {was_forced && is_on() ? waiting : 0};
   }
 
   void fields(auto& field) {
-    field(1, held);
+    field(1, waiting);
     field(3, new_type);
   }
 };
