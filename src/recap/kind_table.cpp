@@ -134,6 +134,7 @@ bool KindTable::refine() {
   }
   // The large lines are where one would hide.
   std::vector<std::uint64_t> counts;
+  counts.reserve(plain_count);
   for (std::uint32_t index = 0; index < plain_count; ++index) counts.push_back(lines_[index].count);
   for (const std::uint32_t index : highest_first(counts)) {
     if (lines_[index].oddity) continue;

@@ -85,8 +85,7 @@ struct Trail {
 
 bool names_things(const Spread& spread) {
   return is_in_wildcards(spread.place) && spread.form != PlacedValue::Form::kTime &&
-         !spread.has_more && spread.values.size() >= kFollowedValuesMin &&
-         !(spread.is_measure && spread.range() != nullptr);
+         !spread.has_more && spread.values.size() >= kFollowedValuesMin && !spread.is_quantity();
 }
 
 std::vector<Trail> trails_of(std::span<const KindLine> lines, std::size_t kind_count) {

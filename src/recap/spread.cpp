@@ -178,9 +178,9 @@ const Extremes* Spread::range() const {
 }
 
 bool Spread::misses_common_value() const {
-  return !(is_measure && range() != nullptr) &&
-         std::ranges::any_of(strays,
-                             [&](const ValueCount& stray) { return is_common(stray, *this); });
+  return !is_quantity() && std::ranges::any_of(strays, [&](const ValueCount& stray) {
+    return is_common(stray, *this);
+  });
 }
 
 void Spread::restart(SpreadBudget& budget) {
@@ -262,8 +262,7 @@ std::vector<Pin> pins_of(std::span<const Spread> spreads, std::uint64_t count) {
     const bool repeats = spread.count >= 3 * distinct;
     const bool is_state = spread.form == Form::kSign ||
                           (spread.form == Form::kWord && (repeats || distinct == 1)) ||
-                          (spread.form == Form::kValue && repeats &&
-                           !(spread.is_measure && spread.range() != nullptr));
+                          (spread.form == Form::kValue && repeats && !spread.is_quantity());
     if (!is_state || spread.has_more || distinct == 0 || distinct > kPinnedValuesMax ||
         pins.size() == kPinsMax || !is_regular(spreads, spread, count))
       continue;

@@ -77,6 +77,7 @@ struct Spread {
   const ValueCount* find(Hash64 hash) const;
   // Null unless all values are numbers of one unit, whose order is certain.
   const Extremes* range() const;
+  bool is_quantity() const { return is_measure && range() != nullptr; }
   // Whether a value that found no room is common enough to be worth counting again.
   bool misses_common_value() const;
   // Empties it for another count, in which such values have room.
