@@ -161,7 +161,7 @@ bool KindRate::begins_surge(std::uint32_t in_slot, std::uint32_t in_hour) {
     const std::uint64_t events =
         calm_events_ - std::min<std::uint64_t>(calm_events_, is_fast ? in_slot : in_hour);
     // A few events in a few hours set no norm.
-    if (events < kLeastSurgeEvents && calm_ms_ < kDayMs) return false;
+    if (static_cast<double>(events) < kLeastSurgeEvents && calm_ms_ < kDayMs) return false;
     calm_events_ = std::max<std::uint64_t>(events, 1);
     calm_ms_ -= is_fast ? kSlotMs : kHourMs;
     usual_per_hour = static_cast<double>(calm_events_) * kHourMs / static_cast<double>(calm_ms_);

@@ -214,8 +214,9 @@ void KnownKinds::trim() {
   if (chatter <= kFirstChatter + kLatestChatter && bytes <= kMaxBytes) return;
   std::size_t place = 0;
   for (KnownKind& kind : all) {
-    if (is_chatter(kind) && ++place > kFirstChatter && place + kLatestChatter <= chatter)
-      kind.count = 0;
+    if (!is_chatter(kind)) continue;
+    ++place;
+    if (place > kFirstChatter && place + kLatestChatter <= chatter) kind.count = 0;
   }
   sweep();
 
