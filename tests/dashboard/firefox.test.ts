@@ -36,7 +36,7 @@ describe.skipIf(FIREFOX.isSkipped)("in Firefox", () => {
   test("the preview draws a scenario, follows a slider, and goes back", async (t) => {
     const page = await open(t, STATIC_PAGE);
     await showsScenario(page, SCENARIOS.spike);
-    await emailShows(page, "events in");
+    await emailShows(page, /\d notifications/);
     const size = `getComputedStyle(${EMAIL_BODY}.querySelector("h1")).fontSize`;
     await eventually(async () => expect(await page.evaluate(size)).toBe("22px"));
     await eventually(async () =>
@@ -70,7 +70,8 @@ describe.skipIf(FIREFOX.isSkipped)("in Firefox", () => {
     await page.reload();
     await chooseFile(page, file);
     await pageShows(page, "1 event became");
-    await emailShows(page, type);
+    // A type is shown as words.
+    await emailShows(page, type.replace("color:red", "color red"));
   });
 
   test("the planner saves the schedule for what was just typed", async (t) => {
@@ -103,7 +104,7 @@ describe.skipIf(FIREFOX.isSkipped)("in Firefox", () => {
     await pageShows(page, /Sent 2,001 events.*2,001 events waiting/s);
     await click(page, "Flush now");
     await click(page, "Inbox");
-    await emailShows(page, "See all 2,001 events");
+    await emailShows(page, /See all 2,001$/m);
     await page.goBack();
     await page.reload();
     await click(page, "Replay in the preview");

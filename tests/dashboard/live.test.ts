@@ -45,7 +45,7 @@ describe.skipIf(skipsBrowserTests)("the live view", () => {
       const env = { SUMBUCKET_CONFIG: JSON.stringify({ policy: { minWait: "10m" } }) };
       const launched = launchService(sandboxOf(t), runtime, { flags: [], env });
       const page = await open(t, (await launched.printed(/^Dashboard: (\S+)$/m))[1]);
-      await shows(emailBody(page), "events in");
+      await shows(emailBody(page), /\d notifications/);
       await eventually(() => expect(page.url()).not.toContain("token"));
 
       await link(page, "Live").click();
@@ -63,7 +63,7 @@ describe.skipIf(skipsBrowserTests)("the live view", () => {
       await link(page, /, and [\d,]+ more/)
         .first()
         .click();
-      await shows(emailBody(page), /See all [\d,]+ events/);
+      await shows(emailBody(page), /See all [\d,]+$/m);
       if (runtime === NODE) await expectUsable(page, "inbox");
       await page.goBack();
       await page.goBack();

@@ -54,7 +54,7 @@ describe.skipIf(skipsBrowserTests)("the preview", () => {
     expect(await marks(page).count()).toBe(sends.length);
     await shows(
       emailBody(page),
-      `${formatCount(Math.max(...sends.map((s) => s.count)))} events in`,
+      `${formatCount(Math.max(...sends.map((s) => s.count)))} notifications`,
     );
     // The email's own styles are in force, although the policy allows none inline.
     const size = emailBody(page)
@@ -223,7 +223,7 @@ describe.skipIf(skipsBrowserTests)("the preview", () => {
     await shows(headline(page), "1 event became 1 email");
     await button(page, "A burst of 200").click();
     await shows(headline(page), /201 events became \d emails/);
-    await shows(emailBody(page), /\b(19\d|200) events in/);
+    await shows(emailBody(page), /\b(19\d|200) notifications/);
     await link(page, "Planner").click();
     await link(page, "Preview").click();
     await shows(headline(page), /201 events became/);
@@ -281,7 +281,8 @@ describe.skipIf(skipsBrowserTests)("the preview", () => {
     await showsReplayOf(page, events, { account: "busy" });
     await page.getByRole("combobox", { name: "Account", exact: true }).selectOption(HOSTILE);
     await showsReplayOf(page, events, { account: HOSTILE });
-    await shows(emailBody(page), HOSTILE);
+    // A type is shown as words.
+    await shows(emailBody(page), HOSTILE.replace("color:red", "color red"));
     await page.getByLabel("All accounts").check();
     const { emails } = await replay(events);
     await shows(page.getByRole("row", { name: /^sumbucket/ }), new RegExp(`×\\s+${emails}\\s`));
