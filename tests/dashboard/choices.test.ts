@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { test } from "vitest";
 import { ANN } from "../behaviour/world.ts";
 import { startApp } from "./app.ts";
 import {

@@ -1,4 +1,5 @@
 // Destinations, providers and kinds in the live view, and each channel in the preview.
+import { randomUUID } from "node:crypto";
 import { describe, expect, test } from "vitest";
 import { createClient } from "../../js/apps/client/index.ts";
 import { startMock, TOKEN } from "../channels/mocks.ts";
@@ -56,8 +57,17 @@ describe.skipIf(skipsBrowserTests)("destinations", () => {
     await button(row(/^room/), "Send a test").click();
     await shows(row(/^room/), /The test failed.*500/);
     expect(await button(row(/^gone/), "Send a test").isDisabled()).toBe(true);
-    await shows(region(page, "Mail providers"), /passed over.*closed for repairs.*in use/s);
-    await shows(main(page), "On a spare provider");
+    // A provider is passed over for only seconds at first, so on a slow machine it must fail again.
+    await eventually(async () => {
+      const { providers } = await client.mailerStatus();
+      if (providers[0].inUse)
+        await client.push({ account: `${randomUUID()}@example.com`, type: "ping" });
+      const shown = await main(page).innerText();
+      expect(await region(page, "Mail providers").innerText()).toMatch(
+        /passed over.*closed for repairs.*in use/s,
+      );
+      expect(shown).toContain("On a spare provider");
+    });
 
     const { number, history } = await eventually(async () => {
       const { emails } = await client.emails("ops");

@@ -67,7 +67,7 @@ test.skipIf(skipsBrowserTests)("a tenant's account is found, and its mail previe
   await enter("tenant", "oat");
   await enter("locale", "fr");
   await shows(message, "From Oat <hi@oat.example>");
-  await shows(emailBody(page), "événements");
+  await shows(emailBody(page), "Voir les 50");
   await page.getByLabel("Events", { exact: true }).selectOption("pending");
   await shows(emailBody(page), HOSTILE);
   await hides(emailBody(page), "Already read");
@@ -84,7 +84,7 @@ test.skipIf(skipsBrowserTests)("a tenant's account is found, and its mail previe
 
   await page.getByLabel("Events", { exact: true }).selectOption("storm");
   await button(page, "Slack").press("Enter");
-  await shows(message.locator(".drawing.slack"), "50 événements");
+  await shows(message.locator(".drawing.slack"), /50 notifications.*Voir les 50/s);
   await button(page, "Feed").press("Enter");
   await shows(message, '"total": 50');
   expect(mailbox.sent).toEqual([]);
