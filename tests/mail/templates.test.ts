@@ -94,7 +94,7 @@ test.each([
   ["{{ event.locale }}", "event.locale names no field; there are title, body"],
   ["{{ event['id'] }}", "names no field"],
   ["{{ event.title.text }}", "event.title.text names no field"],
-  ["{{ links.unsubcribe }}", "there are all, unsubscribe, preferences"],
+  ["{{ links.unsubcribe }}", "there are all, alerts, unsubscribe, preferences"],
   ["{{ subject | append: brand.logo }}", "brand.logo names no field"],
   ["{{ events.title }}", "events.title names no field; there are first, last"],
   ["{{ events[0].group }}", "names no field"],
