@@ -12,50 +12,24 @@ export interface ClassHandle {
   [Symbol.dispose](): void;
   clone(): this;
 }
-export interface SendRows extends ClassHandle {
-  nextPage(): Float64Array;
-}
-
-export interface SeriesRows extends ClassHandle {
-  nextPage(): Float64Array;
-}
-
 export interface EmailDrafter extends ClassHandle {
   draft(): import("./messages.js").Draft;
-  markNews(position: number): void;
+  recollect(memory: Uint8Array): void;
+  isDone(): boolean;
   learn(lines: EmbindString): void;
   add(lines: EmbindString, timesMs: Float64Array): void;
 }
 
 interface EmbindModule {
-  capacityPlan(job: { samples: Float64Array; settings: import("./messages.js").JobSettingsInput }, scope: import("./messages.js").PlanScopeInput): import("./messages.js").PlanReport;
-  capacityBacktest(job: { samples: Float64Array; settings: import("./messages.js").JobSettingsInput }): import("./messages.js").BacktestReport;
-  capacityDue(query: import("./messages.js").DueQueryInput): import("./messages.js").DueReport;
-  capacityStep(memory: import("./messages.js").StepMemoryInput, query: import("./messages.js").StepQueryInput): import("./messages.js").Step;
-  step(): Uint8Array;
-  policySettings(): import("./messages.js").ListedSetting[];
-  checkPolicy(values: Record<string, number | null>): import("./messages.js").Fault | null;
-  summarizeTrace(trace: { timesMs: Float64Array; accountIndexes: Uint32Array; typeIndexes: Uint32Array; types: readonly string[]; titleBytes?: Uint8Array | undefined; titleEnds?: Uint32Array | undefined }, policy: Record<string, number | null>): import("./messages.js").Summary;
-  compareTrace(trace: { timesMs: Float64Array; accountIndexes: Uint32Array; typeIndexes: Uint32Array; types: readonly string[]; titleBytes?: Uint8Array | undefined; titleEnds?: Uint32Array | undefined }, policy: Record<string, number | null>): import("./messages.js").Comparison;
-  rivalSends(trace: { timesMs: Float64Array; accountIndexes: Uint32Array; typeIndexes: Uint32Array; types: readonly string[]; titleBytes?: Uint8Array | undefined; titleEnds?: Uint32Array | undefined }, policy: Record<string, number | null>): { name: string; times: Float64Array }[];
-  tuneTrace(trace: { timesMs: Float64Array; accountIndexes: Uint32Array; typeIndexes: Uint32Array; types: readonly string[]; titleBytes?: Uint8Array | undefined; titleEnds?: Uint32Array | undefined }, policy: Record<string, number | null>, onProgress: (share: number) => void): import("./messages.js").Tuning;
-  traceKinds(trace: { timesMs: Float64Array; accountIndexes: Uint32Array; typeIndexes: Uint32Array; types: readonly string[]; titleBytes?: Uint8Array | undefined; titleEnds?: Uint32Array | undefined }): Float64Array;
-  traceNews(trace: { timesMs: Float64Array; accountIndexes: Uint32Array; typeIndexes: Uint32Array; types: readonly string[]; titleBytes?: Uint8Array | undefined; titleEnds?: Uint32Array | undefined }): Float64Array;
-  SendRows: {
-    new(_0: { timesMs: Float64Array; accountIndexes: Uint32Array; typeIndexes: Uint32Array; types: readonly string[]; titleBytes?: Uint8Array | undefined; titleEnds?: Uint32Array | undefined }, _1: Record<string, number | null>): SendRows;
-  };
-  SeriesRows: {
-    new(_0: { timesMs: Float64Array; accountIndexes: Uint32Array; typeIndexes: Uint32Array; types: readonly string[]; titleBytes?: Uint8Array | undefined; titleEnds?: Uint32Array | undefined }, _1: Record<string, number | null>): SeriesRows;
-  };
   EmailDrafter: {
     new(_0: number, _1: number, _2: number): EmailDrafter;
   };
+  policySettings(): import("./messages.js").ListedSetting[];
+  checkPolicy(values: Record<string, number | null>): import("./messages.js").Fault | null;
+  step(): Uint8Array;
   inputFrame(size: number): Uint8Array;
   setCacheBytes(bytes: number): void;
-  capacityFollow(job: { samples: Float64Array; settings: import("./messages.js").JobSettingsInput }, nowMs: number): number | null;
-  capacityRetryAt(nowMs: number, failures: number, status: number): number | null;
   forgetCached(cacheToken: number): void;
-  reasonName(number: number): string;
 }
 
 export type MainModule = WasmModule & EmbindModule;

@@ -13,6 +13,14 @@ export interface Kinds {
     test: { args: string; value: Outcome };
     seen: { args: SeenRequestInput; value: number };
     markFeed: { args: FeedMarksInput; value: number };
+    silence: { args: AccountSilenceInput; value: null };
+    endSilence: { args: string; value: null };
+    silences: { args: null; value: Array<string> };
+    openFeed: { args: null; value: number };
+    scheduled: { args: PendingQueryInput; value: ScheduledPage };
+    learn: { args: LessonInput; value: number };
+    forgetKind: { args: KindNameInput; value: null };
+    kinds: { args: KindQueryInput; value: KindPage };
     feed: { args: FeedQueryInput; value: FeedListing };
     feedAccess: { args: null; value: number };
     pending: { args: PendingQueryInput; value: PendingPage };
@@ -42,8 +50,13 @@ export interface Kinds {
   };
   alerts: {
     erase: { args: null; value: null };
-    check: { args: Array<AlertReportInput>; value: Array<number | null> };
-    told: { args: Array<AlertReportInput>; value: AlertsNoted };
+    report: { args: Array<AlertReportInput>; value: AlertRound };
+    acknowledge: { args: AlertSelectionInput; value: Array<Alert> };
+    silence: { args: SilenceInput; value: null };
+    endSilence: { args: string; value: null };
+    list: { args: AlertQueryInput; value: AlertList };
+    find: { args: AlertSelectionInput; value: Array<Alert> };
+    silences: { args: null; value: Array<Silence> };
     refresh: { args: null; value: null };
     identify: { args: null; value: number };
   };
@@ -51,7 +64,7 @@ export interface Kinds {
     erase: { args: null; value: null };
     setHold: { args: boolean; value: ControlHead };
     noteMemberships: { args: null; value: null };
-    beginImport: { args: ImportStartInput; value: ControlHead };
+    beginImport: { args: string; value: ControlHead };
     endImport: { args: null; value: ControlHead };
     hold: { args: null; value: Hold };
     read: { args: null; value: ControlHead };
@@ -138,8 +151,8 @@ export interface Kinds {
     publish: { args: string; value: IntakeResult };
     subscribe: { args: Array<SubscriptionChangeInput>; value: number };
     leave: { args: LeavingInput; value: Departure };
-    dissolve: { args: null; value: null };
-    tellMembers: { args: string | null; value: null };
+    dissolve: { args: null; value: boolean | null };
+    tellMembers: { args: string | null; value: boolean };
     subscriber: { args: string; value: ListedSubscriber | null };
     status: { args: null; value: TopicStatus };
     subscribers: { args: SubscriberQueryInput; value: SubscriberList };
@@ -177,6 +190,11 @@ export const LEVEL_WORDS: ReadonlySet<string> = new Set([
   "emergency",
 ]);
 
+export interface AbsenceInput {
+  type: string;
+  spanMs: number;
+}
+
 export interface AcceptedDelivery {
   at: string;
   delivery: string | null;
@@ -193,6 +211,16 @@ export interface AcceptedDeliveryInput {
   ignored: number;
 }
 
+export interface AccountSilenceInput {
+  id: string;
+  fromMs: number;
+  untilMs: number;
+  types: Array<string>;
+  streams: Array<string>;
+  kinds: Array<MutedKindInput>;
+  listed: string;
+}
+
 export interface AccountStatus {
   address: string | null;
   standing: "subscribed" | "unsubscribed" | "suppressed";
@@ -202,6 +230,7 @@ export interface AccountStatus {
   tenant: string | null;
   locale: string | null;
   data: string | null;
+  grid: Array<GridRow>;
   main: string;
   destinations: Array<DestinationStatus>;
 }
@@ -217,6 +246,7 @@ export interface AccountSummary {
   isHeld: boolean;
   isUnreachable: boolean;
   hasOthers: boolean;
+  isStopped: boolean;
 }
 
 export interface Activity {
@@ -234,18 +264,111 @@ export interface AddressStatus {
   suppression: Suppression | null;
 }
 
-export interface AlertReportInput {
-  key: string;
-  identity: string;
-  isFiring: boolean;
-  episode?: number | undefined;
-  startedAtMs?: number | null | undefined;
-  endedAtMs?: number | null | undefined;
+export interface Addressee {
+  isTopic: boolean;
+  name: string;
 }
 
-export interface AlertsNoted {
+export interface AddresseeInput {
+  isTopic: boolean;
+  name: string;
+}
+
+export interface Alert {
+  id: string;
+  number: number;
+  labels: Record<string, string>;
+  title: string;
+  isFlapping: boolean;
+  sinceMs: number;
+  acknowledgedAtMs: number | null;
+  acknowledgedBy: string | null;
+  silencedUntilMs: number;
+  audiences: Array<Audience>;
+}
+
+export interface AlertDraft {
+  to: Addressee;
+  wordings: Array<AlertWording>;
+}
+
+export interface AlertList {
+  alerts: Array<Alert>;
+  total: number;
+  hasMore: boolean;
+}
+
+export interface AlertParcel {
+  to: Addressee;
+  ids: Array<string>;
+  marks: Array<number>;
+  reply: string;
+}
+
+export interface AlertQueryInput {
+  sinceMs?: number | undefined;
+  number?: number | undefined;
+  limit: number;
+}
+
+export interface AlertReportInput {
+  id: string;
+  isFiring: boolean;
+  startedAtMs?: number | null | undefined;
+  endedAtMs?: number | null | undefined;
+  labels: Record<string, string>;
+  title?: string | undefined;
+  event?: string | undefined;
+  to?: AddresseeInput | undefined;
+  address?: string | undefined;
+  oldKey?: string | undefined;
+}
+
+export interface AlertRound {
+  parcels: Array<AlertParcel>;
+  hasSender: boolean;
+  accepted: number;
+  duplicates: number;
   firingPushedOut: number;
   limit: number;
+}
+
+export interface AlertRulesInput {
+  source: string;
+  remindMs: number;
+  escalateAfterMs: number;
+  escalateTo?: AddresseeInput | undefined;
+}
+
+export interface AlertSelectionInput {
+  firings: Array<NamedFiringInput>;
+  by?: string | undefined;
+}
+
+export interface AlertWording {
+  news: "firing" | "resolved" | "flapping" | "settled" | "reminder" | "escalated" | "acknowledged" | "unsilenced";
+  mark: number;
+  hasOwnId: boolean;
+  isOpen: boolean;
+  isRepeat: boolean;
+  mayBeUrgent: boolean;
+  wasOpen: boolean;
+  event: string;
+  id: string;
+  firing: number;
+  address: string;
+  sinceMs: number;
+  isFlapping: boolean;
+  steadyMs: number;
+  isAcknowledged: boolean;
+  acknowledgedBy: string;
+  escalateAfterMs: number;
+}
+
+export interface Audience {
+  to: Addressee;
+  isEscalation: boolean;
+  toldAtMs: number | null;
 }
 
 export interface BacktestReport {
@@ -293,11 +416,51 @@ export interface CancelRequestInput {
   cancelled?: number | undefined;
 }
 
+export interface Category {
+  name: string;
+  label: string;
+  types: Array<string>;
+  isTransactional: boolean;
+  deliver: Record<string, "now" | "batched" | "daily" | "weekly" | "off">;
+}
+
+export interface CategoryInput {
+  name: string;
+  label: string;
+  types: Array<string>;
+  isTransactional: boolean;
+  deliver: Record<string, "now" | "batched" | "daily" | "weekly" | "off">;
+}
+
+export interface CategoryTotal {
+  name: string;
+  label: string;
+  types: Array<string>;
+  count: number;
+}
+
+export interface Choice {
+  category: string;
+  destination: string;
+  mode: "now" | "batched" | "daily" | "weekly" | "off";
+}
+
+export interface ChoiceChangeInput {
+  category: string;
+  destination: string;
+  mode?: "now" | "batched" | "daily" | "weekly" | "off" | null | undefined;
+}
+
 export interface Choices {
   streams: Array<string>;
   urgentOnly: boolean;
   policy: Record<string, number | null>;
   quietHours: QuietHours | null;
+}
+
+export interface Comment {
+  name: string;
+  text: string;
 }
 
 export interface Comparison {
@@ -348,6 +511,16 @@ export interface Coverage {
   isEnough: boolean;
 }
 
+export interface Defaults {
+  categories: Array<Category>;
+  destinations: string;
+}
+
+export interface DefaultsInput {
+  categories: Array<CategoryInput>;
+  destinations: string;
+}
+
 export interface Deliver {
   channel: string;
   via: string;
@@ -363,13 +536,16 @@ export interface Departure {
 
 export interface DeploymentInput {
   overrides: Array<OverrideInput>;
+  defaults?: DefaultsInput | undefined;
   providers?: Array<ProviderInput> | undefined;
   reportsDeliveries?: boolean | undefined;
   isReadOnly?: boolean | undefined;
   retentionMs: number;
+  leaseMs?: number | undefined;
   mailerStamp: number;
   senderStamp: number;
   timeZone: string;
+  alertRules?: Array<AlertRulesInput> | undefined;
 }
 
 export interface DestinationCall {
@@ -396,6 +572,7 @@ export interface DestinationStatus {
   state: string;
   choices: Choices;
   pending: number;
+  scheduled: number;
   nextSendAtMs: number | null;
   counters: Counters;
   lastError: string | null;
@@ -417,8 +594,12 @@ export interface Draft {
   channel: string;
   recipient: Recipient;
   email: NumberedEmail;
+  categories: Array<CategoryTotal>;
+  isDigest: boolean;
   activity: Activity;
   kinds: Array<RankedKind>;
+  isActivity: boolean;
+  folds: Array<Line>;
   thread: Thread | null;
   facts: Array<Line>;
   groups: Array<Line>;
@@ -466,21 +647,32 @@ export interface EventHistory {
   atMs: number;
   json: string | null;
   stream: string | null;
-  nextSendAtMs: number | null;
-  waitReason: string | null;
-  email: NumberedEmail | null;
+  destinations: Array<EventProgress>;
+  sendAtMs: number | null;
 }
 
 export interface EventPage {
   recipient: Recipient;
   email: NumberedEmail;
   kinds: Array<RankedKind>;
+  levels: Array<LevelTotal>;
+  isActivity: boolean;
   events: Array<ReadEvent>;
   next: number | null;
 }
 
+export interface EventProgress {
+  destination: string;
+  state: string;
+  nextSendAtMs: number | null;
+  waitReason: string | null;
+  email: NumberedEmail | null;
+}
+
 export interface EventQueryInput {
   number: number;
+  level?: "debug" | "info" | "warning" | "error" | "critical" | null | undefined;
+  value?: string | null | undefined;
   from: number;
   limit: number;
   kind?: number | null | undefined;
@@ -491,6 +683,8 @@ export interface EventQueryInput {
 export interface Excerpt {
   atMs: number;
   json: string;
+  level: "debug" | "info" | "warning" | "error" | "critical" | null;
+  kind: number;
 }
 
 export interface Fact {
@@ -554,6 +748,7 @@ export interface FeedMessage {
   atMs: number;
   isSeen: boolean;
   frozen: string;
+  hasPage: boolean;
 }
 
 export interface FeedQueryInput {
@@ -562,13 +757,14 @@ export interface FeedQueryInput {
   limit: number;
 }
 
-export interface Hold {
-  sinceMs: number | null;
+export interface GridRow {
+  name: string;
+  label: string;
+  modes: Record<string, "now" | "batched" | "daily" | "weekly" | "off">;
 }
 
-export interface ImportStartInput {
-  file: string;
-  wasHeld: boolean;
+export interface Hold {
+  sinceMs: number | null;
 }
 
 export interface InboxEntry {
@@ -585,6 +781,7 @@ export interface IntakeResult {
   unchanged: number;
   demoted: number;
   ignoredAddresses: number;
+  suppressed: number;
   notStored: Array<number>;
   limit: string | null;
   reaches: boolean;
@@ -606,6 +803,41 @@ export interface KeyRange {
   to: number;
 }
 
+export interface KindNameInput {
+  stream: string;
+  number: number;
+}
+
+export interface KindPage {
+  kinds: Array<KindReport>;
+  next: number | null;
+}
+
+export interface KindQueryInput {
+  stream?: string | null | undefined;
+  from?: number | undefined;
+}
+
+export interface KindReport {
+  number: number;
+  stream: string;
+  type: string;
+  pattern: string;
+  hasText: boolean;
+  level: "debug" | "info" | "warning" | "error" | "critical" | null;
+  count: number;
+  firstAtMs: number;
+  lastAtMs: number;
+  isRoutine: boolean;
+  news: "new" | "worse" | "back" | "surge" | null;
+  newsAtMs: number | null;
+  usualPerHour: number | null;
+  peakPerFiveMinutes: number;
+  peakPerHour: number;
+  days: Array<number>;
+  recent: Array<number>;
+}
+
 export interface LastScalingStep {
   at: string;
   dryRun: boolean;
@@ -617,6 +849,16 @@ export interface LeavingInput {
   wave?: number | null | undefined;
 }
 
+export interface LessonInput {
+  stream: string;
+  events: Array<OldEventInput>;
+}
+
+export interface LevelTotal {
+  level: "debug" | "info" | "warning" | "error" | "critical";
+  count: number;
+}
+
 export interface Line {
   count: number;
   newest: Excerpt;
@@ -625,6 +867,14 @@ export interface Line {
   hasMoreActors: boolean;
   alerts: Array<Excerpt>;
   isUrgent: boolean;
+  isUniform: boolean;
+  comments: Array<Comment>;
+}
+
+export interface ListedForLater {
+  receivedAtMs: number;
+  sendAtMs: number;
+  json: string;
 }
 
 export interface ListedSchedule {
@@ -635,6 +885,7 @@ export interface ListedSchedule {
 export interface ListedSetting {
   name: string;
   isDuration: boolean;
+  words: Array<string>;
   default: number;
 }
 
@@ -668,6 +919,7 @@ export interface Listings {
 export interface LookupRequestInput {
   id: string;
   from?: number | undefined;
+  rows?: Array<number> | undefined;
 }
 
 export interface MarketInput {
@@ -684,11 +936,15 @@ export interface Message {
 export interface MutedKind {
   type: string;
   pattern: string;
+  level: "debug" | "info" | "warning" | "error" | "critical" | null;
+  only: Array<Pin>;
 }
 
 export interface MutedKindInput {
   type: string;
   pattern: string;
+  level?: "debug" | "info" | "warning" | "error" | "critical" | null | undefined;
+  only: Array<PinInput>;
 }
 
 export interface NameQueryInput {
@@ -696,6 +952,11 @@ export interface NameQueryInput {
   limit: number;
   troubled?: boolean | undefined;
   tenant?: string | null | undefined;
+}
+
+export interface NamedFiringInput {
+  id: string;
+  firing?: number | null | undefined;
 }
 
 export interface NamedTenantInput {
@@ -713,6 +974,7 @@ export interface Needs {
   zones: Array<string>;
   tenants: Array<string>;
   renders: Array<RenderNeed>;
+  carried: PageRead | null;
   deployment: boolean;
 }
 
@@ -727,6 +989,14 @@ export interface NoticeInput {
   json: string;
 }
 
+export interface Novelty {
+  news: "new" | "worse" | "back" | "surge" | null;
+  isKnown: boolean;
+  isRoutine: boolean;
+  absenceMs: number;
+  rate: SurgeRate | null;
+}
+
 export interface NumberedEmail {
   number: number;
   nonce: number;
@@ -736,6 +1006,9 @@ export interface NumberedEmail {
   state: "pending" | "sent" | "failed" | "expired" | "muted" | "unsubscribed" | "suppressed" | "cancelled" | "seen";
   reason: string;
   count: number;
+  newType: string | null;
+  hasWaitedRepeats: boolean;
+  nextRepeatAtMs: number | null;
   dropped: number;
   positions: number;
   types: Array<TypeTotal>;
@@ -751,6 +1024,21 @@ export interface NumberedEmail {
   warning: string | null;
 }
 
+export interface Oddity {
+  value: string | null;
+  lacks: string | null;
+  usual: number;
+}
+
+export interface OldEventInput {
+  atMs?: number | null | undefined;
+  type: string;
+  title: string;
+  level: string;
+  actor: string;
+  group: string;
+}
+
 export interface OptOutInput {
   account: string;
   optedOut: boolean;
@@ -764,6 +1052,7 @@ export interface Outcome {
   retryAfterMs: number;
   tookMs: number;
   mayHaveSent: boolean;
+  owner: "provider" | "sender" | "recipient";
 }
 
 export interface OutcomeInput {
@@ -772,6 +1061,7 @@ export interface OutcomeInput {
   retryAfterMs?: number | undefined;
   tookMs?: number | undefined;
   mayHaveSent?: boolean | undefined;
+  owner?: "provider" | "sender" | "recipient" | undefined;
 }
 
 export interface Override {
@@ -804,6 +1094,13 @@ export interface PacerStatus {
   trouble: Trouble | null;
 }
 
+export interface PageRead {
+  from: number;
+  to: number;
+  limit: number;
+  records: Array<BlobRecord>;
+}
+
 export interface PageReadInput {
   from: number;
   to: number;
@@ -824,6 +1121,16 @@ export interface PendingPage {
 export interface PendingQueryInput {
   from: number;
   limit: number;
+}
+
+export interface Pin {
+  place: number;
+  values: Array<string>;
+}
+
+export interface PinInput {
+  place: number;
+  values: Array<string>;
 }
 
 export interface PlanReport {
@@ -849,6 +1156,7 @@ export interface PlannedSlot {
   need: number;
   servers: number;
   isCapped: boolean;
+  running: number;
 }
 
 export interface PostedSampleInput {
@@ -865,6 +1173,9 @@ export interface Preferences {
   digest: DigestTime | null;
   mutedTypes: Array<string>;
   mutedKinds: Array<MutedKind>;
+  deliver: Array<Choice>;
+  pausedUntilMs: number | null;
+  digestTimeMs: number;
 }
 
 export interface PreferencesChangeInput {
@@ -873,6 +1184,9 @@ export interface PreferencesChangeInput {
   digest?: DigestTimeInput | null | undefined;
   mutedTypes?: Array<string> | null | undefined;
   mutedKinds?: Array<MutedKindInput> | null | undefined;
+  deliver?: Array<ChoiceChangeInput> | undefined;
+  digestTimeMs?: number | null | undefined;
+  pausedUntilMs?: number | null | undefined;
 }
 
 export interface ProviderInput {
@@ -900,10 +1214,19 @@ export interface RankedKind {
   level: "debug" | "info" | "warning" | "error" | "critical" | null;
   example: Excerpt;
   isNew: boolean;
+  isUniform: boolean;
+  isPersonal: boolean;
+  oddity: Oddity | null;
+  values: Array<Variation>;
+  only: Array<Pin>;
+  novelty: Novelty;
   turn: number;
+  isAboveUsual: boolean;
+  hasMixedLevels: boolean;
 }
 
 export interface ReadEvent {
+  level: "debug" | "info" | "warning" | "error" | "critical" | null;
   index: number;
   atMs: number;
   json: string;
@@ -1001,6 +1324,8 @@ export interface RuleInput {
   steps: Array<ConditionStepInput>;
   definition?: string | undefined;
   eventLine?: string | undefined;
+  absence?: AbsenceInput | undefined;
+  resumedLine?: string | undefined;
 }
 
 export interface RuleStatus {
@@ -1105,6 +1430,11 @@ export interface ScheduleTargetInput {
   unclaimed: unknown;
 }
 
+export interface ScheduledPage {
+  events: Array<ListedForLater>;
+  next: number | null;
+}
+
 export interface Score {
   name: string;
   settings: string;
@@ -1165,6 +1495,26 @@ export interface ShownLoad {
   problem: string | null;
 }
 
+export interface Silence {
+  id: string;
+  fromMs: number;
+  untilMs: number;
+  author: string | null;
+  comment: string | null;
+  labels: Record<string, string>;
+  alerts: Array<string>;
+}
+
+export interface SilenceInput {
+  id: string;
+  fromMs: number;
+  untilMs: number;
+  author?: string | null | undefined;
+  comment?: string | null | undefined;
+  labels: Record<string, string>;
+  alerts: Array<string>;
+}
+
 export interface SourceCall {
   at: string;
   delivery: string | null;
@@ -1217,7 +1567,6 @@ export interface StepMemoryInput {
 export interface StepOutput {
   needs: Needs | null;
   commit: StepCommit | null;
-  sequel: Message | null;
   replies: Array<number>;
   next: Task | null;
   tasks: Array<Task>;
@@ -1316,6 +1665,12 @@ export interface SuppressionInput {
   atMs?: number | undefined;
 }
 
+export interface SurgeRate {
+  count: number;
+  isHourly: boolean;
+  usualPerHour: number;
+}
+
 export interface Task {
   calls: Array<Call>;
   deliver: Deliver | null;
@@ -1340,11 +1695,15 @@ export interface TenantHeadInput {
 export interface TenantPolicy {
   policy: Record<string, number | null>;
   senderStamp: number;
+  defaults: Defaults;
+  isUnread: boolean;
 }
 
 export interface TenantPolicyInput {
   policy: Record<string, number | null>;
   senderStamp: number;
+  defaults?: DefaultsInput | undefined;
+  isUnread?: boolean | undefined;
 }
 
 export interface Thread {
@@ -1364,6 +1723,12 @@ export interface TopicStatus {
   failing: number;
   pending: number;
   counters: TopicCounters;
+}
+
+export interface TraceNews {
+  atMs: number;
+  event: number;
+  news: "new" | "worse" | "back" | "surge";
 }
 
 export interface TracePage {
@@ -1454,6 +1819,21 @@ export interface Usage {
 export interface UsageSlot {
   startMs: number;
   usage: Usage;
+}
+
+export interface ValueCount {
+  value: string;
+  count: number;
+}
+
+export interface Variation {
+  sort: "state" | "quantity" | "identifier";
+  top: Array<ValueCount>;
+  distinct: number;
+  hasMore: boolean;
+  min: string | null;
+  max: string | null;
+  isActor: boolean;
 }
 
 export interface WaitTargetInput {
