@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
+import { callsForAction } from "../channels/email/alert-lines.ts";
 import type { Email } from "../channels/email/email.ts";
 import { renderEmail } from "../channels/email/render.ts";
-import { callsForAction } from "../channels/email/alert-lines.ts";
 import { type EmailLinks, SUBJECT_CHARACTERS } from "../channels/email/view.ts";
 import { FEED, feedContent } from "../channels/feed/feed.ts";
 import type { Draft } from "../core/generated/messages.ts";

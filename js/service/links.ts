@@ -8,7 +8,12 @@ import { sameSecret } from "./same-secret.ts";
 import type { Settings } from "./settings.ts";
 
 /** By purpose. A token signed for one is worthless for another. */
-export const LINK_PATHS = { recap: "/r/", alerts: "/r/alerts/", unsubscribe: "/u/", preferences: "/p/" } as const;
+export const LINK_PATHS = {
+  recap: "/r/",
+  alerts: "/r/alerts/",
+  unsubscribe: "/u/",
+  preferences: "/p/",
+} as const;
 type LinkPurpose = keyof typeof LINK_PATHS;
 type Purpose = LinkPurpose | "feed" | "export";
 

@@ -26,8 +26,8 @@ enum class Reason : std::uint8_t {
   kNow,         // Its category goes at once.
   kTransactional,
   kPaused,  // The recipient's pause has ended.
-  kSurge,       // It has a failure that is coming much faster than usual.
-  kRepeat,      // It has only repeats, which have backed off.
+  kSurge,   // It has a failure that is coming much faster than usual.
+  kRepeat,  // It has only repeats, which have backed off.
 
   // What a message that is due may still wait for.
   kSending = 64,

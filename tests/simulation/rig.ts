@@ -24,7 +24,13 @@ let shared = null;
 function deploy(core) {
   const settings = resolveSettings(
     core,
-    { secret: "key", url: "https://acme.example", from: "a@acme.example", mailer: MAILERS, config: { sources: { alerts: ALERTS } } },
+    {
+      secret: "key",
+      url: "https://acme.example",
+      from: "a@acme.example",
+      mailer: MAILERS,
+      config: { sources: { alerts: ALERTS } },
+    },
     { env: {}, channels: { room: (recap, context) => current.post(recap, context) } },
   );
   const messenger = { call: (...message) => current.runtime.messenger.call(...message) };
@@ -52,7 +58,11 @@ export async function playOnRig(core, seed, crashAt, story) {
     api: shared.api,
     deliver: (source, { body, headers }) =>
       shared.fetch(
-        new Request(`https://acme.example/v1/webhooks/${source}`, { method: "POST", body, headers }),
+        new Request(`https://acme.example/v1/webhooks/${source}`, {
+          method: "POST",
+          body,
+          headers,
+        }),
       ),
     violated: (...why) => surprises.push(why.join(": ")),
   };

@@ -51,7 +51,7 @@ test("an object in the tables of format 1 opens, and leaves them at its next com
   );
   await world.restart({ config: sample.config });
   const { counters } = sample.answers[`/v1/accounts/${ANN}`];
-  expect((await world.status()).counters).toEqual({ ...counters, seen: 0 });
+  expect((await world.status()).counters).toEqual({ ...counters, seen: 0, scheduled: 0 });
 
   expect(await world.push(likes(9))).toMatchObject({ duplicates: 9 });
   await world.restart({ config: sample.config });

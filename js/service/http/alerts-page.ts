@@ -98,11 +98,14 @@ export function alertsPages(parts: PageParts): Hono {
     if (action !== "acknowledge" && !silence) return show(visit, "refusal.incompleteWhy", 400);
     const ticked = form.has("choice") ? form.getAll("alert") : undefined;
     if (ticked?.length === 0) return show(visit, "act.none", 400);
-    const chosen = visit.alerts.filter(({ key, state }) => state && (ticked?.includes(key) ?? true));
+    const chosen = visit.alerts.filter(
+      ({ key, state }) => state && (ticked?.includes(key) ?? true),
+    );
     // Anyone with the link can type any name, so the account that it was sent to is named too.
     const account = oneLine(visit.account, 120);
     const typed = oneLine(form.get("name") ?? "", NAME_FIELD_CHARACTERS);
-    const by = typed && typed.toLowerCase() !== account.toLowerCase() ? `${typed} (${account})` : account;
+    const by =
+      typed && typed.toLowerCase() !== account.toLowerCase() ? `${typed} (${account})` : account;
     try {
       for (const [source, own] of bySource(chosen)) {
         if (silence) {

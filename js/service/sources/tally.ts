@@ -24,7 +24,10 @@ export class Tally {
   }
 
   /** Counts what comes of storing the events with these titles. The sender is to retry the rest. */
-  async store(titles: (string | null | undefined)[], work: () => Promise<PushResult>): Promise<void> {
+  async store(
+    titles: (string | null | undefined)[],
+    work: () => Promise<PushResult>,
+  ): Promise<void> {
     try {
       this.add(await work());
     } catch (error) {

@@ -140,7 +140,10 @@ void Turn::set_tenant(const std::string& name) {
 }
 
 Policy Turn::policy_for(std::uint32_t slot, std::string_view stream) const {
-  if (is_prompt(slot)) return {.max_wait_ms = 0, .new_kinds_per_hour = 0, .repeats_word = static_cast<std::int64_t>(Repeats::kOff)};
+  if (is_prompt(slot))
+    return {.max_wait_ms = 0,
+            .new_kinds_per_hour = 0,
+            .repeats_word = static_cast<std::int64_t>(Repeats::kOff)};
   return changed(settings(stream).policy, head.destinations[slot].choices.policy);
 }
 

@@ -80,7 +80,8 @@ ReportIs take_in_report(AlertsTurn& turn, const AlertReport& report) {
     adopt_old(turn, *alert, report);
   }
   // After an import, an account may have had this alert's later events, and know their ids.
-  const bool was_copied = alert->reported_ms > 0 && turn.now_ms - turn.head.restored_ms < kResolvedAlertLifetimeMs;
+  const bool was_copied =
+      alert->reported_ms > 0 && turn.now_ms - turn.head.restored_ms < kResolvedAlertLifetimeMs;
   const ReportIs outcome = take_report(*alert, report, turn.around());
   if (was_copied && outcome == ReportIs::kChange) alert->has_own_ids = false;
   if (outcome == ReportIs::kOld) return outcome;
@@ -99,10 +100,9 @@ void settle_telling(Audience& audience, Millis now_ms, bool has_failed, bool was
     return audience.telling.reset();
   }
   telling.was_refused = was_refused;
-  telling.retry_ms =
-      was_refused && has_sender
-          ? kNever
-          : now_ms + back_off_ms(++telling.attempts, hash_of(audience.to.name));
+  telling.retry_ms = was_refused && has_sender
+                         ? kNever
+                         : now_ms + back_off_ms(++telling.attempts, hash_of(audience.to.name));
 }
 
 }  // namespace

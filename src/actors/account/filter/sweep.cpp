@@ -42,8 +42,8 @@ Struck strike(Turn& turn, KeyRange rows, std::span<const EventRange> pending,
       const Sifted sifted =
           sift(filters, waiting,
                {row.at_ms, event.stream.empty() ? stream : event.stream, event.type, event.json,
-                false, event.id, event.group, key, event.readers(), 0, category_name(turn, event.type),
-                event.feed_key});
+                false, event.id, event.group, key, event.readers(), 0,
+                category_name(turn, event.type), event.feed_key});
       const Readers taken = waiting ^ sifted.readers;
       if (taken == 0) continue;
       const Fate fate = sifted.fates[std::countr_zero(taken)];

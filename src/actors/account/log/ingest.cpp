@@ -8,9 +8,9 @@
 #include "actors/account/log/log.h"
 #include "actors/account/memory/looking.h"
 #include "actors/account/send/send.h"
-#include "actors/account/timer/watching.h"
 #include "actors/account/send/transactional.h"
 #include "actors/account/timer/scheduled.h"
+#include "actors/account/timer/watching.h"
 #include "base/text.h"
 
 namespace sumbucket {
@@ -268,7 +268,8 @@ std::vector<IntakeResult> ingest(Turn& turn, std::span<const std::string_view> r
     for (std::uint32_t index = 0; next < end; ++index, ++next) {
       const std::uint32_t accepted_before = result.accepted;
       take(events[next], index, result);
-      if (result.accepted > accepted_before && !scheduler.time_of(events[next])) note_arrival(turn, events[next].type);
+      if (result.accepted > accepted_before && !scheduler.time_of(events[next]))
+        note_arrival(turn, events[next].type);
       if (names_another_address(events[next], turn.head)) ++result.ignored_addresses;
     }
     result.demoted = sorter.demoted() - demoted_before;

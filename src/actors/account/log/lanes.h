@@ -41,7 +41,7 @@ class LaneSorter {
     Policy policy;
     std::optional<Reason> reason;  // Set for a lane that passes the recap.
     Millis passing_due_ms = kNever;
-    bool opens = false;            // Its bucket was empty.
+    bool opens = false;  // Its bucket was empty.
   };
 
   struct Route {

@@ -10,8 +10,8 @@
 #include "actors/account/send/send.h"
 #include "actors/account/send/telling.h"
 #include "actors/account/timer/retention.h"
-#include "actors/account/timer/watching.h"
 #include "actors/account/timer/scheduled.h"
+#include "actors/account/timer/watching.h"
 
 namespace sumbucket {
 namespace {
