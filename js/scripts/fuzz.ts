@@ -146,6 +146,9 @@ const TARGETS = {
   },
 };
 
+// Traced comparisons bring in addresses, and reloading the corpus goes by the clock.
+const REPEATABLE = ["-seed=1", "-use_cmp=0", "-reload=0"];
+
 const [seconds] = process.argv.slice(2);
 if (seconds !== undefined && !/^[1-9]\d*$/.test(seconds)) {
   console.error("Usage: npm run fuzz [-- SECONDS]");
@@ -158,11 +161,16 @@ for (const [name, { runs, firstInputs }] of Object.entries(TARGETS)) {
   // A long run goes on from the last; the short one must be the same each time.
   if (!seconds) rmSync(corpus, { recursive: true, force: true });
   mkdirSync(corpus, { recursive: true });
-  for (const [index, input] of firstInputs.entries())
-    writeFileSync(join(corpus, `first-${index}`), input);
+  // Named one by one, since a folder's order differs between file systems.
+  const seeds = firstInputs.map((input, index) => {
+    const file = `build/fuzz/${name}-${index}`;
+    writeFileSync(join(ROOT, file), input);
+    return file;
+  });
   console.log(`Fuzzing ${name}`);
   run(`build/sanitize/tests/fuzz/fuzz_${name}`, [
-    ...(seconds ? [`-max_total_time=${seconds}`] : ["-seed=1", `-runs=${runs}`]),
+    ...(seconds ? [`-max_total_time=${seconds}`] : [...REPEATABLE, `-runs=${runs}`]),
+    ...(seeds.length > 0 ? [`-seed_inputs=${seeds.join(",")}`] : []),
     ...["-timeout=30", "-artifact_prefix=build/fuzz/"],
     ...["-verbosity=0", "-print_funcs=0", "-print_final_stats=1", corpus],
   ]);
