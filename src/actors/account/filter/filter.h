@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <optional>
@@ -95,7 +96,10 @@ struct Sifted {
   Readers readers = 0;               // where it goes,
   std::array<Fate, kSlots> fates{};  // and why not to the others.
 
-  Fate first_fate() const { return fates[std::countr_zero(counters)]; }
+  Fate first_fate(Readers among) const {
+    return fates[std::min<std::size_t>(std::countr_zero(among), kSlots - 1)];
+  }
+  Fate first_fate() const { return first_fate(counters); }
 };
 
 // For each destination, the first filter that fits decides.

@@ -46,7 +46,7 @@ Struck strike(Turn& turn, KeyRange rows, std::span<const EventRange> pending,
                 category_name(turn, event.type), event.feed_key});
       const Readers taken = waiting ^ sifted.readers;
       if (taken == 0) continue;
-      const Fate fate = sifted.fates[std::countr_zero(taken)];
+      const Fate fate = sifted.first_fate(taken);
       if (event.id && taken == event.readers()) ids.push_back(with_fate(*event.id, fate));
       if (fate == Fate::kSeen) ++struck.seen;
       if (fate == Fate::kMuted) struck.muted.push_back(key);
