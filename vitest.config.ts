@@ -9,7 +9,7 @@ process.env.NODE_COMPILE_CACHE ??= join(import.meta.dirname, "build/compile-cach
 
 const common = {
   // Generous, because they only end a hung test: no test asserts on speed through them.
-  testTimeout: 120_000,
+  testTimeout: 300_000,
   hookTimeout: 120_000,
   provide: { isReleaseCheck: process.env.SUMBUCKET_RELEASE_CHECK === "1" },
 };

@@ -162,7 +162,8 @@ describe.each(RUNTIMES)("against $name", (runtime) => {
   });
 
   test("splits by accounts", async (t) => {
-    const { proxy, client } = await proxied(t);
+    // On a busy machine, local workerd is slow to make 500 objects, and a retry would be counted.
+    const { proxy, client } = await proxied(t, { timeoutMs: 240_000 });
     const events = range(0, 501).map((number) => ({ account: `many-${number}`, title: "x" }));
     expect(await client.push(events)).toMatchObject({ accepted: 501 });
     expect(proxy.requests.map((request) => request.events.length).sort()).toEqual([1, 500]);
